@@ -1,0 +1,95 @@
+//! Queries against a level's solid triangles. Both ends get the same answers, bit for bit.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use rapier3d::parry::bounding_volume::Aabb;
+use rapier3d::parry::query::{self, RayCast};
+use rapier3d::parry::shape::{SharedShape, TriMesh};
+
+use super::sweep::{self, Contact};
+use super::{Piece, Stops, Triangle};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ray {
+    pub origin: Vec3,
+    /// Of unit length.
+    pub direction: Vec3,
+}
+
+impl Ray {
+    pub fn at(&self, distance: f32) -> Vec3 {
+        self.origin + self.direction * distance
+    }
+}
+
+#[derive(Debug)]
+pub struct Collision {
+    bullets: Arc<TriMesh>,
+    players: TriMesh,
+}
+
+impl Collision {
+    /// `None` if no piece stops everything.
+    pub(super) fn new(pieces: &[Piece]) -> Option<Self> {
+        let mesh = |stops: &[Stops]| {
+            let solid = pieces.iter().filter(|piece| stops.contains(&piece.material.stops));
+            let corners: Vec<Vec3> = solid.flat_map(|p| &p.triangles).flatten().copied().collect();
+            let indices = (0..corners.len() as u32).step_by(3).map(|i| [i, i + 1, i + 2]).collect();
+            TriMesh::new(corners, indices).ok()
+        };
+        Some(Self {
+            bullets: Arc::new(mesh(&[Stops::Everything])?),
+            players: mesh(&[Stops::Everything, Stops::Players])?,
+        })
+    }
+
+    /// The distance to the first surface that stops a bullet, and its normal, facing the ray.
+    pub fn cast(&self, ray: Ray, range: f32) -> Option<(f32, Vec3)> {
+        let ray = query::Ray::new(ray.origin, ray.direction);
+        let hit = self.bullets.cast_local_ray_and_get_normal(&ray, range, true)?;
+        Some((hit.time_of_impact, hit.normal))
+    }
+
+    /// The triangles that stop bullets within `radius` of `point`, and perhaps some more.
+    pub fn faces_near(&self, point: Vec3, radius: f32) -> Vec<Triangle> {
+        gather(&self.bullets, point - radius, point + radius)
+    }
+
+    /// What stops bullets, as a Rapier shape for cosmetic physics.
+    pub fn shape(&self) -> SharedShape {
+        SharedShape(self.bullets.clone())
+    }
+
+    /// The height of the lowest solid point.
+    pub fn bottom(&self) -> f32 {
+        self.players.local_aabb().mins.y
+    }
+
+    /// What can stop a player inside a region, gathered once for all the sweeps of one move.
+    pub(crate) fn nearby(&self, min: Vec3, max: Vec3) -> Nearby {
+        Nearby(gather(&self.players, min, max))
+    }
+}
+
+fn gather(mesh: &TriMesh, min: Vec3, max: Vec3) -> Vec<Triangle> {
+    let region = Aabb::new(min, max);
+    let triangles = mesh.bvh().intersect_aabb(&region).map(|index| mesh.triangle(index));
+    triangles.map(|triangle| [triangle.a, triangle.b, triangle.c]).collect()
+}
+
+pub(crate) struct Nearby(Vec<Triangle>);
+
+impl Nearby {
+    /// What an upright box first touches as it moves by `motion`.
+    pub(crate) fn sweep(&self, centre: Vec3, half_size: Vec3, motion: Vec3) -> Option<Contact> {
+        let contacts = self.0.iter().filter_map(|triangle| {
+            sweep::box_against(triangle.map(|corner| corner - centre), half_size, motion)
+        });
+        // Ties go to the most level face, so that the order of the triangles decides nothing.
+        let first = contacts.min_by(|a, b| {
+            a.fraction.total_cmp(&b.fraction).then(b.normal.y.total_cmp(&a.normal.y))
+        })?;
+        Some(Contact { fraction: first.fraction.max(0.0), ..first })
+    }
+}

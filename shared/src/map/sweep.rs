@@ -1,0 +1,52 @@
+//! Sweeps an upright box against one triangle, by separating axes.
+//!
+//! The normal that comes out is an exact axis of the pair, never the estimate of an iterative
+//! search, and the box stops a skin's width short. So it glides over the seams between flush faces
+//! without ever touching their edges.
+
+use glam::Vec3;
+
+use super::Triangle;
+
+/// The gap that a box keeps from what it hits, in metres: well above rounding at the map's edge.
+const SKIN_M: f32 = 0.004;
+/// A box may graze this close without a contact, so that rounding cannot stop a parallel slide.
+const GRAZE_M: f32 = SKIN_M / 2.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Contact {
+    /// The share of the motion that is free. Negative if the box starts inside the skin.
+    pub(crate) fraction: f32,
+    pub(crate) normal: Vec3,
+}
+
+/// The box is centred on the origin. One that already overlaps the triangle is let go.
+pub(super) fn box_against(triangle: Triangle, half_size: Vec3, motion: Vec3) -> Option<Contact> {
+    let [a, b, c] = triangle;
+    let edges = [b - a, c - b, a - c];
+    let faces = [Vec3::Y, edges[0].cross(edges[1]), Vec3::X, Vec3::Z];
+    let crossings = edges.into_iter().flat_map(|edge| Vec3::AXES.map(|axis| edge.cross(axis)));
+
+    let mut enter: Option<Contact> = None;
+    let mut leave = f32::INFINITY;
+    for axis in faces.into_iter().chain(crossings).filter_map(Vec3::try_normalize) {
+        let reach = half_size.dot(axis.abs());
+        let along = Vec3::new(a.dot(axis), b.dot(axis), c.dot(axis));
+        let sides = [(axis, -along.max_element() - reach), (-axis, along.min_element() - reach)];
+        for (normal, gap) in sides {
+            let closing = -motion.dot(normal);
+            if gap > 0.0 {
+                if closing <= 0.0 || gap - closing >= GRAZE_M {
+                    return None;
+                }
+                let fraction = (gap - SKIN_M) / closing;
+                if enter.is_none_or(|latest| fraction > latest.fraction) {
+                    enter = Some(Contact { fraction, normal });
+                }
+            } else if closing < 0.0 {
+                leave = leave.min(gap / closing);
+            }
+        }
+    }
+    enter.filter(|contact| contact.fraction <= leave)
+}

@@ -1,0 +1,61 @@
+//! What goes over the wire. Every decoder takes any bytes at all, and returns a value that is safe
+//! to simulate with or a [`Malformed`].
+
+mod bits;
+mod input;
+mod snapshot;
+mod stream;
+mod verdict;
+mod world;
+
+use std::time::Duration;
+
+use bytes::Bytes;
+
+pub use self::input::Input;
+pub use self::snapshot::{MAX_BASELINE_TICKS, Own, Part, Snapshot};
+pub use self::stream::{
+    Cause, Goodbye, Hello, Kill, Level, Standing, ToClient, ToServer, VERSION, Welcome,
+};
+pub use self::verdict::{MAX_VERDICTS, Verdict, Void};
+pub use self::world::{Figure, World};
+
+/// The largest datagram that QUIC carries on every path, in bytes.
+pub const MAX_DATAGRAM_BYTES: usize = 1162;
+/// The largest stream message from a client, in bytes. A chat line takes at most 960.
+pub const MAX_CLIENT_MESSAGE_BYTES: usize = 2048;
+/// The largest stream message from a server, in bytes: a map and a weapons file.
+pub const MAX_SERVER_MESSAGE_BYTES: usize = 2 * crate::document::MAX_DOCUMENT_BYTES + 1024;
+
+/// How long the server waits for a late command, and so how long a client repeats one.
+pub const RESERVE: Duration = Duration::from_millis(250);
+/// The farthest that a view trails the newest snapshot.
+pub const MAX_VIEW_DELAY: Duration = Duration::from_millis(150);
+/// Snapshots farther apart than this are not blended.
+pub const MAX_BLEND: Duration = Duration::from_millis(250);
+
+/// The unit that the netcode takes in and gives out.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Packet {
+    /// May be lost, repeated or overtaken.
+    Datagram(Bytes),
+    /// Arrives once, in order with the other messages.
+    Message(Bytes),
+}
+
+impl Packet {
+    pub fn bytes(&self) -> &Bytes {
+        let (Self::Datagram(bytes) | Self::Message(bytes)) = self;
+        bytes
+    }
+}
+
+/// Bytes that no honest peer sends.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("malformed data: {0}")]
+pub struct Malformed(pub(crate) String);
+
+/// Refuses with `fault` unless `sound`.
+pub(crate) fn require(sound: bool, fault: &str) -> Result<(), Malformed> {
+    if sound { Ok(()) } else { Err(Malformed(fault.to_owned())) }
+}

@@ -1,0 +1,228 @@
+//! The messages on the reliable stream, and the only module that calls bincode.
+//!
+//! A variant's position is its number on the wire: add new ones just before `Unknown`, which is
+//! what an older peer reads them as.
+
+use bincode::config::standard;
+use bytes::Bytes;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{MAX_CLIENT_MESSAGE_BYTES, MAX_SERVER_MESSAGE_BYTES, Malformed};
+use crate::sim::{Hole, PlayerId, Pose, Zone};
+use crate::time::{Tick, TickRate};
+
+/// The version of this protocol.
+pub const VERSION: u16 = 1;
+/// The longest password.
+const MAX_PASSWORD_BYTES: usize = 256;
+/// A hello starts with these bytes and then its version, in every release.
+const MAGIC: &[u8] = b"HOLDOVER";
+
+/// A client's first message.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Hello {
+    pub name: String,
+    pub password: String,
+}
+
+impl Hello {
+    /// A password as typed, if it fits in a hello.
+    pub fn parse_password(text: &str) -> Result<String, String> {
+        let fits = text.len() <= MAX_PASSWORD_BYTES;
+        fits.then(|| text.to_owned()).ok_or(format!("the limit is {MAX_PASSWORD_BYTES} bytes"))
+    }
+
+    pub fn encode(&self) -> Bytes {
+        [MAGIC, &VERSION.to_le_bytes(), &encode(self)].concat().into()
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<Self, Goodbye> {
+        let (version, rest) = bytes
+            .strip_prefix(MAGIC)
+            .and_then(<[u8]>::split_first_chunk)
+            .ok_or_else(|| Malformed("not a hello".into()))?;
+        let version = u16::from_le_bytes(*version);
+        if version != VERSION {
+            let older = if version > VERSION { "the host" } else { "you" };
+            return Err(Goodbye::new(
+                Cause::Version,
+                format!(
+                    "the server speaks protocol version {VERSION} and your game speaks \
+                     {version}, so {older} must update Holdover"
+                ),
+            ));
+        }
+        Ok(decode::<_, MAX_CLIENT_MESSAGE_BYTES>(rest)?)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ToServer {
+    Chat(String),
+    /// Whether to send a [`ToClient::Tested`] for each shot.
+    Audit(bool),
+    #[serde(other)]
+    Unknown,
+}
+
+impl ToServer {
+    pub fn encode(&self) -> Bytes {
+        encode(self)
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<Self, Malformed> {
+        decode::<_, MAX_CLIENT_MESSAGE_BYTES>(bytes)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ToClient {
+    /// The first message. A `Level` follows it.
+    Welcome(Welcome),
+    Level(Level),
+    /// Players who have joined or whose scores have changed.
+    Standings(Vec<Standing>),
+    Left(PlayerId),
+    Kill(Kill),
+    /// From a player, or else from the server.
+    Chat {
+        from: Option<PlayerId>,
+        text: String,
+    },
+    Holes(Vec<Hole>),
+    /// The player nearest to a shot's path, in the pose that the server tested.
+    Tested {
+        shot: Tick,
+        player: PlayerId,
+        pose: Pose,
+    },
+    #[serde(other)]
+    Unknown,
+}
+
+impl ToClient {
+    pub fn encode(&self) -> Bytes {
+        encode(self)
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<Self, Malformed> {
+        decode::<_, MAX_SERVER_MESSAGE_BYTES>(bytes)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Welcome {
+    pub server_name: String,
+    pub you: PlayerId,
+    pub tick: Tick,
+    pub rewind_cap_ms: u16,
+}
+
+/// The files that the server plays with. Both ends build their rules from this text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Level {
+    pub rate: TickRate,
+    pub map: String,
+    pub weapons: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Standing {
+    pub id: PlayerId,
+    pub name: String,
+    pub score: i32,
+    pub kills: u32,
+    pub deaths: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Kill {
+    /// Nobody, for a fall off the map.
+    pub killer: Option<(PlayerId, Zone)>,
+    pub victim: PlayerId,
+}
+
+/// Why a connection ended. It travels as QUIC's close code and reason.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{text}")]
+pub struct Goodbye {
+    pub cause: Cause,
+    pub text: String,
+}
+
+impl Goodbye {
+    pub fn new(cause: Cause, text: impl Into<String>) -> Self {
+        Self { cause, text: text.into() }
+    }
+}
+
+impl From<Malformed> for Goodbye {
+    fn from(fault: Malformed) -> Self {
+        Self::new(Cause::Misconduct, fault.to_string())
+    }
+}
+
+/// The discriminant is the close code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Left,
+    Shutdown,
+    Version,
+    Password,
+    Full,
+    Misconduct,
+    TimedOut,
+    /// A code from a later release, or a failure of the transport.
+    Other,
+}
+
+impl Cause {
+    pub(crate) fn from_code(code: u64) -> Self {
+        use Cause::{Full, Left, Misconduct, Other, Password, Shutdown, TimedOut, Version};
+        let known = [Left, Shutdown, Version, Password, Full, Misconduct, TimedOut];
+        known.into_iter().find(|&cause| cause as u64 == code).unwrap_or(Other)
+    }
+}
+
+fn encode(value: &impl Serialize) -> Bytes {
+    bincode::serde::encode_to_vec(value, standard()).expect("messages are plain data").into()
+}
+
+fn decode<T: DeserializeOwned, const LIMIT: usize>(bytes: &[u8]) -> Result<T, Malformed> {
+    decode_with(bytes, standard().with_limit::<LIMIT>())
+}
+
+/// An encoding whose length depends on the type alone, so that two values compare byte by byte.
+pub(super) fn encode_fixed(value: &impl Serialize) -> Vec<u8> {
+    let config = standard().with_fixed_int_encoding();
+    bincode::serde::encode_to_vec(value, config).expect("state is plain data")
+}
+
+pub(super) fn decode_fixed<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Malformed> {
+    decode_with(bytes, standard().with_fixed_int_encoding().with_limit::<1024>())
+}
+
+fn decode_with<T: DeserializeOwned>(
+    bytes: &[u8],
+    config: impl bincode::config::Config,
+) -> Result<T, Malformed> {
+    let decoded = bincode::serde::decode_from_slice(bytes, config);
+    decoded.map(|(value, _)| value).map_err(|error| Malformed(error.to_string()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_message_from_a_later_release_reads_as_unknown() {
+        assert_eq!(ToClient::decode(&[200, 1, 2, 3]), Ok(ToClient::Unknown));
+        assert_eq!(ToServer::decode(&[200, 1, 2, 3]), Ok(ToServer::Unknown));
+    }
+
+    #[test]
+    fn a_huge_length_is_refused_before_anything_is_allocated() {
+        assert!(ToServer::decode(&[0, 253, 0, 0, 0, 0, 0, 1, 0, 0]).is_err());
+    }
+}

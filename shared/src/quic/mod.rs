@@ -1,0 +1,20 @@
+//! Carries packets over QUIC: datagrams for input and snapshots, and one stream for the rest.
+
+mod address;
+mod dial;
+mod identity;
+mod known_servers;
+mod line;
+mod reactor;
+mod relay;
+mod transport;
+mod verifier;
+
+pub use self::address::{Address, DEFAULT_PORT};
+pub use self::dial::{ConnectError, Dialled};
+pub use self::identity::{Fingerprint, Identity};
+pub use self::known_servers::KnownServers;
+pub use self::line::Line;
+pub use self::reactor::Reactor;
+pub use self::relay::Relay;
+pub use self::transport::{close, goodbye_of, listen, read_message, write_message};

@@ -1,0 +1,170 @@
+//! QUIC tuned for a game, and the framing of the stream.
+
+use std::any::Any;
+use std::io;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bytes::Bytes;
+use quinn::congestion::{Controller, ControllerFactory};
+use quinn::crypto::rustls::{QuicClientConfig, QuicServerConfig};
+use quinn::{Connection, ConnectionError, Endpoint, RecvStream, SendStream, TransportConfig};
+use rustls::sign::SingleCertAndKey;
+use socket2::{Domain, Socket, Type};
+
+use super::identity::{Identity, provider};
+use super::verifier::Verifier;
+use crate::protocol::{Cause, Goodbye};
+use crate::text::{self, MAX_LINE_CHARS};
+
+/// Never changes, so that any client gets far enough to be told about versions.
+const ALPN: &[u8] = b"holdover";
+/// A peer that is silent, or takes no stream data, for this long is dropped.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(10);
+/// Unacknowledged stream data per connection, in bytes. It bounds memory and bursts alike.
+const STREAM_WINDOW: u32 = 128 << 10;
+/// The kernel's receive buffer on a server, in bytes: several ticks of 128 clients.
+const SOCKET_BUFFER: usize = 2 << 20;
+/// The longest reason in a close, in bytes. It has to fit in one packet.
+const MAX_REASON_BYTES: usize = 512;
+
+/// Congestion control that never holds a datagram back. QUIC's own takes random loss for
+/// congestion, and snapshots then queue for over a second. The host bounds its send rate itself.
+#[derive(Clone, Copy)]
+struct FixedWindow;
+
+impl Controller for FixedWindow {
+    fn on_congestion_event(&mut self, _: Instant, _: Instant, _: bool, _: u64) {}
+
+    fn on_mtu_update(&mut self, _: u16) {}
+
+    /// More than a blackout leaves unacknowledged, so that play resumes the moment that it ends.
+    fn window(&self) -> u64 {
+        4 << 20
+    }
+
+    fn initial_window(&self) -> u64 {
+        self.window()
+    }
+
+    fn clone_box(&self) -> Box<dyn Controller> {
+        Box::new(*self)
+    }
+
+    fn into_any(self: Box<Self>) -> Box<dyn Any> {
+        self
+    }
+}
+
+impl ControllerFactory for FixedWindow {
+    fn build(self: Arc<Self>, _: Instant, _: u16) -> Box<dyn Controller> {
+        self.clone_box()
+    }
+}
+
+/// `streams` is how many the peer may open, and `datagram_bytes` how much may wait to be read.
+fn transport(streams: u8, datagram_bytes: usize) -> Arc<TransportConfig> {
+    let mut config = TransportConfig::default();
+    config
+        .congestion_controller_factory(Arc::new(FixedWindow))
+        .max_concurrent_bidi_streams(streams.into())
+        .max_concurrent_uni_streams(0u8.into())
+        .stream_receive_window(STREAM_WINDOW.into())
+        .receive_window(STREAM_WINDOW.into())
+        .send_window(STREAM_WINDOW.into())
+        .datagram_receive_buffer_size(Some(datagram_bytes))
+        // The largest snapshot. Past it the oldest datagram is dropped, since it is stale anyway.
+        .datagram_send_buffer_size(12 << 10)
+        .mtu_discovery_config(None)
+        .initial_rtt(Duration::from_millis(100))
+        .keep_alive_interval(Some(Duration::from_secs(1)))
+        .max_idle_timeout(IDLE_TIMEOUT.try_into().ok());
+    Arc::new(config)
+}
+
+/// A server's endpoint. The unspecified IPv6 address takes IPv4 too. Call it inside a runtime.
+pub fn listen(address: SocketAddr, identity: &Identity) -> io::Result<Endpoint> {
+    let socket = Socket::new(Domain::for_address(address), Type::DGRAM, None)?;
+    if address.is_ipv6() {
+        socket.set_only_v6(false)?;
+    }
+    socket.set_recv_buffer_size(SOCKET_BUFFER)?;
+    socket.bind(&address.into())?;
+    let mut tls = rustls::ServerConfig::builder_with_provider(provider())
+        .with_safe_default_protocol_versions()
+        .map_err(io::Error::other)?
+        .with_no_client_auth()
+        .with_cert_resolver(Arc::new(SingleCertAndKey::from(identity.0.clone())));
+    tls.alpn_protocols = vec![ALPN.to_vec()];
+    let crypto = QuicServerConfig::try_from(tls).map_err(io::Error::other)?;
+    let mut config = quinn::ServerConfig::with_crypto(Arc::new(crypto));
+    config.transport_config(transport(1, 32 << 10));
+    Endpoint::new(Default::default(), Some(config), socket.into(), Arc::new(quinn::TokioRuntime))
+}
+
+pub(super) fn client_config(verifier: Arc<Verifier>) -> quinn::ClientConfig {
+    let mut tls = rustls::ClientConfig::builder_with_provider(provider())
+        .with_safe_default_protocol_versions()
+        .expect("ring speaks TLS 1.3")
+        .dangerous()
+        .with_custom_certificate_verifier(verifier)
+        .with_no_client_auth();
+    tls.alpn_protocols = vec![ALPN.to_vec()];
+    let crypto = QuicClientConfig::try_from(tls).expect("ring has QUIC's cipher suite");
+    let mut config = quinn::ClientConfig::new(Arc::new(crypto));
+    config.transport_config(transport(0, 256 << 10));
+    config
+}
+
+/// The next message, of at most `limit` bytes. Not cancel-safe.
+pub async fn read_message(stream: &mut RecvStream, limit: usize) -> Result<Bytes, Goodbye> {
+    let ended = |error| match error {
+        quinn::ReadExactError::ReadError(quinn::ReadError::ConnectionLost(lost)) => {
+            goodbye_of(lost)
+        }
+        _ => Goodbye::new(Cause::Misconduct, "the stream was closed"),
+    };
+    let mut length = [0; 4];
+    stream.read_exact(&mut length).await.map_err(ended)?;
+    let length = u32::from_le_bytes(length) as usize;
+    if length > limit {
+        let text = format!("a message of {length} bytes, and the limit is {limit}");
+        return Err(Goodbye::new(Cause::Misconduct, text));
+    }
+    let mut message = vec![0; length];
+    stream.read_exact(&mut message).await.map_err(ended)?;
+    Ok(message.into())
+}
+
+/// Sends a message after its length. Not cancel-safe.
+pub async fn write_message(stream: &mut SendStream, message: Bytes) -> Result<(), Goodbye> {
+    let mut chunks = [Bytes::copy_from_slice(&(message.len() as u32).to_le_bytes()), message];
+    while chunks.iter().any(|chunk| !chunk.is_empty()) {
+        match tokio::time::timeout(IDLE_TIMEOUT, stream.write_chunks(&mut chunks)).await {
+            Ok(Ok(_)) => {}
+            Ok(Err(quinn::WriteError::ConnectionLost(lost))) => return Err(goodbye_of(lost)),
+            _ => return Err(Goodbye::new(Cause::TimedOut, "messages were not being read")),
+        }
+    }
+    Ok(())
+}
+
+/// Ends a connection and tells the peer why.
+pub fn close(connection: &Connection, goodbye: &Goodbye) {
+    let reason = &goodbye.text[..goodbye.text.floor_char_boundary(MAX_REASON_BYTES)];
+    connection.close((goodbye.cause as u32).into(), reason.as_bytes());
+}
+
+/// Why a connection was lost, in words that are safe to show.
+pub fn goodbye_of(error: ConnectionError) -> Goodbye {
+    let (cause, text) = match error {
+        ConnectionError::ApplicationClosed(close) => (
+            Cause::from_code(close.error_code.into()),
+            String::from_utf8_lossy(&close.reason).into_owned(),
+        ),
+        ConnectionError::TimedOut => (Cause::TimedOut, "the connection timed out".to_owned()),
+        other => (Cause::Other, format!("the connection failed: {other}")),
+    };
+    Goodbye::new(cause, text::clean(&text, MAX_LINE_CHARS))
+}

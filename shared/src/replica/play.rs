@@ -1,0 +1,208 @@
+//! A match in progress: joins the two clocks, the controls and the prediction into frames.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::{FloatExt, Vec3};
+
+use super::command_clock::CommandClock;
+use super::controls::Controls;
+use super::ledger::Ledger;
+use super::prediction::Prediction;
+use super::snapshots::Snapshots;
+use super::view_clock::ViewClock;
+use super::{Event, Intent, Shot, Stats};
+use crate::protocol::{Input, RESERVE, Snapshot, Welcome};
+use crate::sim::{PlayerId, Rules, Sight, Stamp};
+use crate::time::{PredictedTime, SUBTICKS, Tick};
+use crate::view::View;
+
+/// The most play that one frame makes up for. Older commands would be overdue on arrival.
+const MAX_CATCH_UP: Duration = Duration::from_millis(190);
+/// The longest silence towards the server, which needs acknowledgements even without commands.
+const MAX_SILENCE: Duration = Duration::from_millis(100);
+/// Room under the rewind cap for the age of the frame and for a late command.
+const REWIND_HEADROOM: Duration = Duration::from_millis(40);
+/// A predicted hole that the server has not confirmed after this long was never made.
+const HOLE_PATIENCE: Duration = Duration::from_secs(3);
+/// How fast the camera lets go of a correction, per second.
+const CORRECTION_DECAY: f32 = 12.0;
+/// A larger correction is not smoothed, in metres: gliding there would pass through walls.
+const MAX_SMOOTHED_M: f32 = 1.5;
+
+pub(super) struct Play {
+    rules: Arc<Rules>,
+    me: PlayerId,
+    rewind_cap: Duration,
+    command_clock: CommandClock,
+    view_clock: ViewClock,
+    controls: Controls,
+    prediction: Prediction,
+    /// The newest snapshot, and the health in it.
+    ack: Tick,
+    health: u8,
+    last_verdict: Tick,
+    /// From the eye to the camera.
+    smoothing: Vec3,
+    shown: Option<Arc<View>>,
+    last_frame: Duration,
+    last_sent: Duration,
+}
+
+impl Play {
+    pub(super) fn new(
+        now: Duration,
+        rules: Arc<Rules>,
+        welcome: &Welcome,
+        round_trip: Duration,
+        first: &Snapshot,
+    ) -> Self {
+        Self {
+            me: welcome.you,
+            rewind_cap: Duration::from_millis(welcome.rewind_cap_ms.into()),
+            command_clock: CommandClock::new(now, rules.rate, first, round_trip),
+            view_clock: ViewClock::new(now, rules.rate, first.tick),
+            controls: Controls::facing(first.own.state.aim),
+            prediction: Prediction::new(&rules, first.consumed, first.own.state),
+            ack: first.tick,
+            health: first.own.health,
+            last_verdict: first.consumed,
+            smoothing: Vec3::ZERO,
+            shown: None,
+            last_frame: now,
+            last_sent: now,
+            rules,
+        }
+    }
+
+    pub(super) fn view(&self) -> Option<&Arc<View>> {
+        self.shown.as_ref()
+    }
+
+    pub(super) fn handle_snapshot(
+        &mut self,
+        now: Duration,
+        snapshot: &Snapshot,
+        events: &mut VecDeque<Event>,
+        stats: &mut Stats,
+    ) {
+        if snapshot.tick <= self.ack {
+            return;
+        }
+        (self.ack, self.health) = (snapshot.tick, snapshot.own.health);
+        self.view_clock.observe(now, snapshot.tick);
+        if let Some(answered_in) = self.command_clock.observe(now, snapshot) {
+            stats.count_round_trip(answered_in, self.rules.rate);
+        }
+        for &verdict in &snapshot.verdicts {
+            if verdict.shot > self.last_verdict {
+                self.last_verdict = verdict.shot;
+                events.push_back(Event::Verdict(verdict));
+            }
+        }
+
+        let before = *self.prediction.state();
+        let wrong = self.prediction.reconcile(&self.rules, snapshot.consumed, snapshot.own.state);
+        stats.corrections += u64::from(wrong);
+        let after = self.prediction.state();
+        self.smoothing += before.body.eye() - after.body.eye();
+        if after.life != before.life {
+            self.controls = Controls::facing(after.aim);
+        }
+        if after.life != before.life || self.smoothing.length() > MAX_SMOOTHED_M {
+            self.smoothing = Vec3::ZERO;
+        }
+    }
+
+    /// Returns the datagram to send, if one is due.
+    pub(super) fn frame(
+        &mut self,
+        now: Duration,
+        intent: &Intent,
+        snapshots: &Snapshots,
+        ledger: &mut Ledger,
+        events: &mut VecDeque<Event>,
+        stats: &mut Stats,
+    ) -> Option<Input> {
+        let rate = self.rules.rate;
+        self.controls.take(intent, self.shown.as_ref());
+        let predicted = self.command_clock.advance(now);
+        let due = Tick(predicted.floor() as i64);
+        let catch_up = if self.shown.is_some() { rate.ticks_in(MAX_CATCH_UP) } else { 1 };
+        self.prediction.skip_to(&self.rules, due - catch_up);
+        let speaks = self.prediction.newest() < due || now >= self.last_sent + MAX_SILENCE;
+        while self.prediction.newest() < due {
+            if let Some(shot) = self.issue_command(now) {
+                shot.impact.hole(self.me, shot.id).into_iter().for_each(|h| ledger.predict_hole(h));
+                events.push_back(Event::Shot(shot));
+            }
+            stats.first_command.get_or_insert(self.prediction.newest());
+        }
+        ledger.retract_holes(due - rate.ticks_in(HOLE_PATIENCE));
+
+        let view = Arc::new(self.look(now, predicted, snapshots, ledger));
+        stats.view_delay_ms = rate.millis(self.ack.0 as f64 - view.sight.stamp.view.ticks());
+        let shown = self.shown.insert(view);
+        speaks.then(|| {
+            self.last_sent = now;
+            let received = self.command_clock.received();
+            Input {
+                ack: self.ack,
+                view: self.controls.aimed_from(shown).sight.stamp.view,
+                newest: self.prediction.newest(),
+                commands: self.prediction.unconfirmed(received, rate.ticks_in(RESERVE)),
+            }
+        })
+    }
+
+    pub(super) fn backlog(&self) -> usize {
+        self.prediction.backlog() + self.command_clock.backlog()
+    }
+
+    fn issue_command(&mut self, now: Duration) -> Option<Shot> {
+        let (command, seen) =
+            self.controls.command(self.prediction.state().life, self.shown.as_ref());
+        let round = self.prediction.issue(&self.rules, command);
+        let id = self.prediction.newest();
+        self.command_clock.issue(now, id);
+        let (round, seen) = round.zip(seen)?;
+        let ray = seen.eye.bullet(seen.sight.aim, round);
+        Some(Shot { id, ray, impact: seen.trace(ray), seen })
+    }
+
+    fn look(
+        &mut self,
+        now: Duration,
+        predicted: f64,
+        snapshots: &Snapshots,
+        ledger: &mut Ledger,
+    ) -> View {
+        let rate = self.rules.rate;
+        let rewindable = predicted - rate.ticks(self.rewind_cap) + rate.ticks(REWIND_HEADROOM);
+        let (ticks, frozen) = self.view_clock.advance(now, rewindable);
+        let (view, scene) = snapshots.scene(ticks, rate);
+        self.view_clock.leap_to(view.ticks());
+        // The body is drawn on its way from the command before the newest to the newest.
+        let own = PredictedTime(((predicted - 1.0) * SUBTICKS as f64).floor() as i64);
+        let (before, blend) = own.split();
+        let [from, to] = [before, before + 1].map(|n| self.prediction.state_at(n).weapon.sights);
+        let elapsed = now.saturating_sub(std::mem::replace(&mut self.last_frame, now));
+        self.smoothing *= (-CORRECTION_DECAY * elapsed.as_secs_f32()).exp();
+        let eye = self.prediction.eye(own);
+        View {
+            rules: self.rules.clone(),
+            me: self.me,
+            sight: Sight { aim: self.controls.aim(), stamp: Stamp { own, view } },
+            eye,
+            camera: eye.position + self.smoothing,
+            state: *self.prediction.state(),
+            sights: from.lerp(to, blend),
+            health: self.health,
+            scene,
+            frozen,
+            holes: ledger.holes(),
+            standings: ledger.standings.clone(),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! The rules that both ends run. The same state and command give the same result on every machine.
+
+mod command;
+mod eye;
+pub mod hitbox;
+mod holes;
+mod movement;
+mod pose;
+mod slide;
+pub mod target;
+mod weapon;
+mod weapon_spec;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+pub use self::command::{Aim, Buttons, Command, Sight, Stamp};
+pub use self::eye::{Eye, EyeTrail};
+pub use self::holes::{Anchor, Hole, Holes, MAX_HOLES};
+pub use self::movement::{Body, RUN_SPEED};
+pub use self::pose::Pose;
+pub use self::weapon::{Round, Weapon};
+pub use self::weapon_spec::{FireMode, WeaponSpec};
+use crate::map::Map;
+use crate::time::TickRate;
+
+/// The most players on a server.
+pub const MAX_PLAYERS: usize = 128;
+/// Health at the start of a life.
+pub const FULL_HEALTH: u8 = 100;
+
+/// A player's slot on the server, below [`MAX_PLAYERS`]. It is reused after they leave.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct PlayerId(pub u8);
+
+/// Something that a bullet can score on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Victim {
+    Player(PlayerId),
+    /// An index into the map's targets.
+    Target(u8),
+}
+
+/// Where a victim was hit. Paper has rings; players and other targets have body parts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Zone {
+    Head,
+    Torso,
+    Limb,
+    Bullseye,
+    Ring,
+    Margin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Hit {
+    pub victim: Victim,
+    pub zone: Zone,
+}
+
+/// What a match is played with. The server sends it to each client that joins.
+#[derive(Debug)]
+pub struct Rules {
+    pub rate: TickRate,
+    pub map: Map,
+    pub weapon: WeaponSpec,
+}
+
+/// All that a client predicts about its own player. A field added here is replicated to its owner
+/// and reconciled without further work, as long as its encoded size is fixed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PlayerState {
+    /// Counts respawns and teleports.
+    pub life: u8,
+    pub alive: bool,
+    pub aim: Aim,
+    pub body: Body,
+    pub weapon: Weapon,
+}
+
+impl PlayerState {
+    /// The start of a life: at rest on the ground under `feet`, if there is some close by.
+    pub fn spawn(rules: &Rules, life: u8, feet: Vec3, aim: Aim, spread_seed: u32) -> Self {
+        let body = Body::standing(&rules.map.collision, feet);
+        Self { life, alive: true, aim, body, weapon: Weapon::loaded(&rules.weapon, spread_seed) }
+    }
+
+    /// Runs one command, and returns the round that it fired. No command, one meant for another
+    /// life, or one from the dead lets a tick pass with nothing pressed.
+    pub fn step(&mut self, rules: &Rules, command: Option<&Command>) -> Option<Round> {
+        let neutral = Command { life: self.life, aim: self.aim, ..Command::default() };
+        let command = command.filter(|c| self.alive && c.life == self.life).unwrap_or(&neutral);
+        self.aim = command.aim;
+        let pace = 1.0 + (rules.weapon.sights.move_speed - 1.0) * self.weapon.sights;
+        self.body.step(&rules.map.collision, command, pace, rules.rate.step_s());
+        self.weapon.step(&rules.weapon, command, &self.body, rules.rate)
+    }
+
+    /// Whether this is a state that the rules could have produced, as far as rendering cares.
+    pub(crate) fn is_sane(&self, rules: &Rules) -> bool {
+        self.body.is_sane() && self.weapon.is_sane(&rules.weapon)
+    }
+}
+
+/// `value`, moved towards `goal` by at most `step`.
+fn approach(value: f32, goal: f32, step: f32) -> f32 {
+    if (goal - value).abs() <= step { goal } else { value + step.copysign(goal - value) }
+}
+
+/// `value` after decaying for `dt` seconds. It reaches exactly zero, so that rest is one state.
+fn decay(value: f32, per_second: f32, dt: f32) -> f32 {
+    let left = value * libm::expf(-per_second * dt);
+    if left.abs() < 1e-5 { 0.0 } else { left }
+}
+
+/// Sine and cosine that do not depend on the platform's maths library.
+fn sin_cos(radians: f32) -> (f32, f32) {
+    libm::sincosf(radians)
+}

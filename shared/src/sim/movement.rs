@@ -1,0 +1,165 @@
+//! How a player's body answers to input: acceleration, friction, jumping and crouching.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use super::slide::{Hull, STEP_HEIGHT_M};
+use super::{Buttons, Command, approach, decay, sin_cos};
+use crate::map::Collision;
+
+/// Top speed on foot, in metres a second.
+pub const RUN_SPEED: f32 = 5.8;
+/// The share of that speed left when crouched.
+const CROUCH_PACE: f32 = 0.45;
+/// Top speeds gained per second. Net of friction, full speed takes about an eighth of a second.
+const GROUND_ACCELERATION: f32 = 13.0;
+/// The share of speed lost per second on the ground.
+const FRICTION: f32 = 8.0;
+/// Below this speed (m/s) friction stays as strong as at it, so that a stop is crisp.
+const STOP_SPEED: f32 = 1.8;
+/// m/s². Enough to steer a jump, too little to reverse one.
+const AIR_ACCELERATION: f32 = 9.0;
+/// m/s². Twice the Earth's, since true gravity feels like floating.
+const GRAVITY: f32 = 20.0;
+/// m/s. Lifts the feet by one metre.
+const JUMP_SPEED: f32 = 6.4;
+/// m/s.
+const TOP_FALL_SPEED: f32 = 55.0;
+const CROUCH_TIME_S: f32 = 0.16;
+/// Standing and crouched, in metres.
+const HEIGHT_M: [f32; 2] = [1.8, 1.25];
+const EYE_HEIGHT_M: [f32; 2] = [1.66, 1.11];
+/// How fast the eye catches up after a stair, per second.
+const EYE_CATCH_UP: f32 = 12.0;
+/// The ground covered by two paces, in metres.
+const STRIDE_M: f32 = 3.2;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Body {
+    pub feet: Vec3,
+    /// Level while grounded: slopes and stairs cost no speed.
+    pub velocity: Vec3,
+    pub grounded: bool,
+    /// Held in place, though free to look, crouch and fire.
+    pub rooted: bool,
+    /// 0 standing, 1 crouched.
+    pub crouch: f32,
+    /// How far the eye trails the body after a stair, in metres.
+    pub eye_lag: f32,
+    /// The phase of the walk, 0 to 1.
+    pub gait: f32,
+}
+
+impl Body {
+    pub(super) fn standing(collision: &Collision, feet: Vec3) -> Self {
+        let hull = Hull::new(collision, feet, HEIGHT_M[0], 2.0 * STEP_HEIGHT_M);
+        let ground = hull.ground_under(feet + Vec3::Y * 0.1, STEP_HEIGHT_M + 0.1);
+        Self {
+            feet: ground.map_or(feet, |g| g.feet),
+            grounded: ground.is_some(),
+            ..Self::default()
+        }
+    }
+
+    pub fn eye(&self) -> Vec3 {
+        self.feet + Vec3::Y * (by_crouch(EYE_HEIGHT_M, self.crouch) + self.eye_lag)
+    }
+
+    /// Speed over the ground, in metres a second.
+    pub fn speed(&self) -> f32 {
+        self.velocity.xz().length()
+    }
+
+    /// `pace` scales the top speed.
+    pub(super) fn step(&mut self, collision: &Collision, command: &Command, pace: f32, dt: f32) {
+        self.update_crouch(collision, command.buttons.has(Buttons::CROUCH), dt);
+        self.eye_lag = decay(self.eye_lag, EYE_CATCH_UP, dt);
+        if self.rooted {
+            return;
+        }
+        let wish = wish(command) * RUN_SPEED * pace * by_crouch([1.0, CROUCH_PACE], self.crouch);
+        if self.grounded {
+            self.accelerate_on_ground(wish, dt);
+            if command.buttons.has(Buttons::JUMP) {
+                self.velocity.y = JUMP_SPEED;
+                self.grounded = false;
+            }
+        } else {
+            self.steer_in_air(wish, dt);
+        }
+        if self.grounded && self.velocity == Vec3::ZERO {
+            return;
+        }
+        let reach = (self.velocity.length() + GRAVITY * dt) * dt * 1.5 + STEP_HEIGHT_M;
+        let hull = Hull::new(collision, self.feet, by_crouch(HEIGHT_M, self.crouch), reach);
+        if self.grounded { self.walk(&hull, dt) } else { self.fly(&hull, dt) }
+    }
+
+    fn update_crouch(&mut self, collision: &Collision, wanted: bool, dt: f32) {
+        let blocked = || {
+            let height = by_crouch(HEIGHT_M, self.crouch);
+            let rise = HEIGHT_M[0] - height;
+            !Hull::new(collision, self.feet, height, rise).is_clear(self.feet, Vec3::Y * rise)
+        };
+        let down = wanted || (self.crouch > 0.0 && blocked());
+        self.crouch = approach(self.crouch, f32::from(down), dt / CROUCH_TIME_S);
+    }
+
+    fn accelerate_on_ground(&mut self, wish: Vec3, dt: f32) {
+        let (speed, top_speed) = (self.speed(), wish.length());
+        // A gentle push on a stick must still beat the friction that stops the body.
+        let stop_speed = if top_speed > 0.0 { STOP_SPEED.min(top_speed) } else { STOP_SPEED };
+        let slowed = (speed - speed.max(stop_speed) * FRICTION * dt).max(0.0);
+        let pushed = self.velocity.clamp_length_max(slowed) + wish * GROUND_ACCELERATION * dt;
+        self.velocity = pushed.clamp_length_max(slowed.max(top_speed));
+    }
+
+    /// Steering turns the flight but never makes it faster than the run, so hopping gains nothing.
+    fn steer_in_air(&mut self, wish: Vec3, dt: f32) {
+        let pushed = self.velocity.with_y(0.0) + wish.normalize_or_zero() * AIR_ACCELERATION * dt;
+        let limit = self.speed().max(wish.length());
+        self.velocity = pushed.clamp_length_max(limit).with_y(self.velocity.y);
+    }
+
+    fn walk(&mut self, hull: &Hull, dt: f32) {
+        let moved = hull.walk(self.feet, self.velocity, dt);
+        let ground = hull.ground_under(moved.feet, STEP_HEIGHT_M);
+        let feet = ground.map_or(moved.feet, |ground| ground.feet);
+        if ground.is_some_and(|ground| ground.level) {
+            let lag = self.eye_lag - (feet.y - self.feet.y);
+            self.eye_lag = lag.clamp(-STEP_HEIGHT_M, STEP_HEIGHT_M);
+        }
+        self.gait = (self.gait + (feet - self.feet).xz().length() / STRIDE_M).fract();
+        (self.feet, self.velocity, self.grounded) = (feet, moved.velocity, ground.is_some());
+    }
+
+    /// Half of gravity before the move and half after, so that a jump is as high at any tick rate.
+    fn fly(&mut self, hull: &Hull, dt: f32) {
+        let pull = |velocity: Vec3| {
+            velocity.with_y((velocity.y - GRAVITY * dt / 2.0).max(-TOP_FALL_SPEED))
+        };
+        let (moved, landed) = hull.fly(self.feet, pull(self.velocity), dt);
+        self.feet = moved.feet;
+        self.velocity = if landed { moved.velocity.with_y(0.0) } else { pull(moved.velocity) };
+        self.grounded = landed;
+    }
+
+    pub(super) fn is_sane(&self) -> bool {
+        self.feet.length() < 1e5
+            && self.velocity.length() < 1e3
+            && self.eye_lag.abs() <= 1.0
+            && [self.crouch, self.gait].iter().all(|share| (0.0..=1.0).contains(share))
+    }
+}
+
+/// The direction asked for, in the world, no longer than one.
+fn wish(command: &Command) -> Vec3 {
+    let stick = Vec2::new(command.right.into(), command.forward.into()) / 127.0;
+    let Vec2 { x: right, y: forward } = stick.clamp_length_max(1.0);
+    let (sin, cos) = sin_cos(command.aim.angles().x);
+    Vec3::new(right * cos - forward * sin, 0.0, -right * sin - forward * cos)
+}
+
+fn by_crouch([standing, crouched]: [f32; 2], crouch: f32) -> f32 {
+    standing + (crouched - standing) * crouch
+}

@@ -1,0 +1,154 @@
+//! A weapon's trigger, magazine, spread and recoil. Timers count microseconds and carry their
+//! remainders, so the rate of fire is the same at every tick rate.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3};
+use rand::RngCore;
+use rand_pcg::Pcg32;
+use serde::{Deserialize, Serialize};
+
+use super::{Body, Buttons, Command, FireMode, RUN_SPEED, WeaponSpec, approach, decay, sin_cos};
+use crate::time::TickRate;
+
+/// Recoil never turns the view farther than this on either axis, in radians.
+const MAX_KICK_RAD: f32 = 0.6;
+/// How fast the view follows a shot's kick, per second: a punch of some 30 ms rather than a jump.
+const KICK_RISE: f32 = 45.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Weapon {
+    pub rounds: u16,
+    pub mode: FireMode,
+    /// Rounds that the last pull of the trigger still asks for.
+    due: u8,
+    cooldown_us: i32,
+    reload_us: i32,
+    /// Rounds fired in this life. With `seed` it decides where the next one goes.
+    pub shots: u32,
+    seed: u32,
+    /// Spread from sustained fire, in degrees.
+    bloom: f32,
+    /// Recoil as yaw and pitch added to the aim, in radians.
+    pub kick: Vec2,
+    /// Recoil that has yet to reach `kick`.
+    impulse: Vec2,
+    /// 0 at the hip, 1 at the eye.
+    pub sights: f32,
+}
+
+/// A round that has left the barrel.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Round {
+    /// Where it goes, as seen by a shooter who looks along -Z.
+    pub direction: Vec3,
+}
+
+impl Weapon {
+    pub(super) fn loaded(spec: &WeaponSpec, seed: u32) -> Self {
+        Self { rounds: spec.magazine, mode: spec.modes[0], seed, ..Self::default() }
+    }
+
+    /// The half-angle of the cone that the next round will lie in, in radians.
+    pub fn spread(&self, spec: &WeaponSpec, body: &Body) -> f32 {
+        let spread = &spec.spread;
+        let moving = spread.running * (body.speed() / RUN_SPEED).min(1.0);
+        let airborne = if body.grounded || body.rooted { 0.0 } else { spread.airborne };
+        let stance = 1.0 + (spread.crouched - 1.0) * body.crouch;
+        let sights = 1.0 + (spec.sights.spread - 1.0) * self.sights;
+        ((spread.at_rest + self.bloom + moving + airborne) * stance * sights).to_radians()
+    }
+
+    /// How far a reload has come, from 0 to 1, while there is one.
+    pub fn reloading(&self, spec: &WeaponSpec) -> Option<f32> {
+        (self.reload_us > 0).then(|| 1.0 - self.reload_us as f32 / spec.reload_us() as f32)
+    }
+
+    pub(super) fn step(
+        &mut self,
+        spec: &WeaponSpec,
+        command: &Command,
+        body: &Body,
+        rate: TickRate,
+    ) -> Option<Round> {
+        self.work_controls(spec, command.buttons);
+        let held = self.mode == FireMode::Auto && command.buttons.has(Buttons::FIRE);
+        let ready = self.cooldown_us <= 0 && self.reload_us == 0 && self.rounds > 0;
+        let fires = ready && (held || self.due > 0) && command.sight.is_some();
+        let round = fires.then(|| self.fire(spec, body));
+        self.run_timers(spec, rate.step_us());
+        self.settle(spec, command.buttons.has(Buttons::SIGHTS), rate.step_s());
+        round
+    }
+
+    fn work_controls(&mut self, spec: &WeaponSpec, buttons: Buttons) {
+        if buttons.has(Buttons::FIRE_MODE) {
+            let current = spec.modes.iter().position(|&mode| mode == self.mode).unwrap_or(0);
+            self.mode = spec.modes[(current + 1) % spec.modes.len()];
+            self.due = 0;
+        }
+        let pulled = buttons.has(Buttons::PULL);
+        let reload = buttons.has(Buttons::RELOAD) || (pulled && self.rounds == 0);
+        if reload && self.reload_us == 0 && self.rounds < spec.magazine {
+            self.reload_us = spec.reload_us();
+        }
+        if self.reload_us > 0 || self.rounds == 0 {
+            self.due = 0;
+        } else if pulled && self.due == 0 {
+            self.due = if self.mode == FireMode::Burst { spec.burst.rounds } else { 1 };
+        }
+    }
+
+    fn fire(&mut self, spec: &WeaponSpec, body: &Body) -> Round {
+        // PCG's raw output is fixed by its definition, whatever the version of the crate.
+        let count = u64::from(self.shots).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let mut dice = Pcg32::new(count, self.seed.into());
+        let mut unit = || (dice.next_u32() >> 8) as f32 / (1 << 24) as f32;
+        // The square root spreads rounds evenly over the cone's base.
+        let (off_axis, forward) = sin_cos(self.spread(spec, body) * unit().sqrt());
+        let (sin, cos) = sin_cos(TAU * unit());
+        let kick = Vec2::new(spec.recoil.sideways * (2.0 * unit() - 1.0), spec.recoil.up);
+
+        self.rounds -= 1;
+        self.shots = self.shots.wrapping_add(1);
+        self.due = self.due.saturating_sub(1);
+        self.cooldown_us += spec.shot_interval_us();
+        self.impulse += kick.map(f32::to_radians);
+        let bursting = self.mode == FireMode::Burst;
+        let bloom = spec.spread.bloom_per_shot * if bursting { spec.burst.bloom } else { 1.0 };
+        self.bloom = (self.bloom + bloom).min(spec.spread.bloom_limit);
+        if bursting && self.due == 0 {
+            self.cooldown_us += (spec.burst.pause_seconds * 1e6) as i32;
+        }
+        Round { direction: Vec3::new(off_axis * cos, off_axis * sin, -forward) }
+    }
+
+    fn run_timers(&mut self, spec: &WeaponSpec, step_us: i32) {
+        // The overshoot counts towards a round fired on the very next tick, and is then forgotten.
+        self.cooldown_us = if self.cooldown_us > 0 { self.cooldown_us - step_us } else { 0 };
+        if self.reload_us > 0 {
+            self.reload_us = (self.reload_us - step_us).max(0);
+            if self.reload_us == 0 {
+                self.rounds = spec.magazine;
+            }
+        }
+    }
+
+    fn settle(&mut self, spec: &WeaponSpec, sights: bool, dt: f32) {
+        self.bloom = approach(self.bloom, 0.0, spec.spread.recovery * dt);
+        let impulse = self.impulse.map(|axis| decay(axis, KICK_RISE, dt));
+        let kick = self.kick + (self.impulse - impulse);
+        let settle =
+            |axis| decay(axis, spec.recoil.recovery, dt).clamp(-MAX_KICK_RAD, MAX_KICK_RAD);
+        (self.kick, self.impulse) = (kick.map(settle), impulse);
+        let raised = f32::from(sights && self.reload_us == 0);
+        self.sights = approach(self.sights, raised, dt / spec.sights.raise_seconds);
+    }
+
+    pub(super) fn is_sane(&self, spec: &WeaponSpec) -> bool {
+        (0.0..=1.0).contains(&self.sights)
+            && (0.0..=spec.spread.bloom_limit).contains(&self.bloom)
+            && (0..=spec.reload_us()).contains(&self.reload_us)
+            && self.kick.length() + self.impulse.length() < 10.0
+    }
+}
