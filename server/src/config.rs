@@ -1,0 +1,123 @@
+//! A server's settings. `default-config.toml` explains each key.
+
+use std::net::{IpAddr, SocketAddr};
+use std::path::{Path, PathBuf};
+
+use holdover_shared::document::{self, within};
+use holdover_shared::files::{self, FileError};
+use holdover_shared::protocol::Hello;
+use holdover_shared::quic::Address;
+use holdover_shared::time::TickRate;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
+
+/// The default settings as a file, with comments.
+pub const DEFAULT_CONFIG: &str = include_str!("default-config.toml");
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Config {
+    #[serde(deserialize_with = "document::version::<_, 1>")]
+    version: u32,
+    pub name: String,
+    #[serde(deserialize_with = "password")]
+    pub password: String,
+    #[serde(deserialize_with = "within::<_, _, 1, 128>")]
+    pub max_players: u8,
+    #[serde(deserialize_with = "bind")]
+    pub bind: Option<SocketAddr>,
+    pub map: String,
+    pub mode: ModeName,
+    pub weapons: Option<PathBuf>,
+    pub tick_rate: TickRate,
+    #[serde(deserialize_with = "within::<_, _, 0, 1000>")]
+    pub rewind_cap_ms: u16,
+}
+
+/// The built-in modes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ModeName {
+    #[default]
+    Range,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            version: 1,
+            name: "Holdover".into(),
+            password: String::new(),
+            max_players: 16,
+            bind: None,
+            map: "range".into(),
+            mode: ModeName::default(),
+            weapons: None,
+            tick_rate: TickRate::default(),
+            rewind_cap_ms: 400,
+        }
+    }
+}
+
+impl Config {
+    pub fn load(path: &Path) -> Result<Self, FileError> {
+        let mut config: Self =
+            document::parse(&files::read(path)?).map_err(|error| FileError::new(path, error))?;
+        let folder = path.parent().unwrap_or(Path::new(""));
+        config.weapons = config.weapons.map(|weapons| folder.join(weapons));
+        if files::built_in_map(&config.map).is_none() {
+            config.map = folder.join(&config.map).to_string_lossy().into_owned();
+        }
+        Ok(config)
+    }
+
+    /// An address to listen on, with the default port if it names none.
+    pub fn parse_bind(text: &str) -> Result<SocketAddr, &'static str> {
+        let refusal = "write the address as 0.0.0.0:27115, [::]:27115 or 127.0.0.1";
+        let Address { host, port } = text.parse().map_err(|_| refusal)?;
+        let host = if host == "localhost" { "127.0.0.1" } else { &host };
+        Ok(SocketAddr::new(host.parse::<IpAddr>().map_err(|_| refusal)?, port))
+    }
+}
+
+fn bind<'de, D: Deserializer<'de>>(input: D) -> Result<Option<SocketAddr>, D::Error> {
+    Config::parse_bind(&String::deserialize(input)?).map(Some).map_err(Error::custom)
+}
+
+fn password<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {
+    Hello::parse_password(&String::deserialize(input)?).map_err(Error::custom)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn load(text: &str) -> Result<Config, FileError> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, text).unwrap();
+        Config::load(file.path())
+    }
+
+    #[test]
+    fn the_printed_defaults_are_the_real_ones() {
+        assert_eq!(load(DEFAULT_CONFIG).unwrap(), Config::default());
+    }
+
+    #[test]
+    fn paths_count_from_the_files_folder() {
+        let config = load("map = 'yard.toml'\nweapons = 'guns.toml'").unwrap();
+        assert_eq!(Path::new(&config.map), std::env::temp_dir().join("yard.toml"));
+        assert_eq!(config.weapons, Some(std::env::temp_dir().join("guns.toml")));
+    }
+
+    #[test]
+    fn a_value_past_its_limit_is_refused_with_its_line() {
+        let long_password = format!("password = '{}'", "x".repeat(257));
+        for line in ["max_players = 129", "tick_rate = 19", "bind = 'here'", &long_password] {
+            let message = load(&format!("name = 'x'\n{line}")).unwrap_err().to_string();
+            assert!(message.contains("line 2"), "{message}");
+        }
+    }
+}

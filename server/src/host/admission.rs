@@ -1,0 +1,80 @@
+//! Who gets in, and what they are told on arrival. Nothing is sent before the password is accepted.
+
+use std::time::Duration;
+
+use holdover_shared::protocol::{Cause, Goodbye, Hello, Packet, ToClient, Welcome};
+use holdover_shared::text::{self, MAX_LINE_CHARS};
+use subtle::ConstantTimeEq;
+
+use super::seat::Seat;
+use super::{Host, Output, PeerId};
+
+const HELLO_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// A connection that has yet to say hello.
+pub(super) struct Newcomer {
+    deadline: Duration,
+}
+
+impl Newcomer {
+    pub(super) fn new(now: Duration) -> Self {
+        Self { deadline: now + HELLO_TIMEOUT }
+    }
+}
+
+impl Host {
+    pub(super) fn admit(
+        &mut self,
+        now: Duration,
+        peer: PeerId,
+        hello: &[u8],
+    ) -> Result<(), Goodbye> {
+        let hello = Hello::decode(hello)?;
+        self.check(&hello)?;
+        self.newcomers.remove(&peer);
+        let you = self.game.join(&hello.name);
+        let name = &self.game.players[&you].standing.name;
+        tracing::info!(event = "join", name);
+        self.game.announce(ToClient::Chat { from: None, text: format!("{name} joined") });
+        // Everyone else is brought up to date first, so that the newcomer is told nothing twice.
+        self.game.publish();
+        self.broadcast_news();
+
+        let (tick, rewind_cap_ms) = (self.game.tick, self.config.rewind_cap_ms);
+        let server_name = text::clean(&self.config.name, MAX_LINE_CHARS);
+        let standings = self.game.players.values().map(|player| player.standing.clone()).collect();
+        self.seats.insert(peer, Seat::new(now, you, self.game.rules.rate, tick));
+        self.send(peer, &ToClient::Welcome(Welcome { server_name, you, tick, rewind_cap_ms }));
+        self.outputs.push_back(Output::Send(peer, Packet::Message(self.level.clone())));
+        self.send(peer, &ToClient::Standings(standings));
+        self.send(peer, &ToClient::Holes(self.game.holes.iter().copied().collect()));
+        Ok(())
+    }
+
+    fn check(&self, hello: &Hello) -> Result<(), Goodbye> {
+        let (password, cap) = (self.config.password.as_bytes(), self.config.max_players);
+        if !password.is_empty() && !bool::from(password.ct_eq(hello.password.as_bytes())) {
+            let fault = match hello.password.as_str() {
+                "" => "this server needs a password",
+                _ => "wrong password",
+            };
+            return Err(Goodbye::new(Cause::Password, format!("{fault}: ask its host for it")));
+        }
+        if self.seats.len() >= usize::from(cap).min(holdover_shared::sim::MAX_PLAYERS) {
+            let text = format!("the server is full ({cap} players): try again later");
+            return Err(Goodbye::new(Cause::Full, text));
+        }
+        Ok(())
+    }
+
+    /// Drops those who never said hello, and those who keep a seat without playing.
+    pub(super) fn drop_the_silent(&mut self, now: Duration) {
+        let late = self.newcomers.iter().filter(|(_, newcomer)| newcomer.deadline <= now);
+        let late = late.map(|(&peer, _)| (peer, "no hello arrived in time"));
+        let silent = self.seats.iter().filter(|(_, seat)| seat.is_abandoned(now));
+        let silent = silent.map(|(&peer, _)| (peer, "the game stopped responding"));
+        for (peer, text) in late.chain(silent).collect::<Vec<_>>() {
+            self.disconnect(peer, Goodbye::new(Cause::TimedOut, text));
+        }
+    }
+}

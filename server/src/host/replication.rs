@@ -1,0 +1,77 @@
+//! Builds one client's snapshots, each as a difference from the last that it acknowledged.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
+
+use bytes::Bytes;
+use holdover_shared::protocol::{MAX_BASELINE_TICKS, MAX_VERDICTS, Snapshot, Verdict, World};
+use holdover_shared::time::{Tick, TickRate};
+
+use super::throttle::Throttle;
+
+/// This tick's world, encoded once for each baseline that some client has.
+#[derive(Default)]
+pub(super) struct Deltas(BTreeMap<Option<Tick>, Vec<u8>>);
+
+pub(super) struct Replication {
+    rate: TickRate,
+    /// The newest snapshot that the client has, or else the tick at which it joined.
+    pub(super) ack: Tick,
+    serial: u16,
+    /// From the acknowledged one on, without their verdicts.
+    sent: VecDeque<Snapshot>,
+    /// Each with the tick from which snapshots carry it.
+    verdicts: VecDeque<(Tick, Verdict)>,
+    throttle: Throttle,
+}
+
+impl Replication {
+    pub(super) fn new(now: Duration, rate: TickRate, tick: Tick) -> Self {
+        let (sent, verdicts) = (VecDeque::new(), VecDeque::new());
+        Self { rate, ack: tick, serial: 0, sent, verdicts, throttle: Throttle::new(now, rate) }
+    }
+
+    /// A tick that is old news, or has not been reached, changes nothing.
+    pub(super) fn acknowledge(&mut self, now: Duration, ack: Tick) {
+        if ack > self.ack && self.sent.back().is_some_and(|newest| ack <= newest.tick) {
+            self.ack = ack;
+            self.throttle.observe(now, now.saturating_sub(self.rate.start_of(ack)));
+            while self.verdicts.pop_front_if(|(since, _)| *since <= ack).is_some() {}
+        }
+    }
+
+    pub(super) fn add_verdict(&mut self, tick: Tick, verdict: Verdict) {
+        if self.verdicts.len() == MAX_VERDICTS {
+            self.verdicts.pop_front();
+        }
+        self.verdicts.push_back((tick, verdict));
+    }
+
+    /// The datagrams for `snapshot`, or none if this tick is skipped. Adds its serial and verdicts.
+    pub(super) fn send(
+        &mut self,
+        now: Duration,
+        mut snapshot: Snapshot,
+        deltas: &mut Deltas,
+    ) -> Vec<Bytes> {
+        if !self.throttle.admits(now) {
+            return Vec::new();
+        }
+        let oldest = self.ack.max(snapshot.tick - MAX_BASELINE_TICKS);
+        while self.sent.pop_front_if(|sent| sent.tick < oldest).is_some() {}
+        let baseline = self.sent.front().filter(|sent| sent.tick == self.ack);
+        let world = deltas.0.entry(baseline.map(|baseline| baseline.tick)).or_insert_with(|| {
+            snapshot.world.encode(baseline.map_or(&World::default(), |baseline| &baseline.world))
+        });
+        self.serial = self.serial.wrapping_add(1);
+        snapshot.own.serial = self.serial;
+        snapshot.verdicts = self.verdicts.iter().map(|&(_, verdict)| verdict).collect();
+        let datagrams = snapshot.encode(baseline, world);
+        self.sent.push_back(Snapshot { verdicts: Vec::new(), ..snapshot });
+        datagrams
+    }
+
+    pub(super) fn backlog(&self) -> usize {
+        self.sent.len() + self.verdicts.len()
+    }
+}
