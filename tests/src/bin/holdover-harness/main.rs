@@ -1,0 +1,88 @@
+//! `holdover-harness`: measures the netcode, and loads a running server.
+
+mod load;
+mod run;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use holdover_tests::report;
+use holdover_tests::scenarios::{self, Outcome};
+use indicatif::{ProgressBar, ProgressStyle};
+
+const EXAMPLES: &str = "\
+Examples:
+  holdover-harness run                                  every scenario, over real QUIC
+  holdover-harness run agreement --virtual-time --seconds 600 --report netcode.html
+  holdover-harness run smoothness --link wifi
+  holdover-harness load --connect localhost --players 15 --seconds 60 --aim";
+
+/// Measures Holdover's netcode under lag, loss and cheating.
+#[derive(Parser)]
+#[command(name = "holdover-harness", version, propagate_version = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Lists the scenarios
+    #[command(after_help = EXAMPLES)]
+    List,
+    /// Plays scenarios against a server of its own, on loopback
+    #[command(after_help = EXAMPLES)]
+    Run(run::Run),
+    /// Fills a running server with players
+    #[command(after_help = EXAMPLES)]
+    Load(load::Load),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::List => list(),
+        Command::Run(run) => run.execute(),
+        Command::Load(load) => load.execute(),
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn list() -> anyhow::Result<ExitCode> {
+    for scenario in scenarios::ALL {
+        writeln!(std::io::stdout(), "{:<16} {}", scenario.name, scenario.about)?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Prints the figures, and then any failures.
+fn show(outcomes: &[Outcome], seed: u64, json: bool) -> anyhow::Result<ExitCode> {
+    let text =
+        if json { report::json(outcomes, seed).to_string() } else { report::table(outcomes) };
+    writeln!(std::io::stdout(), "{text}")?;
+    let failures: Vec<_> = outcomes.iter().filter_map(|outcome| outcome.failure.as_ref()).collect();
+    failures.iter().for_each(|failure| eprintln!("{failure}"));
+    Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Shows on a terminal only. Its position is in milliseconds of play.
+fn progress(label: &str) -> ProgressBar {
+    let played = |state: &indicatif::ProgressState, out: &mut dyn std::fmt::Write| {
+        let _ = write!(out, "{}", state.pos() / 1000);
+    };
+    let style = ProgressStyle::with_template("{spinner} {msg}: {played} s played");
+    let style = style.expect("the template is sound").with_key("played", played);
+    ProgressBar::no_length().with_style(style).with_message(label.to_owned())
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    let seconds = text.trim().parse().ok().filter(|seconds| (0.1..=86_400.0).contains(seconds));
+    seconds.ok_or("give a number of seconds from 0.1 to 86400")
+}
+
+fn players() -> clap::builder::RangedU64ValueParser<usize> {
+    clap::builder::RangedU64ValueParser::new().range(1..=128)
+}

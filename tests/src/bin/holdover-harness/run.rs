@@ -1,0 +1,129 @@
+//! `run`: scenarios against a server of the harness's own.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Mutex;
+
+use anyhow::{Context, Result};
+use clap::builder::PossibleValuesParser;
+use holdover_shared::link::LinkFlags;
+use holdover_shared::time::TickRate;
+use holdover_tests::Setup;
+use holdover_tests::report::{self, Sweep};
+use holdover_tests::scenarios::{self, Outcome, Scenario};
+use indicatif::MultiProgress;
+
+/// Scenarios played at once. In real time each mostly waits.
+const LANES: usize = 4;
+
+#[derive(clap::Args)]
+pub(crate) struct Run {
+    /// Without one, all are played
+    #[arg(value_parser = PossibleValuesParser::new(scenarios::ALL.iter().map(|s| s.name)))]
+    scenario: Option<String>,
+    /// 1 to 128, for scenarios without a fixed cast
+    #[arg(long, value_name = "N", value_parser = super::players())]
+    players: Option<usize>,
+    /// How long to measure, for scenarios without a fixed plot
+    #[arg(long, value_name = "S", value_parser = super::seconds)]
+    seconds: Option<f64>,
+    /// Decides spread, what the players do and which packets are lost
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Model the network in place of using it: exactly repeatable, and much faster
+    #[arg(long)]
+    virtual_time: bool,
+    /// A built-in name or a .toml file [default: range]
+    #[arg(long)]
+    map: Option<String>,
+    /// 20 to 256 [default: 128]
+    #[arg(long, value_name = "HZ")]
+    tick_rate: Option<TickRate>,
+    /// Judge shots against the present, as a control
+    #[arg(long)]
+    no_rewind: bool,
+    /// Print one JSON object in place of the table
+    #[arg(long)]
+    json: bool,
+    /// Also write a page that plots the figures against latency
+    #[arg(long, value_name = "F.html")]
+    report: Option<PathBuf>,
+    #[command(flatten)]
+    link: LinkFlags,
+}
+
+impl Run {
+    pub(crate) fn execute(self) -> Result<ExitCode> {
+        let outcomes = self.play_all()?;
+        let code = super::show(&outcomes, self.seed, self.json)?;
+        if let Some(path) = &self.report {
+            let setup = self.setup(scenarios::named("agreement").expect("it is listed"));
+            let seconds = setup.seconds.clamp(30.0, 120.0);
+            let setup = Setup { seconds, progress: super::progress("plots"), ..setup };
+            let page = report::page(&command(None), &outcomes, &Sweep::measure(&setup)?);
+            setup.progress.finish_and_clear();
+            std::fs::write(path, page)
+                .with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        Ok(code)
+    }
+
+    fn setup(&self, scenario: &Scenario) -> Setup {
+        let mut setup = scenario.setup(Setup::simulated(self.seed));
+        setup.virtual_time = self.virtual_time;
+        setup.link = self.link.faults().unwrap_or(setup.link);
+        setup.players = self.players.unwrap_or(setup.players);
+        setup.seconds = self.seconds.unwrap_or(setup.seconds);
+        setup.server.map = self.map.clone().unwrap_or(setup.server.map);
+        setup.server.tick_rate = self.tick_rate.unwrap_or_default();
+        if self.no_rewind {
+            setup.server.rewind_cap_ms = 0;
+        }
+        setup
+    }
+
+    fn play_all(&self) -> Result<Vec<Outcome>> {
+        let chosen =
+            |scenario: &&Scenario| self.scenario.as_ref().is_none_or(|name| name == scenario.name);
+        // The longest come last in the list, and start first.
+        let waiting =
+            Mutex::new(scenarios::ALL.iter().filter(chosen).enumerate().collect::<Vec<_>>());
+        let next = || waiting.lock().expect("nothing panics with the lock held").pop();
+        let bars = MultiProgress::new();
+        let lane = || -> Vec<_> {
+            std::iter::from_fn(next)
+                .map(|(place, scenario)| (place, self.play(scenario, &bars)))
+                .collect()
+        };
+        let mut outcomes: Vec<_> = std::thread::scope(|scope| {
+            let lanes: Vec<_> = (0..LANES).map(|_| scope.spawn(lane)).collect();
+            lanes.into_iter().flat_map(|lane| lane.join().expect("a scenario panicked")).collect()
+        });
+        outcomes.sort_by_key(|(place, _)| *place);
+        outcomes.into_iter().map(|(_, outcome)| outcome).collect()
+    }
+
+    fn play(&self, scenario: &Scenario, bars: &MultiProgress) -> Result<Outcome> {
+        let progress = bars.add(super::progress(scenario.name));
+        let outcome = scenario.play(Setup { progress: progress.clone(), ..self.setup(scenario) });
+        progress.finish_and_clear();
+        let mut outcome = outcome?;
+        if let Some(failure) = &mut outcome.failure {
+            let name = self.scenario.is_none().then_some(scenario.name);
+            *failure += &format!("\n  to repeat it: {}", command(name));
+        }
+        Ok(outcome)
+    }
+}
+
+/// This command as a shell would take it, with `scenario` put in after `run`.
+fn command(scenario: Option<&str>) -> String {
+    let flags = std::env::args_os().skip(2).map(|word| word.to_string_lossy().into_owned());
+    let words =
+        ["holdover-harness", "run"].into_iter().chain(scenario).map(str::to_owned).chain(flags);
+    let quoted = |word: String| {
+        let plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:=".contains(c));
+        if plain && !word.is_empty() { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    };
+    words.map(quoted).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,239 @@
+//! One client on a stage: a real `Replica`, with its own clock and frame rate, played by a pilot or
+//! by hand.
+
+use std::hash::{DefaultHasher, Hash};
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::{Vec2, Vec3};
+use holdover_shared::link::Faults;
+use holdover_shared::protocol::{Goodbye, Hello, Input, Kill, Packet, Verdict};
+use holdover_shared::replica::{Event, Intent, Replica, Stats};
+use holdover_shared::sim::{Buttons, PlayerId};
+use holdover_shared::time::Tick;
+use holdover_shared::view::View;
+
+use crate::backend::{Arrival, Backend, Port};
+use crate::pilots::{Pilot, turn_towards};
+use crate::tally::{Count, Tally};
+
+/// Who joins, and on what machine and link.
+#[derive(Clone, Debug)]
+pub struct Guest {
+    pub name: String,
+    pub password: String,
+    pub link: Faults,
+    pub frames_per_second: f64,
+    /// How much faster its clock runs than the server's: 0.0001 is a poor quartz.
+    pub drift: f64,
+}
+
+/// Rewrites each input datagram into any number of others.
+type Tamper = Box<dyn FnMut(&View, Input) -> Vec<Input>>;
+
+pub struct Client {
+    pub guest: Guest,
+    /// Why its connection ended.
+    pub goodbye: Option<Goodbye>,
+    pub tally: Tally,
+    pub kills: Vec<Kill>,
+    pub chat: Vec<(Option<PlayerId>, String)>,
+    pub verdicts: Vec<Verdict>,
+    pub(crate) port: Port,
+    pub(crate) pilot: Option<Box<dyn Pilot>>,
+    pub(crate) tamper: Option<Tamper>,
+    /// It has broken the rules, so its figures say nothing about the netcode.
+    pub(crate) cheated: bool,
+    /// What it does without a pilot.
+    by_hand: Intent,
+    replica: Option<Replica>,
+    last_frame: Duration,
+    last_stats: Stats,
+}
+
+impl Client {
+    pub(crate) fn new(port: Port, guest: Guest) -> Self {
+        Self {
+            guest,
+            goodbye: None,
+            tally: Tally::default(),
+            kills: Vec::new(),
+            chat: Vec::new(),
+            verdicts: Vec::new(),
+            port,
+            pilot: None,
+            tamper: None,
+            cheated: false,
+            by_hand: Intent::default(),
+            replica: None,
+            last_frame: Duration::ZERO,
+            last_stats: Stats::default(),
+        }
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.goodbye.is_none() && self.replica.as_ref().is_some_and(|r| r.view().is_some())
+    }
+
+    /// Its latest frame. Panics if it has never joined.
+    pub fn view(&self) -> &Arc<View> {
+        self.replica.as_ref().and_then(Replica::view).expect("the client has joined")
+    }
+
+    /// Panics if its connection has never opened.
+    pub fn replica(&mut self) -> &mut Replica {
+        self.replica.as_mut().expect("the client is connected")
+    }
+
+    pub fn id(&self) -> PlayerId {
+        self.view().me
+    }
+
+    pub fn play(&mut self, pilot: impl Pilot + 'static) {
+        self.pilot = Some(Box::new(pilot));
+    }
+
+    /// Dismisses its pilot and lets go of everything.
+    pub fn rest(&mut self) {
+        (self.pilot, self.tamper, self.by_hand) = (None, None, Intent::default());
+    }
+
+    /// Right and forward, until further notice.
+    pub fn walk(&mut self, right: f32, forward: f32) {
+        self.by_hand.walk = Vec2::new(right, forward);
+    }
+
+    /// Holds these buttons, and no others, until further notice.
+    pub fn hold(&mut self, buttons: Buttons) {
+        self.press(Buttons(buttons.0 & !self.by_hand.held.0));
+        self.by_hand.held = buttons;
+    }
+
+    /// Presses and releases, within the next frame.
+    pub fn press(&mut self, buttons: Buttons) {
+        self.by_hand.pressed = self.by_hand.pressed | buttons;
+    }
+
+    /// Turns in the next frame.
+    pub fn look_at(&mut self, point: Vec3) {
+        self.by_hand.turn = turn_towards(self.view(), point);
+    }
+
+    /// Makes it a modified client, which sends what `tamper` makes of each honest input.
+    pub fn cheat(&mut self, tamper: impl FnMut(&View, Input) -> Vec<Input> + 'static) {
+        self.tamper = Some(Box::new(tamper));
+        self.cheated = true;
+    }
+
+    /// `trace` takes in everything that arrives. `timed` says that tick times are the backend's.
+    pub(crate) fn frame(
+        &mut self,
+        backend: &mut dyn Backend,
+        timed: bool,
+        trace: &mut DefaultHasher,
+    ) {
+        while self.goodbye.is_none()
+            && let Some((at, arrival)) = backend.poll(self.port)
+        {
+            if let Arrival::Packet(packet) = &arrival {
+                (self.port, at, packet).hash(trace);
+            }
+            match self.receive(at, arrival) {
+                Ok(()) => self.take_events(Some(at).filter(|_| timed)),
+                Err(goodbye) => {
+                    self.tally.add(Count::Disconnects, self.is_playing());
+                    return self.end(backend, goodbye);
+                }
+            }
+        }
+        let now = backend.now();
+        let (dt, local) = (now - std::mem::replace(&mut self.last_frame, now), self.local(now));
+        let Some(replica) = &mut self.replica else { return };
+        let shown = replica.view().cloned();
+        let intent = match (&mut self.pilot, &shown) {
+            (Some(pilot), Some(view)) => pilot.steer(view, dt.as_secs_f32()),
+            _ => self.by_hand,
+        };
+        self.by_hand = Intent { turn: Vec2::ZERO, pressed: Buttons::NONE, ..self.by_hand };
+        replica.frame(local, &intent);
+        self.transmit(backend);
+        self.take_events(None);
+
+        let Some(replica) = &self.replica else { return };
+        let before = std::mem::replace(&mut self.last_stats, *replica.stats());
+        match (shown, replica.view()) {
+            (Some(_), Some(view)) => self.tally.count_frame(view, dt, &before, replica.stats()),
+            (_, view) => self.tally.add(Count::Joined, view.is_some()),
+        }
+    }
+
+    pub(crate) fn end(&mut self, backend: &mut dyn Backend, goodbye: Goodbye) {
+        backend.close(self.port, goodbye.clone());
+        self.goodbye.get_or_insert(goodbye);
+    }
+
+    /// The client's own clock, which started at another time than the server's.
+    fn local(&self, time: Duration) -> Duration {
+        time.mul_f64(1.0 + self.guest.drift) + Duration::from_secs(self.port as u64)
+    }
+
+    fn receive(&mut self, at: Duration, arrival: Arrival) -> Result<(), Goodbye> {
+        let local = self.local(at);
+        match (arrival, &mut self.replica) {
+            (Arrival::Ended(goodbye), _) => return Err(goodbye),
+            (Arrival::Packet(packet), Some(replica)) => replica.handle_packet(local, &packet)?,
+            (Arrival::Packet(_), None) => {}
+            (Arrival::Opened, _) => {
+                let hello =
+                    Hello { name: self.guest.name.clone(), password: self.guest.password.clone() };
+                self.replica = Some(Replica::new(local, &hello));
+            }
+        }
+        Ok(())
+    }
+
+    fn transmit(&mut self, backend: &mut dyn Backend) {
+        let Some(replica) = &mut self.replica else { return };
+        while let Some(packet) = replica.poll_transmit() {
+            let (Packet::Datagram(bytes), Some(view)) = (&packet, replica.view()) else {
+                backend.send(self.port, packet);
+                continue;
+            };
+            self.tally.add(Count::Inputs, 1u8);
+            self.tally.add(Count::InputBytes, bytes.len() as u64);
+            match &mut self.tamper {
+                None => backend.send(self.port, packet),
+                Some(tamper) => {
+                    let near = Tick(view.sight.stamp.own.ticks() as i64);
+                    let honest = Input::decode(bytes, near).expect("a replica's input is sound");
+                    for forged in tamper(view, honest) {
+                        backend.send(self.port, Packet::Datagram(forged.encode()));
+                    }
+                }
+            }
+        }
+    }
+
+    /// `arrival` is when the packet behind these events came, on the server's clock.
+    fn take_events(&mut self, arrival: Option<Duration>) {
+        let Some(replica) = &mut self.replica else { return };
+        while let Some(event) = replica.poll_event() {
+            match event {
+                Event::Snapshot(tick) => {
+                    if let Some((arrival, view)) = arrival.zip(replica.view()) {
+                        let age = arrival.saturating_sub(view.rules.rate.start_of(tick));
+                        self.tally.count_snapshot_age(age);
+                    }
+                }
+                Event::Shot(shot) => self.tally.count_shot(&shot),
+                Event::Verdict(verdict) => {
+                    self.tally.count_verdict(&verdict);
+                    self.verdicts.push(verdict);
+                }
+                Event::Kill(kill) => self.kills.push(kill),
+                Event::Chat { from, text } => self.chat.push((from, text)),
+                Event::Tested { .. } => {}
+            }
+        }
+    }
+}

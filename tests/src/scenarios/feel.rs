@@ -1,0 +1,65 @@
+//! How the game feels on a link that is bad all the time.
+
+use anyhow::{Context, Result, ensure};
+
+use super::{crew, measured_match, round_trip_ms};
+use crate::Stage;
+use crate::pilots::{Marksman, Roamer};
+
+pub(super) fn agreement(stage: &mut Stage) -> Result<()> {
+    let everyone = stage.join_all(|_| {})?;
+    crew(stage, &everyone, Marksman::new);
+    measured_match(stage);
+    let figures = stage.figures();
+    let agreement = figures.agreement.context("nobody fired")?;
+    // Without rewind this is the control, which is there to be bad.
+    ensure!(
+        agreement >= 0.999 || stage.setup.server.rewind_cap_ms == 0,
+        "agreement is {agreement:.4}"
+    );
+    let hits = figures.hits_seen as f64 / figures.shots as f64;
+    stage.notes.push(("hit_fraction", hits));
+    ensure!(
+        (0.3..=0.8).contains(&hits) || figures.shots < 300,
+        "{hits:.2} of shots hit: not edges"
+    );
+    Ok(())
+}
+
+pub(super) fn prediction(stage: &mut Stage) -> Result<()> {
+    let everyone = stage.join_all(|_| {})?;
+    crew(stage, &everyone, Roamer::new);
+    measured_match(stage);
+    let (figures, link) = (stage.figures(), stage.setup.link);
+    ensure!(figures.corrections == 0, "{} corrections", figures.corrections);
+    ensure!(figures.input_bytes_mean <= 160.0, "inputs take {:.0} bytes", figures.input_bytes_mean);
+    let age = figures.snapshot_age_ms_p99.context("no snapshot arrived")?;
+    let limit = (link.delay + link.jitter).as_secs_f64() * 1000.0 + 10.0;
+    ensure!(age <= limit, "1% of snapshots are {age:.0} ms old, and the limit is {limit:.0}");
+    Ok(())
+}
+
+pub(super) fn steady(stage: &mut Stage) -> Result<()> {
+    smooth_within(stage, 35.0)
+}
+
+pub(super) fn smoothness(stage: &mut Stage) -> Result<()> {
+    smooth_within(stage, 100.0)
+}
+
+/// A delay can buy smoothness and stutter can buy a short rewind, so both are judged in one run.
+fn smooth_within(stage: &mut Stage, allowance_ms: f64) -> Result<()> {
+    let everyone = stage.join_all(|guest| guest.frames_per_second = 144.0)?;
+    crew(stage, &everyone, Roamer::new);
+    measured_match(stage);
+    let figures = stage.figures();
+    let extra = figures.rewind_ms_p50.context("nobody fired")? - round_trip_ms(stage);
+    stage.notes.push(("rewind_over_round_trip_ms", extra));
+    ensure!(extra <= allowance_ms, "the median rewind is the round trip + {extra:.0} ms");
+    ensure!(
+        figures.frozen_fraction < 0.005,
+        "{:.2}% of frames froze",
+        figures.frozen_fraction * 100.0
+    );
+    Ok(())
+}

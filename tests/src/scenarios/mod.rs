@@ -1,0 +1,107 @@
+//! The scenarios that `holdover-harness run` knows. To add one, write its story and list it here.
+
+mod abuse;
+mod cheats;
+mod faults;
+mod feel;
+mod range;
+mod soak;
+
+use anyhow::Result;
+use holdover_shared::link::Faults;
+use rand::Rng;
+
+use crate::pilots::Pilot;
+use crate::{Setup, Stage, Tally, Who};
+
+pub struct Scenario {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub story: fn(&mut Stage) -> Result<()>,
+    /// These three apply unless flags say otherwise.
+    pub link: Faults,
+    pub players: usize,
+    pub seconds: f64,
+}
+
+const STEADY: Faults = Faults::new(100, 0, 0.0);
+
+const fn scenario(
+    name: &'static str,
+    about: &'static str,
+    story: fn(&mut Stage) -> Result<()>,
+    (link, players, seconds): (Faults, usize, f64),
+) -> Scenario {
+    Scenario { name, about, story, link, players, seconds }
+}
+
+#[rustfmt::skip]
+pub const ALL: &[Scenario] = &[
+    scenario("range", "Three fire modes, a target, a duel and a late joiner", range::range, (Faults::new(40, 0, 0.0), 3, 10.0)),
+    scenario("agreement", "What the shooter saw is what the server scored", feel::agreement, (Faults::LOSSY, 8, 10.0)),
+    scenario("prediction", "No corrections, small inputs and fresh snapshots", feel::prediction, (Faults::LOSSY, 2, 10.0)),
+    scenario("steady", "The rewind on a steady link at 144 frames a second", feel::steady, (STEADY, 2, 10.0)),
+    scenario("smoothness", "Others move without freezing on a lossy link", feel::smoothness, (Faults::LOSSY, 2, 10.0)),
+    scenario("blackout", "Recovery from 3 s without a packet", faults::blackout, (STEADY, 3, 10.0)),
+    scenario("spike", "Recovery from packets held for 500 ms", faults::spike, (STEADY, 3, 10.0)),
+    scenario("stall", "Recovery from a server that stops for 2 s", faults::stall, (STEADY, 3, 10.0)),
+    scenario("narrow", "Half the bandwidth needed: fewer snapshots, no growing queue", faults::narrow, (STEADY, 6, 8.0)),
+    scenario("rebind", "A client's address changes in a match", faults::rebind, (STEADY, 2, 3.0)),
+    scenario("speed-cheat", "Commands at double rate, and saved up", cheats::speed, (STEADY, 2, 4.0)),
+    scenario("trigger-cheat", "Firing too fast, empty, dead and through a wall", cheats::trigger, (STEADY, 2, 5.0)),
+    scenario("backtrack-cheat", "Shots that name an older view than was shown", cheats::backtrack, (STEADY, 2, 4.0)),
+    scenario("abuse", "Floods, endless streams, no hello, and a client that never reads", abuse::abuse, (STEADY, 2, 10.0)),
+    scenario("soak", "Random joins, leaves and faults; then all must agree", soak::soak, (Faults::LOSSY, 6, 12.0)),
+];
+
+pub fn named(name: &str) -> Option<&'static Scenario> {
+    ALL.iter().find(|scenario| scenario.name == name)
+}
+
+/// How a scenario went.
+pub struct Outcome {
+    pub name: &'static str,
+    pub tally: Tally,
+    pub notes: Vec<(&'static str, f64)>,
+    /// With its scenario, tick and seed.
+    pub failure: Option<String>,
+}
+
+impl Scenario {
+    /// `base` with this scenario's own link, players and length.
+    pub fn setup(&self, base: Setup) -> Setup {
+        Setup { link: self.link, players: self.players, seconds: self.seconds, ..base }
+    }
+
+    /// An error means that the server could not be started.
+    pub fn play(&self, setup: Setup) -> Result<Outcome> {
+        let (name, seed) = (self.name, setup.seed);
+        let mut stage = Stage::new(setup)?;
+        let failure = (self.story)(&mut stage).err().map(|error| {
+            let tick = stage.setup.server.tick_rate.tick_at(stage.now()).0;
+            format!("{name} failed at tick {tick} with seed {seed}: {error:#}")
+        });
+        stage.cease_fire();
+        Ok(Outcome { name, tally: stage.tally(), notes: stage.notes, failure })
+    }
+}
+
+/// Gives each client a pilot with a seed of its own.
+pub fn crew<P: Pilot + 'static>(stage: &mut Stage, clients: &[Who], pilot: fn(u64) -> P) {
+    for &who in clients {
+        let seed = stage.dice.random();
+        stage[who].play(pilot(seed));
+    }
+}
+
+/// Plays until the clocks have found their pace, then measures for the setup's length.
+fn measured_match(stage: &mut Stage) {
+    stage.run(2.5);
+    stage.measure();
+    stage.run(stage.setup.seconds);
+    stage.cease_fire();
+}
+
+fn round_trip_ms(stage: &Stage) -> f64 {
+    stage.setup.link.delay.as_secs_f64() * 2000.0
+}

@@ -1,0 +1,75 @@
+//! A long match in which anything may happen. When it stops, nothing may be left over.
+
+use anyhow::{Result, ensure};
+use holdover_shared::link::Faults;
+use rand::Rng;
+use rand::seq::IndexedRandom;
+
+use super::crew;
+use crate::pilots::{Marksman, Roamer};
+use crate::{Stage, Who};
+
+/// The link on which queues are measured, before and after.
+const CALM: Faults = Faults::new(60, 0, 0.0);
+
+pub(super) fn soak(stage: &mut Stage) -> Result<()> {
+    let mut present = stage.join_all(|guest| guest.link = CALM)?;
+    let before = backlog_at_rest(stage)?;
+    crew(stage, &present, Marksman::new);
+    let end = stage.now().as_secs_f64() + stage.setup.seconds;
+    while stage.now().as_secs_f64() < end {
+        mischief(stage, &mut present)?;
+        let pause = stage.dice.random_range(0.0..2.0);
+        stage.run(pause);
+    }
+
+    for &who in &present {
+        stage.link(who, |up, down| (up.faults, down.faults) = (CALM, CALM));
+    }
+    stage.until("the last to arrive have joined", |stage| {
+        present.iter().all(|&who| stage[who].is_playing())
+    })?;
+    let after = backlog_at_rest(stage)?;
+    stage.notes.extend([("backlog_before", before as f64), ("backlog_after", after as f64)]);
+    ensure!(after <= before + before / 5, "queues and tables grew from {before} items to {after}");
+    ensure!(stage.figures().disconnects == 0, "someone was dropped");
+    Ok(())
+}
+
+fn mischief(stage: &mut Stage, present: &mut [Who]) -> Result<()> {
+    let seat = stage.dice.random_range(0..present.len());
+    let (who, seconds) = (present[seat], stage.dice.random_range(0.05..3.0));
+    let links = [Faults::PROFILES.map(|(_, link)| link).as_slice(), &[stage.setup.link]].concat();
+    let link = *links.choose(&mut stage.dice).expect("there are profiles");
+    match stage.dice.random_range(0..10) {
+        _ if !stage[who].is_playing() => {}
+        0 | 1 => {
+            stage.leave(who);
+            let guest = crate::Guest { link, ..stage.guest("Newcomer") };
+            present[seat] = stage.admit(guest)?;
+            crew(stage, &present[seat..=seat], Marksman::new);
+        }
+        2 => stage.blackout(who, seconds),
+        3 => stage.spike(who, seconds / 3.0),
+        4 => stage.hitch(who, seconds),
+        5 => stage.stall(seconds / 3.0),
+        6 => stage.link(who, move |up, down| (up.faults, down.faults) = (link, link)),
+        7 => stage.rebind(who),
+        8 => {
+            stage[who].replica().say("still here");
+            crew(stage, &[who], Roamer::new);
+        }
+        _ => crew(stage, &[who], Marksman::new),
+    }
+    Ok(())
+}
+
+/// Everything that the server and its clients hold, once all is calm and they agree.
+fn backlog_at_rest(stage: &mut Stage) -> Result<usize> {
+    stage.cease_fire();
+    stage.run(3.5);
+    stage.settle()?;
+    let clients: usize =
+        stage.playing().into_iter().map(|who| stage[who].replica().backlog()).sum();
+    Ok(clients + stage.host(|host| host.backlog()))
+}
