@@ -1,2 +1,49 @@
-//! x
-fn main() {}
+//! `holdover`: the game. A module imports only those listed before it.
+//!
+//! `net` and `input` drive the netcode. Everything else only draws the `View` in `state::Seen`.
+
+mod settings;
+
+mod state;
+
+mod palette;
+
+mod render;
+
+mod net;
+
+mod input;
+
+mod camera;
+
+mod level;
+
+mod targets;
+
+mod weapon;
+
+mod avatars;
+
+mod viewmodel;
+
+mod effects;
+
+mod ui;
+
+mod game;
+
+mod screenshot;
+
+mod cli;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    cli::run().map_or_else(
+        |error| {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

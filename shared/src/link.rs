@@ -121,6 +121,9 @@ fn up_to<const MAX: u16>(text: &str) -> Result<f64, String> {
     number.ok_or(format!("give a plain number from 0 to {MAX}"))
 }
 
+/// Alters a link: the direction towards the server, and the one towards the client.
+pub type Change = Box<dyn FnOnce(&mut Weather, &mut Weather) + Send>;
+
 /// The state of one direction: decides the fate of each packet.
 #[derive(Debug)]
 pub struct Weather {

@@ -184,8 +184,7 @@ impl Client {
             (Arrival::Packet(packet), Some(replica)) => replica.handle_packet(local, &packet)?,
             (Arrival::Packet(_), None) => {}
             (Arrival::Opened, _) => {
-                let hello =
-                    Hello { name: self.guest.name.clone(), password: self.guest.password.clone() };
+                let hello = Hello::new(&self.guest.name, &self.guest.password);
                 self.replica = Some(Replica::new(local, &hello));
             }
         }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{MAX_CLIENT_MESSAGE_BYTES, MAX_SERVER_MESSAGE_BYTES, Malformed};
 use crate::sim::{Hole, PlayerId, Pose, Zone};
+use crate::text;
 use crate::time::{Tick, TickRate};
 
 /// The version of this protocol.
@@ -27,6 +28,11 @@ pub struct Hello {
 }
 
 impl Hello {
+    /// With the name cut to what a server would keep of it, so that a long one still fits.
+    pub fn new(name: &str, password: &str) -> Self {
+        Self { name: text::clean(name, text::MAX_NAME_CHARS), password: password.to_owned() }
+    }
+
     /// A password as typed, if it fits in a hello.
     pub fn parse_password(text: &str) -> Result<String, String> {
         let fits = text.len() <= MAX_PASSWORD_BYTES;

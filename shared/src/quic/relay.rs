@@ -9,13 +9,13 @@ use tokio::net::UdpSocket;
 use tokio::sync::mpsc;
 
 use super::dial::local_address_for;
-use crate::link::{Faults, Weather, Wire};
+use crate::link::{Change, Faults, Wire};
 
 /// What IPv4 and UDP add to each packet, in bytes.
 const UDP_OVERHEAD: usize = 28;
 
 enum Order {
-    Change(Box<dyn FnOnce(&mut Weather, &mut Weather) + Send>),
+    Change(Change),
     Rebind,
 }
 
@@ -27,7 +27,7 @@ pub struct Relay {
 }
 
 impl Relay {
-    /// The times in its [`Weather`] count from `epoch`.
+    /// The times in its weather count from `epoch`.
     pub async fn start(
         server: SocketAddr,
         faults: Faults,
@@ -43,9 +43,8 @@ impl Relay {
         Ok(Self { address, orders })
     }
 
-    /// Alters the two directions: towards the server, then towards the client.
-    pub fn change(&self, change: impl FnOnce(&mut Weather, &mut Weather) + Send + 'static) {
-        let _ = self.orders.send(Order::Change(Box::new(change)));
+    pub fn change(&self, change: Change) {
+        let _ = self.orders.send(Order::Change(change));
     }
 
     /// Shows the server a new address for the client, as a router that restarts would.

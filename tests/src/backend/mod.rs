@@ -7,7 +7,7 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use holdover_server::Host;
-use holdover_shared::link::{Faults, Weather};
+use holdover_shared::link::{Change, Faults};
 use holdover_shared::protocol::{Goodbye, Packet};
 
 pub(crate) use self::real::Real;
@@ -18,8 +18,6 @@ pub(crate) const PACKET_OVERHEAD: usize = 60;
 
 /// One client's connection.
 pub(crate) type Port = usize;
-/// Alters the direction towards the server, and the one towards the client.
-pub(crate) type Change = Box<dyn FnOnce(&mut Weather, &mut Weather) + Send>;
 
 #[derive(Clone)]
 pub(crate) enum Arrival {

@@ -108,6 +108,8 @@ impl Run {
         let outcome = scenario.play(Setup { progress: progress.clone(), ..self.setup(scenario) });
         progress.finish_and_clear();
         let mut outcome = outcome?;
+        // Other scenarios would be counted in it.
+        outcome.notes.retain(|&(name, _)| name != "process_growth_kb" || self.scenario.is_some());
         if let Some(failure) = &mut outcome.failure {
             let name = self.scenario.is_none().then_some(scenario.name);
             *failure += &format!("\n  to repeat it: {}", command(name));

@@ -1,0 +1,70 @@
+//! The camera stands at the view's eye and looks along its aim, so the crosshair never lies.
+
+use bevy::anti_alias::smaa::Smaa;
+use bevy::camera::Hdr;
+use bevy::core_pipeline::prepass::DepthPrepass;
+use bevy::core_pipeline::tonemapping::Tonemapping;
+use bevy::pbr::ScreenSpaceTransmission;
+use bevy::prelude::*;
+use bevy::render::view::{ColorGrading, ColorGradingGlobal};
+
+use crate::render::NEAR_M;
+use crate::state::{Frame, Seen};
+
+/// Across the screen, from the hip. The iron sights halve it.
+pub(crate) const FIELD_OF_VIEW_DEGREES: f32 = 90.0;
+/// How far the eye of the dead sinks, in metres, and how long that takes, in seconds.
+const COLLAPSE: (f32, f32) = (0.75, 0.5);
+
+/// The one camera. Until [`Frame::Camera`] has run, it is where the last frame left it.
+#[derive(Component)]
+pub(crate) struct Eye {
+    /// The tangent of half the field of view across the screen.
+    pub(crate) tangent: f32,
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_systems(PreStartup, spawn).add_systems(Update, follow.in_set(Frame::Camera));
+}
+
+fn spawn(mut commands: Commands) {
+    let lens = PerspectiveProjection { near: NEAR_M, far: 5000.0, ..default() };
+    let lens =
+        PerspectiveProjection { near_clip_plane: Vec4::new(0.0, 0.0, -1.0, -NEAR_M), ..lens };
+    let grading = ColorGradingGlobal { post_saturation: 1.12, ..default() };
+    commands
+        .spawn((
+            Eye { tangent: 1.0 },
+            Camera3d::default(),
+            Projection::Perspective(lens),
+            IsDefaultUiCamera,
+            (Hdr, Msaa::Off, DepthPrepass, Smaa::default(), Tonemapping::TonyMcMapface),
+            ColorGrading { global: grading, ..default() },
+        ))
+        // Without it Bevy leaves the transmissive phase alone, and `render::stencil` draws it.
+        .remove::<ScreenSpaceTransmission>();
+}
+
+/// How far the sights are raised, eased so that the move starts and ends softly.
+pub(crate) fn zoom(seen: &Seen) -> f32 {
+    EaseFunction::SmoothStep.sample_clamped(seen.sights)
+}
+
+fn follow(
+    seen: Res<Seen>,
+    time: Res<Time>,
+    camera: Single<(&mut Eye, &mut Transform, &mut Projection)>,
+    mut dead_for: Local<f32>,
+) {
+    let (mut eye, mut transform, mut projection) = camera.into_inner();
+    *dead_for = if seen.state.alive { 0.0 } else { *dead_for + time.delta_secs() };
+    let collapse = EaseFunction::QuadraticOut.sample_clamped(*dead_for / COLLAPSE.1);
+    transform.translation = seen.camera - Vec3::Y * COLLAPSE.0 * collapse;
+    transform.rotation = seen.rotation() * Quat::from_rotation_z(0.3 * collapse);
+
+    let degrees = FIELD_OF_VIEW_DEGREES * (1.0 - zoom(&seen) / 2.0);
+    eye.tangent = (degrees.to_radians() / 2.0).tan();
+    if let Projection::Perspective(lens) = &mut *projection {
+        lens.fov = 2.0 * (eye.tangent / lens.aspect_ratio).atan();
+    }
+}

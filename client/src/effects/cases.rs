@@ -1,0 +1,74 @@
+//! Spent cases, which Rapier bounces off the same triangles that stop bullets.
+
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::*;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg32;
+
+use super::Lifetime;
+use crate::palette::BRASS;
+use crate::render::{Kit, Materials};
+use crate::state::{Frame, Seen};
+use crate::viewmodel::Held;
+use crate::weapon::EJECTION_PORT;
+
+/// At the fastest rate of fire that makes 100 at once.
+const LIFETIME_S: f32 = 5.0;
+/// Half the length, and the radius, in metres.
+const SIZE_M: (f32, f32) = (0.014, 0.005);
+
+#[derive(Component)]
+pub(crate) struct Case;
+
+#[derive(Resource)]
+struct CaseModel(Handle<Mesh>);
+
+pub(super) fn plugin(app: &mut App) {
+    let end = Vec3::Y * SIZE_M.0;
+    let model = app.world_mut().add_asset(Kit::default().tube(-end, end, SIZE_M.1, BRASS).build());
+    app.add_plugins(RapierPhysicsPlugin::<NoUserData>::default().with_length_unit(0.1))
+        .insert_resource(TimestepMode::Variable { max_dt: 0.05, time_scale: 1.0, substeps: 2 })
+        .insert_resource(CaseModel(model))
+        .add_systems(Startup, add_level)
+        .add_systems(Update, eject.in_set(Frame::Draw));
+}
+
+fn add_level(mut commands: Commands, seen: Res<Seen>) {
+    commands.spawn((Collider::from(seen.rules.map.collision.shape()), Transform::default()));
+}
+
+fn eject(
+    mut commands: Commands,
+    seen: Res<Seen>,
+    held: Res<Held>,
+    model: Res<CaseModel>,
+    materials: Res<Materials>,
+) {
+    for shot in seen.shots() {
+        let mut dice = Pcg32::seed_from_u64(shot.id.0 as u64);
+        let mut scatter = |size: f32| (Vec3::from_array(dice.random()) - 0.5) * size;
+        // The port may be inside a wall. The eye never is.
+        let port = held.0 * EJECTION_PORT;
+        let at = seen.camera + (port - seen.camera).clamp_length_max(0.27);
+        let linear =
+            seen.state.body.velocity + seen.rotation() * (Vec3::new(1.5, 0.9, -1.4) + scatter(0.7));
+        commands.spawn((
+            (
+                Case,
+                Lifetime(LIFETIME_S),
+                Mesh3d(model.0.clone()),
+                MeshMaterial3d(materials.paint.clone()),
+            ),
+            Transform::from_translation(at)
+                .with_rotation(seen.rotation() * Quat::from_rotation_x(1.57)),
+            (RigidBody::Dynamic, Collider::capsule_y(SIZE_M.0 - SIZE_M.1, SIZE_M.1)),
+            // Cases meet the level, and not each other.
+            CollisionGroups::new(Group::GROUP_2, Group::GROUP_1),
+            (SoftCcd { prediction: 0.5 }, Ccd::enabled(), Restitution::coefficient(0.7)),
+            (
+                Velocity { linear, angular: scatter(40.0) },
+                Damping { linear_damping: 0.3, angular_damping: 2.5 },
+            ),
+        ));
+    }
+}

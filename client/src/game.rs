@@ -1,0 +1,72 @@
+//! Puts the game together, and plays it in a window.
+
+use std::num::NonZero;
+
+use anyhow::{Result, ensure};
+use bevy::app::PluginGroupBuilder;
+use bevy::audio::AudioPlugin;
+use bevy::gilrs::GilrsPlugin;
+use bevy::log::{Level, LogPlugin};
+use bevy::prelude::*;
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::winit::WinitSettings;
+use holdover_shared::replica::Intent;
+
+use crate::net::Session;
+use crate::settings::Settings;
+use crate::{
+    avatars, camera, effects, input, level, net, render, state, targets, ui, viewmodel, weapon,
+};
+
+/// What the game uses of Bevy. Pipelined rendering would add a frame of input lag.
+pub(crate) fn engine() -> PluginGroupBuilder {
+    DefaultPlugins
+        .set(LogPlugin { level: Level::WARN, filter: "wgpu=error,naga=error".into(), ..default() })
+        .disable::<PipelinedRenderingPlugin>()
+        .disable::<AudioPlugin>()
+        .disable::<GilrsPlugin>()
+}
+
+/// Everything that draws. It needs the settings and a first `Seen`.
+pub(crate) fn presentation(app: &mut App) {
+    app.add_plugins((
+        state::plugin,
+        render::plugin,
+        camera::plugin,
+        level::plugin,
+        targets::plugin,
+    ))
+    .add_plugins((
+        weapon::plugin,
+        avatars::plugin,
+        viewmodel::plugin,
+        effects::plugin,
+        ui::plugin,
+    ));
+}
+
+pub(crate) fn play(mut session: Session, settings: Settings) -> Result<()> {
+    #[cfg(target_os = "linux")]
+    ensure!(
+        ["WAYLAND_DISPLAY", "WAYLAND_SOCKET", "DISPLAY"]
+            .iter()
+            .any(|name| std::env::var_os(name).is_some_and(|v| !v.is_empty())),
+        "there is no display to open a window on: start Holdover from a desktop, or use `holdover screenshot`"
+    );
+    let window = Window {
+        title: "Holdover".into(),
+        desired_maximum_frame_latency: NonZero::new(1),
+        ..default()
+    };
+    let exit = App::new()
+        .add_plugins(engine().set(WindowPlugin { primary_window: Some(window), ..default() }))
+        // The match goes on while the window is in the background.
+        .insert_resource(WinitSettings::continuous())
+        .insert_resource(settings)
+        .insert_resource(session.frame(&Intent::default())?)
+        .insert_non_send(session)
+        .add_plugins((presentation, net::plugin, input::plugin))
+        .run();
+    ensure!(exit.is_success(), "the game ended for the reason above");
+    Ok(())
+}

@@ -1,0 +1,119 @@
+//! Turns the keyboard and mouse into an intent. Keys go by their place, whatever the layout.
+
+use bevy::input::ButtonState;
+use bevy::input::keyboard::{Key, KeyboardInput};
+use bevy::input::mouse::AccumulatedMouseMotion;
+use bevy::prelude::*;
+use bevy::window::{CursorGrabMode, CursorOptions, WindowFocused};
+use holdover_shared::sim::Buttons;
+use holdover_shared::text::MAX_LINE_CHARS;
+
+use crate::net::Outgoing;
+use crate::settings::Settings;
+use crate::state::{Focus, Frame, Seen};
+
+/// The turn for one count of the mouse at a sensitivity of 1, as in most shooters.
+const DEGREES_PER_COUNT: f32 = 0.022;
+
+const KEYS: [(KeyCode, Buttons); 5] = [
+    (KeyCode::Space, Buttons::JUMP),
+    (KeyCode::ControlLeft, Buttons::CROUCH),
+    (KeyCode::KeyC, Buttons::CROUCH),
+    (KeyCode::KeyR, Buttons::RELOAD),
+    (KeyCode::KeyB, Buttons::FIRE_MODE),
+];
+const MOUSE_BUTTONS: [(MouseButton, Buttons); 2] =
+    [(MouseButton::Left, Buttons::FIRE), (MouseButton::Right, Buttons::SIGHTS)];
+const WALK: [(KeyCode, Vec2); 4] = [
+    (KeyCode::KeyW, Vec2::Y),
+    (KeyCode::KeyA, Vec2::NEG_X),
+    (KeyCode::KeyS, Vec2::NEG_Y),
+    (KeyCode::KeyD, Vec2::X),
+];
+
+pub(crate) fn plugin(app: &mut App) {
+    let playing = resource_equals(Focus::Playing);
+    let systems = (follow_keys, follow_pointer, steer.run_if(playing), hold_pointer);
+    app.add_systems(Update, systems.chain().in_set(Frame::Input));
+}
+
+/// The keys that act on the game rather than in it.
+fn follow_keys(
+    mut keys: MessageReader<KeyboardInput>,
+    mut focus: ResMut<Focus>,
+    mut settings: ResMut<Settings>,
+    mut outgoing: ResMut<Outgoing>,
+    mut exit: MessageWriter<AppExit>,
+) {
+    for key in keys.read().filter(|key| key.state == ButtonState::Pressed) {
+        match (&mut *focus, &key.logical_key) {
+            (Focus::Typing(line), Key::Backspace) => drop(line.pop()),
+            (Focus::Typing(line), _) if !matches!(key.logical_key, Key::Enter | Key::Escape) => {
+                let typed =
+                    key.text.iter().flat_map(|text| text.chars()).filter(|c| !c.is_control());
+                line.extend(typed.take(MAX_LINE_CHARS - line.chars().count()));
+            }
+            _ if key.repeat => {}
+            (Focus::Typing(line), key) => {
+                outgoing.chat = (*key == Key::Enter && !line.is_empty()).then(|| line.clone());
+                *focus = Focus::Playing;
+            }
+            (Focus::Playing, Key::Enter) => *focus = Focus::Typing(String::new()),
+            (Focus::Playing, Key::Escape) => *focus = Focus::Away,
+            (Focus::Disconnected(_), Key::Escape) => drop(exit.write(AppExit::error())),
+            (_, Key::F3) => settings.hud.net_graph ^= true,
+            (_, Key::F4) => settings.debug.hitboxes ^= true,
+            _ => {}
+        }
+    }
+}
+
+fn follow_pointer(
+    mut windows: MessageReader<WindowFocused>,
+    mut mouse: ResMut<ButtonInput<MouseButton>>,
+    mut focus: ResMut<Focus>,
+) {
+    let lost = windows.read().last().is_some_and(|window| !window.focused);
+    match *focus {
+        Focus::Playing | Focus::Typing(_) if lost => *focus = Focus::Away,
+        Focus::Away if mouse.just_pressed(MouseButton::Left) => {
+            // The click that takes the pointer fires nothing, however long it is held.
+            mouse.reset_all();
+            *focus = Focus::Playing;
+        }
+        _ => {}
+    }
+}
+
+fn steer(
+    keys: Res<ButtonInput<KeyCode>>,
+    mouse: Res<ButtonInput<MouseButton>>,
+    motion: Res<AccumulatedMouseMotion>,
+    settings: Res<Settings>,
+    seen: Res<Seen>,
+    mut outgoing: ResMut<Outgoing>,
+) {
+    let intent = &mut outgoing.intent;
+    // Behind the sights the view is half as wide, and so is a turn.
+    let degrees = DEGREES_PER_COUNT * settings.input.sensitivity * (1.0 - seen.sights / 2.0);
+    intent.turn = -motion.delta * degrees.to_radians();
+    intent.walk = WALK.iter().filter(|(key, _)| keys.pressed(*key)).map(|(_, way)| way).sum();
+    let keys = KEYS.map(|(key, button)| (button, keys.pressed(key), keys.just_pressed(key)));
+    let clicks =
+        MOUSE_BUTTONS.map(|(key, button)| (button, mouse.pressed(key), mouse.just_pressed(key)));
+    for (button, held, pressed) in keys.into_iter().chain(clicks) {
+        intent.held = intent.held | button.when(held);
+        intent.pressed = intent.pressed | button.when(pressed);
+    }
+}
+
+fn hold_pointer(focus: Res<Focus>, mut cursor: Single<&mut CursorOptions>) {
+    let held = matches!(*focus, Focus::Playing | Focus::Typing(_));
+    if cursor.visible == held {
+        cursor.visible = !held;
+        cursor.grab_mode = if held { CursorGrabMode::Locked } else { CursorGrabMode::None };
+    }
+}
+
+#[cfg(test)]
+mod tests;

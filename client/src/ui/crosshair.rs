@@ -1,0 +1,83 @@
+//! The crosshair, whose gap is the cone that the next round will lie in; and the hit marker.
+
+use std::f32::consts::FRAC_PI_4;
+
+use bevy::prelude::*;
+use holdover_shared::protocol::Kill;
+use holdover_shared::replica::Event;
+use holdover_shared::sim::Zone;
+
+use super::{Hud, floating};
+use crate::camera::{self, Eye};
+use crate::palette::{BRASS, INK, ORANGE, PAPER};
+use crate::state::{Frame, Seen};
+
+/// Length and thickness, in pixels.
+const STROKE: Vec2 = Vec2::new(8.0, 2.0);
+const MARKER_S: f32 = 0.3;
+
+/// The diagonal ones are the hit marker.
+#[derive(Component)]
+struct Stroke {
+    direction: Rot2,
+    marker: bool,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Startup, spawn).add_systems(Update, draw.in_set(Frame::Draw));
+}
+
+fn spawn(mut commands: Commands, hud: Single<Entity, With<Hud>>) {
+    let margin = UiRect { left: px(-STROKE.x / 2.0), top: px(-STROKE.y / 2.0), ..default() };
+    let (left, top, width, height) = (percent(50), percent(50), px(STROKE.x), px(STROKE.y));
+    for eighth in 0..8u8 {
+        commands.spawn((
+            Stroke {
+                direction: Rot2::radians(f32::from(eighth) * FRAC_PI_4),
+                marker: eighth % 2 == 1,
+            },
+            Node { left, top, width, height, margin, ..floating() },
+            Outline::new(px(1), Val::ZERO, INK),
+            ChildOf(*hud),
+        ));
+    }
+}
+
+fn draw(
+    (seen, time, scale): (Res<Seen>, Res<Time>, Res<UiScale>),
+    camera: Single<(&Eye, &Camera)>,
+    mut strokes: Query<(&Stroke, &mut UiTransform, &mut BackgroundColor, &mut Outline)>,
+    mut marker: Local<(f32, Color)>,
+) {
+    // A hit is marked at once: the server is going to agree.
+    marker.0 -= time.delta_secs();
+    for event in &seen.events {
+        *marker = match *event {
+            Event::Shot(ref shot) => match shot.impact.hit.map(|hit| hit.zone) {
+                Some(Zone::Head | Zone::Bullseye) => (MARKER_S, BRASS),
+                Some(_) => (MARKER_S, PAPER),
+                None => continue,
+            },
+            Event::Kill(Kill { killer: Some((killer, _)), .. }) if killer == seen.me => {
+                (2.0 * MARKER_S, ORANGE)
+            }
+            _ => continue,
+        };
+    }
+    let (eye, camera) = *camera;
+    let half_width = camera.logical_viewport_size().unwrap_or_default().x / 2.0 / scale.0;
+    let cone = seen.state.weapon.spread(&seen.rules.weapon, &seen.state.body).tan() / eye.tangent
+        * half_width;
+    for (stroke, mut transform, mut fill, mut outline) in &mut strokes {
+        let (gap, color, opacity) = match stroke.marker {
+            true => (9.0, marker.1, (2.0 * marker.0 / MARKER_S).clamp(0.0, 1.0)),
+            false => {
+                (cone.max(2.0), PAPER, f32::from(seen.state.alive) * (1.0 - camera::zoom(&seen)))
+            }
+        };
+        let offset = stroke.direction * Vec2::X * (gap + STROKE.x / 2.0).round();
+        (transform.translation, transform.rotation) =
+            (Val2::px(offset.x, offset.y), stroke.direction);
+        (fill.0, outline.color) = (color.with_alpha(opacity), INK.with_alpha(opacity * 0.6));
+    }
+}

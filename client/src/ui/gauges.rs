@@ -1,0 +1,134 @@
+//! The numbers in the corners: health, ammunition and fire mode, score and ping.
+
+use bevy::prelude::*;
+use holdover_shared::sim::{FULL_HEALTH, FireMode};
+
+use super::{GAP, Hud, LARGE, MARGIN, SMALL, faint, floating, label, panel, write};
+use crate::palette::{BRASS, ORANGE, PAPER, TEAL};
+use crate::state::{Frame, Seen};
+
+/// At or below this share, health and ammunition turn orange.
+const LOW: f32 = 0.3;
+/// How long the screen's edge glows after a wound, in seconds.
+const WOUND_S: f32 = 0.5;
+
+#[derive(Clone, Copy, Component)]
+enum Reading {
+    Health,
+    Rounds,
+    Mode,
+    Score,
+    Ping,
+}
+
+/// Of health or of rounds.
+#[derive(Component)]
+struct Bar(Reading);
+
+#[derive(Component)]
+struct Wound;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Startup, spawn).add_systems(Update, (read, fill, glow).in_set(Frame::Draw));
+}
+
+fn spawn(mut commands: Commands, hud: Single<Entity, With<Hud>>, seen: Res<Seen>) {
+    let card = |place: Node, heading: &str, number: Reading, aside: Option<Reading>| {
+        let row = Node {
+            justify_content: JustifyContent::SpaceBetween,
+            column_gap: px(2.0 * GAP),
+            ..default()
+        };
+        let aside = (
+            aside.unwrap_or(number),
+            label("", SMALL, TEAL),
+            crate::render::shown(aside.is_some()),
+        );
+        let heading = (row, children![label(heading.to_uppercase(), SMALL, faint()), aside]);
+        (
+            panel(Node { min_width: px(22.0 * GAP), ..place }),
+            ChildOf(*hud),
+            children![heading, (number, label("", LARGE, PAPER))],
+        )
+    };
+    let bar = |reading| {
+        let track =
+            Node { height: px(GAP / 2.0), margin: UiRect::bottom(px(GAP / 2.0)), ..default() };
+        (track, BackgroundColor(PAPER.with_alpha(0.1)), children![(Bar(reading), Node::default())])
+    };
+    let health =
+        card(Node { left: MARGIN, bottom: MARGIN, ..floating() }, "Health", Reading::Health, None);
+    commands.spawn(health).with_child(bar(Reading::Health));
+    let place = Node { right: MARGIN, bottom: MARGIN, ..floating() };
+    commands
+        .spawn(card(place, &seen.rules.weapon.name, Reading::Rounds, Some(Reading::Mode)))
+        .with_child(bar(Reading::Rounds));
+    commands.spawn(card(
+        Node { right: MARGIN, top: MARGIN, ..floating() },
+        "Score",
+        Reading::Score,
+        Some(Reading::Ping),
+    ));
+    commands.spawn((
+        Wound,
+        Node { width: percent(100), height: percent(100), ..floating() },
+        ChildOf(*hud),
+    ));
+}
+
+fn read(seen: Res<Seen>, mut readings: Query<(&Reading, &mut Text)>) {
+    let weapon = &seen.state.weapon;
+    for (reading, mut text) in &mut readings {
+        let line = match reading {
+            Reading::Health => seen.health.to_string(),
+            Reading::Rounds => weapon.rounds.to_string(),
+            Reading::Mode => match weapon.mode {
+                _ if weapon.reloading(&seen.rules.weapon).is_some() => "RELOAD",
+                FireMode::Semi => "SEMI",
+                FireMode::Burst => "BURST",
+                FireMode::Auto => "AUTO",
+            }
+            .to_owned(),
+            Reading::Score => seen.standings.get(&seen.me).map_or(0, |own| own.score).to_string(),
+            Reading::Ping => format!("{:.0} ms", seen.stats.round_trip_ms),
+        };
+        write(&mut text, line);
+    }
+}
+
+fn fill(seen: Res<Seen>, mut bars: Query<(&Bar, &mut Node, &mut BackgroundColor)>) {
+    let (weapon, spec) = (&seen.state.weapon, &seen.rules.weapon);
+    for (bar, node, mut color) in &mut bars {
+        let (share, full) = match (bar.0, weapon.reloading(spec)) {
+            (Reading::Health, _) => (f32::from(seen.health) / f32::from(FULL_HEALTH), TEAL),
+            (_, Some(progress)) => (progress, PAPER),
+            (_, None) => (f32::from(weapon.rounds) / f32::from(spec.magazine), BRASS),
+        };
+        node.map_unchanged(|node| &mut node.width).set_if_neq(percent(share.min(1.0) * 100.0));
+        color.0 = if share <= LOW && full != PAPER { ORANGE } else { full };
+    }
+}
+
+fn glow(
+    mut commands: Commands,
+    (seen, time): (Res<Seen>, Res<Time>),
+    wound: Single<Entity, With<Wound>>,
+    mut last: Local<(u8, f32)>,
+) {
+    let (health, left) = *last;
+    *last = (seen.health, if seen.health < health { WOUND_S } else { left - time.delta_secs() });
+    if last.1 > 0.0 {
+        let stops = [(0.0, 45), (0.6 * last.1 / WOUND_S, 100)];
+        let stops = stops.map(|(opacity, at)| {
+            ColorStop::new(ORANGE.darker(0.15).with_alpha(opacity), percent(at))
+        });
+        let vignette = RadialGradient::new(
+            UiPosition::CENTER,
+            RadialGradientShape::FarthestCorner,
+            stops.into(),
+        );
+        commands.entity(*wound).insert(BackgroundGradient::from(vignette));
+    } else if left > 0.0 {
+        commands.entity(*wound).remove::<BackgroundGradient>();
+    }
+}

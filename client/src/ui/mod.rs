@@ -1,0 +1,90 @@
+//! The interface over the game. It is laid out for 720 lines and scaled to the window.
+
+mod banner;
+mod crosshair;
+mod feed;
+mod gauges;
+mod net_graph;
+mod scoreboard;
+
+use bevy::prelude::*;
+
+use crate::camera::Eye;
+use crate::palette::{INK, PAPER};
+use crate::render::shown;
+use crate::settings::Settings;
+use crate::state::Frame;
+
+const LAYOUT_HEIGHT: f32 = 720.0;
+/// The type scale, in pixels.
+const SMALL: f32 = 13.0;
+const BODY: f32 = 17.0;
+const LARGE: f32 = 38.0;
+/// The unit of spacing, in pixels.
+const GAP: f32 = 8.0;
+/// From the screen's edges.
+const MARGIN: Val = Val::Px(3.0 * GAP);
+
+/// The parent of all of it.
+#[derive(Component)]
+struct Hud;
+
+pub(crate) fn plugin(app: &mut App) {
+    let font = Font::from_bytes(include_bytes!("../../../assets/fonts/Manrope-Bold.ttf").to_vec());
+    let mut fonts = app.world_mut().resource_mut::<Assets<Font>>();
+    fonts.insert(AssetId::default(), font).expect("the default id is never stale");
+    app.world_mut().spawn((Hud, Node { width: percent(100), height: percent(100), ..default() }));
+    app.add_plugins((crosshair::plugin, gauges::plugin, feed::plugin, net_graph::plugin))
+        .add_plugins((scoreboard::plugin, banner::plugin))
+        .add_systems(Update, fit.in_set(Frame::Camera));
+}
+
+fn fit(
+    settings: Res<Settings>,
+    camera: Single<&Camera, With<Eye>>,
+    mut scale: ResMut<UiScale>,
+    mut hud: Single<&mut Visibility, With<Hud>>,
+) {
+    hud.set_if_neq(shown(settings.hud.visible));
+    let wanted = camera.logical_viewport_size().map_or(1.0, |size| size.y / LAYOUT_HEIGHT);
+    if scale.0 != wanted {
+        scale.0 = wanted;
+    }
+}
+
+fn label(text: impl Into<String>, size: f32, color: Color) -> impl Bundle {
+    (Text::new(text), TextFont { font_size: FontSize::Px(size), ..default() }, TextColor(color))
+}
+
+/// For headings and whatever else matters less.
+fn faint() -> Color {
+    PAPER.with_alpha(0.62)
+}
+
+/// A dark card that holds a column. `place` says where it is.
+fn panel(place: Node) -> impl Bundle {
+    let node = Node {
+        flex_direction: FlexDirection::Column,
+        padding: UiRect::axes(px(2.0 * GAP), px(1.25 * GAP)),
+        border_radius: BorderRadius::all(px(GAP * 0.75)),
+        ..place
+    };
+    (node, BackgroundColor(INK.with_alpha(0.86)))
+}
+
+/// Placed by its offsets, not by its neighbours.
+fn floating() -> Node {
+    Node { position_type: PositionType::Absolute, ..default() }
+}
+
+/// A row across the screen, `top` down it, that centres what it holds.
+fn centred(top: Val) -> Node {
+    Node { top, width: percent(100), justify_content: JustifyContent::Center, ..floating() }
+}
+
+/// Changes the text only if it differs, since that costs a new layout.
+fn write(text: &mut Mut<Text>, line: String) {
+    if text.0 != line {
+        text.0 = line;
+    }
+}

@@ -1,0 +1,109 @@
+//! How the weapon moves in the player's hands: sights, bob, sway, recoil and reload. None of it
+//! touches the aim.
+
+use std::f32::consts::{PI, TAU};
+
+use bevy::prelude::*;
+
+use crate::avatars::FLASH_S;
+use crate::camera;
+use crate::state::Seen;
+
+/// The weapon's place in front of the eye, from the hip and behind the sights.
+const HIP: Vec3 = Vec3::new(0.155, -0.075, -0.43);
+const SIGHTS: Vec3 = Vec3::new(0.0, 0.0, -0.12);
+/// The ground covered by one full swing of the bob, in metres.
+const STRIDE_M: f32 = 3.6;
+/// How far the weapon trails a turn, in seconds, and the most that it does, in radians.
+const SWAY: (f32, f32) = (0.012, 0.05);
+
+#[derive(Default)]
+pub(super) struct Motion {
+    /// The life and angles of the last frame.
+    last_aim: Option<(u8, Vec2)>,
+    sway: Vec2,
+    stride: f32,
+    /// 0 at rest, 1 at a run.
+    pace: f32,
+    lift: f32,
+    /// 1 just after a shot.
+    recoil: f32,
+    flash_left: f32,
+}
+
+/// The weapon is relative to the eye, and the rest to the weapon.
+pub(super) struct Stance {
+    pub(super) weapon: Transform,
+    pub(super) magazine: Transform,
+    pub(super) support_hand: Transform,
+    pub(super) flash: Transform,
+}
+
+impl Motion {
+    pub(super) fn advance(&mut self, seen: &Seen, dt: f32) -> Stance {
+        self.follow(seen, dt);
+        let zoom = camera::zoom(seen);
+        let loose = 1.0 - 0.88 * zoom;
+        let (swing, step) = (self.stride.sin(), (2.0 * self.stride).cos());
+        let bob =
+            Vec3::new(0.008 * swing, 0.005 * step - 0.008, 0.0) * self.pace + Vec3::Y * self.lift;
+        let reload = seen.state.weapon.reloading(&seen.rules.weapon).unwrap_or(0.0);
+        let tilt = phase(reload, [0.0, 0.14, 0.86, 1.0]);
+
+        let at = HIP.lerp(SIGHTS, zoom)
+            + (bob + Vec3::new(-self.sway.x, self.sway.y, 0.0) * 0.25) * loose
+            + Vec3::Z * 0.022 * self.recoil * (1.0 - 0.5 * zoom)
+            + Vec3::new(-0.04, 0.01, -0.02) * tilt;
+        let yaw =
+            (self.sway.x + 0.012 * swing * self.pace) * loose + 0.035 * (1.0 - zoom) + 0.5 * tilt;
+        let pitch = (self.sway.y + 0.035 * self.recoil) * loose + 0.22 * tilt;
+        let roll = self.sway.x * 1.2 * loose + 0.45 * tilt;
+        let weapon = Transform::from_translation(at).with_rotation(Quat::from_euler(
+            EulerRot::YXZ,
+            yaw,
+            pitch,
+            roll,
+        ));
+
+        // The hand goes up to the magazine, slides it back, takes it out of sight and brings another.
+        let (slid, away) =
+            (phase(reload, [0.16, 0.28, 0.68, 0.78]), phase(reload, [0.28, 0.44, 0.5, 0.68]));
+        let travel = Vec3::new(0.0, 0.022, 0.11) * slid + Vec3::new(-0.34, -0.2, 0.14) * away;
+        let reach = Vec3::new(-0.012, 0.085, 0.19) * phase(reload, [0.04, 0.16, 0.8, 0.94]);
+        let spin = Quat::from_rotation_z(seen.state.weapon.shots as f32 * 2.4);
+        let size = if self.flash_left > 0.0 { 1.0 - 0.4 * zoom } else { 1e-4 };
+        Stance {
+            weapon,
+            magazine: Transform::from_translation(travel),
+            support_hand: Transform::from_translation(travel + reach),
+            flash: Transform::from_rotation(spin).with_scale(Vec3::splat(size)),
+        }
+    }
+
+    fn follow(&mut self, seen: &Seen, dt: f32) {
+        let (body, aim) = (&seen.state.body, seen.sight.aim.angles());
+        let last =
+            self.last_aim.replace((seen.state.life, aim)).filter(|last| last.0 == seen.state.life);
+        let turn = (aim - last.map_or(aim, |last| last.1) + PI).rem_euclid(Vec2::splat(TAU)) - PI;
+        let trailing = (-turn / dt.max(1e-4) * SWAY.0).clamp_length_max(SWAY.1);
+        self.sway.smooth_nudge(&trailing, 12.0, dt);
+
+        let running =
+            if body.grounded { body.speed() / holdover_shared::sim::RUN_SPEED } else { 0.0 };
+        self.pace.smooth_nudge(&running, 9.0, dt);
+        self.stride = (self.stride + TAU * body.speed() * dt / STRIDE_M) % TAU;
+        self.lift.smooth_nudge(&(body.velocity.y * -0.003).clamp(-0.02, 0.02), 14.0, dt);
+
+        self.recoil.smooth_nudge(&0.0, 20.0, dt);
+        self.flash_left -= dt;
+        if seen.shots().next().is_some() {
+            (self.recoil, self.flash_left) = ((self.recoil + 1.0).min(1.4), FLASH_S);
+        }
+    }
+}
+
+/// Eases from 0 to 1 between the first two moments, and back between the last two.
+fn phase(now: f32, [start, up, down, end]: [f32; 4]) -> f32 {
+    let ease = |from, to| EaseFunction::SmoothStep.sample_clamped(f32::inverse_lerp(from, to, now));
+    ease(start, up) - ease(down, end)
+}
