@@ -77,10 +77,10 @@ fn fragment(in: Screen) -> @location(0) vec4<f32> {
     var light = WARM * (2.4 * exp(-reach * 11.0) + 0.42 * exp(-reach * 2.0) + 1.1 * rays * exp(-reach * 7.5));
 
     // Where each lies on the line from the sun (1) through the middle (0), its size, and its colour.
-    light += ghost(at - sun * 0.52, 0.045) * vec3(0.3, 0.2, 0.07);
-    light += ghost(at - sun * 0.24, 0.09) * vec3(0.07, 0.14, 0.1);
-    light += ghost(at - sun * -0.28, 0.06) * vec3(0.2, 0.11, 0.04);
-    light += ghost(at - sun * -0.6, 0.17) * vec3(0.025, 0.06, 0.1);
-    light += ghost(at - sun * -1.05, 0.11) * vec3(0.09, 0.04, 0.09);
+    light += ghost(at - sun * 0.52, 0.045) * vec3(0.5, 0.32, 0.1);
+    light += ghost(at - sun * 0.24, 0.09) * vec3(0.1, 0.24, 0.15);
+    light += ghost(at - sun * -0.28, 0.06) * vec3(0.36, 0.18, 0.05);
+    light += ghost(at - sun * -0.6, 0.17) * vec3(0.03, 0.09, 0.15);
+    light += ghost(at - sun * -1.05, 0.11) * vec3(0.13, 0.05, 0.13);
     return vec4(light * in.strength, 0.0);
 }

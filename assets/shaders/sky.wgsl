@@ -40,7 +40,7 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     let density = cloud_density(overhead) - 0.3 * (1.0 - smoothstep(0.1, 0.4, from_sun));
     let cover = smoothstep(0.6, 0.64, density) * smoothstep(0.03, 0.16, up);
     let lit = smoothstep(-0.05, 0.05, density - cloud_density(overhead + sky.sun.xz * 0.14));
-    color = mix(color, mix(vec3(0.85, 0.88, 1.08), vec3(1.75, 1.55, 1.3), lit), cover * 0.9);
+    color = mix(color, mix(vec3(0.85, 0.88, 1.08), vec3(2.4, 2.1, 1.75), lit), cover * 0.9);
 
     color += SUNLIGHT * 24.0 * (1.0 - smoothstep(sky.sun.w - pixel, sky.sun.w, from_sun));
 

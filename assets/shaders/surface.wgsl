@@ -61,14 +61,14 @@ fn pattern(kind: u32, at: vec2<f32>, blur: vec2<f32>) -> f32 {
     return 1.0;
 }
 
-// A black core in a ragged, chipped rim. `at` runs from -1 to 1, plus four times a number of its own.
+// A black core in a ragged, smudged rim. `at` runs from -1 to 1, plus four times a number of its own.
 fn hole(at: vec2<f32>, blur: f32) -> vec4<f32> {
     let local = at - 4.0 * round(at / 4.0);
     let radius = length(local);
     let core = 1.0 - smoothstep(0.36 - blur, 0.36 + blur, radius);
     let edge = 0.5 + 0.45 * noise(normalize(local + 1e-4) * 2.2 + (at - local) * 3.0);
     let rim = 1.0 - smoothstep(edge - 0.12 - blur, edge, radius);
-    return vec4(vec3(mix(0.16, 0.004, core)), max(core, rim * 0.6));
+    return vec4(vec3(0.004), max(core, rim * 0.42));
 }
 
 @fragment

@@ -31,7 +31,7 @@ fn spawn(mut commands: Commands) {
     let lens = PerspectiveProjection { near: NEAR_M, far: 5000.0, ..default() };
     let lens =
         PerspectiveProjection { near_clip_plane: Vec4::new(0.0, 0.0, -1.0, -NEAR_M), ..lens };
-    let grading = ColorGradingGlobal { post_saturation: 1.12, ..default() };
+    let grading = ColorGradingGlobal { exposure: 0.1, post_saturation: 1.12, ..default() };
     commands
         .spawn((
             Eye { tangent: 1.0 },

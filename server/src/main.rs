@@ -132,8 +132,7 @@ fn check_config(file: PathBuf, json: bool, overrides: Overrides) -> anyhow::Resu
     print(&format!("{} is sound", file.display()))
 }
 
-#[tokio::main(flavor = "current_thread")]
-async fn serve(cli: Cli) -> anyhow::Result<()> {
+fn serve(cli: Cli) -> anyhow::Result<()> {
     let logs = tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false);
     match cli.log_format {
         LogFormat::Text => logs.with_ansi(std::io::stderr().is_terminal()).init(),
@@ -144,13 +143,16 @@ async fn serve(cli: Cli) -> anyhow::Result<()> {
     let usual_folder = || Some(directories::BaseDirs::new()?.data_dir().join("holdover"));
     let folder = cli.data_dir.or_else(usual_folder).context("no home folder: give --data-dir")?;
     let (bind, host) = (config.bind, Host::new(config, rand::random())?);
-    let stop = stop_signal()?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
+    let stop = runtime.block_on(async { stop_signal() })?;
     let server = Server::start(host, bind, &Identity::load_or_create(&folder)?)?;
     print(&format!("listening on {}\nfingerprint {}", server.address, server.fingerprint))?;
-    tokio::select! {
-        () = stop => Ok(()),
-        () = server.crashed() => anyhow::bail!("the server crashed"),
-    }
+    runtime.block_on(async {
+        tokio::select! {
+            () = stop => Ok(()),
+            () = server.crashed() => anyhow::bail!("the server crashed"),
+        }
+    })
 }
 
 /// The handlers are in place on return, so that a signal at any later moment is a clean stop.

@@ -9,7 +9,7 @@ use glam::{Vec2, Vec3};
 use holdover_shared::link::Faults;
 use holdover_shared::protocol::{Goodbye, Hello, Input, Kill, Packet, Verdict};
 use holdover_shared::replica::{Event, Intent, Replica, Stats};
-use holdover_shared::sim::{Buttons, PlayerId};
+use holdover_shared::sim::{Buttons, PlayerId, Pose};
 use holdover_shared::time::Tick;
 use holdover_shared::view::View;
 
@@ -39,6 +39,8 @@ pub struct Client {
     pub kills: Vec<Kill>,
     pub chat: Vec<(Option<PlayerId>, String)>,
     pub verdicts: Vec<Verdict>,
+    /// The poses that its shots were tested against, while it is audited.
+    pub tested: Vec<Pose>,
     pub(crate) port: Port,
     pub(crate) pilot: Option<Box<dyn Pilot>>,
     pub(crate) tamper: Option<Tamper>,
@@ -60,6 +62,7 @@ impl Client {
             kills: Vec::new(),
             chat: Vec::new(),
             verdicts: Vec::new(),
+            tested: Vec::new(),
             port,
             pilot: None,
             tamper: None,
@@ -162,7 +165,10 @@ impl Client {
         let Some(replica) = &self.replica else { return };
         let before = std::mem::replace(&mut self.last_stats, *replica.stats());
         match (shown, replica.view()) {
-            (Some(_), Some(view)) => self.tally.count_frame(view, dt, &before, replica.stats()),
+            (Some(last), Some(view)) => {
+                self.tally.count_motion(&last, view);
+                self.tally.count_frame(view, dt, &before, replica.stats());
+            }
             (_, view) => self.tally.add(Count::Joined, view.is_some()),
         }
     }
@@ -231,7 +237,7 @@ impl Client {
                 }
                 Event::Kill(kill) => self.kills.push(kill),
                 Event::Chat { from, text } => self.chat.push((from, text)),
-                Event::Tested { .. } => {}
+                Event::Tested { pose, .. } => self.tested.push(pose),
             }
         }
     }

@@ -16,6 +16,8 @@ pub mod scenarios;
 
 pub mod report;
 
+pub mod hostile;
+
 pub use self::client::{Client, Guest};
 pub use self::stage::{Setup, Stage, Who};
 pub use self::tally::{Figures, Tally};

@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 use std::time::Duration;
 
 use hdrhistogram::Histogram;
-use holdover_shared::protocol::{Verdict, Void};
+use holdover_shared::protocol::{Figure, Verdict, Void};
 use holdover_shared::replica::{Shot, Stats};
 use holdover_shared::sim::{Hit, Victim};
 use holdover_shared::time::Tick;
@@ -14,6 +14,9 @@ use serde::Serialize;
 
 /// Faster than this, in metres a second, a player counts as moving.
 const MOVING_SPEED: f32 = 1.0;
+
+/// At this share of the top speed, a figure must be drawn in a new place in every frame.
+const RUNNING_PACE: f32 = 0.3;
 
 /// What is counted. Each is a sum, so that tallies add up.
 #[derive(Clone, Copy)]
@@ -32,8 +35,8 @@ pub(crate) enum Count {
     SnapshotsSent,
     Steps,
     StepsMissed,
-    Frames,
-    FramesFrozen,
+    Watched,
+    Frozen,
     FramesAlive,
     FramesMoving,
     BytesIn,
@@ -113,11 +116,24 @@ impl Tally {
         self.snapshot_age_us += age.as_micros() as u64;
     }
 
+    /// A runner who is drawn twice in one place is frozen, whether this client ran out of snapshots
+    /// or the server ran out of the runner's commands.
+    pub(crate) fn count_motion(&mut self, last: &View, view: &View) {
+        let running = |figure: &&Figure| figure.alive && figure.pose.pace >= RUNNING_PACE;
+        let (mut runners, mut stuck) = (0_u64, 0);
+        for figure in view.others().filter(running) {
+            if let Some(before) = last.scene.figure(figure.id).filter(running) {
+                runners += 1;
+                stuck += u64::from(before.pose.feet == figure.pose.feet);
+            }
+        }
+        self.add(Count::Watched, runners.max(1));
+        self.add(Count::Frozen, if view.frozen { runners.max(1) } else { stuck });
+    }
+
     /// `before` and `after` are the replica's statistics around this frame.
     pub(crate) fn count_frame(&mut self, view: &View, dt: Duration, before: &Stats, after: &Stats) {
         self.add(Count::Micros, dt.as_micros() as u64);
-        self.add(Count::Frames, 1u8);
-        self.add(Count::FramesFrozen, view.frozen);
         self.add(Count::FramesAlive, view.state.alive);
         self.add(Count::FramesMoving, view.state.alive && view.state.body.speed() > MOVING_SPEED);
         self.add(Count::Corrections, after.corrections - before.corrections);
@@ -160,7 +176,7 @@ impl Tally {
                 self.get(Steps),
             ),
             moving_fraction: share(FramesMoving, FramesAlive),
-            frozen_fraction: share(FramesFrozen, Frames),
+            frozen_fraction: share(Frozen, Watched),
             rewind_ms_p50: quantile(&self.rewind_ms, 0.5),
             rewind_ms_p99: quantile(&self.rewind_ms, 0.99),
             snapshot_age_ms_p50: self.snapshot_age_ms(0.5),

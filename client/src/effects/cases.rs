@@ -26,7 +26,7 @@ struct CaseModel(Handle<Mesh>);
 pub(super) fn plugin(app: &mut App) {
     let end = Vec3::Y * SIZE_M.0;
     let model = app.world_mut().add_asset(Kit::default().tube(-end, end, SIZE_M.1, BRASS).build());
-    app.add_plugins(RapierPhysicsPlugin::<NoUserData>::default().with_length_unit(0.1))
+    app.add_plugins(RapierPhysicsPlugin::<NoUserData>::default())
         .insert_resource(TimestepMode::Variable { max_dt: 0.05, time_scale: 1.0, substeps: 2 })
         .insert_resource(CaseModel(model))
         .add_systems(Startup, add_level)

@@ -33,7 +33,7 @@ fn split_ends(near: f32, far: f32) -> Vec<f32> {
 fn spawn(mut commands: Commands, seen: Res<Seen>) {
     let color = Color::srgb(1.0, 0.89, 0.72);
     commands.spawn((
-        DirectionalLight { color, illuminance: 8500.0, shadow_normal_bias: 1.4, ..default() },
+        DirectionalLight { color, illuminance: 6400.0, shadow_normal_bias: 1.4, ..default() },
         Transform::default().looking_to(-seen.rules.map.sun.direction(), Vec3::Y),
     ));
 }

@@ -58,7 +58,7 @@ fn spawn(
     let ambient = EnvironmentMapLight::hemispherical_gradient(&mut images, above, around, below);
     let falloff = FogFalloff::Exponential { density: 0.0011 };
     commands.entity(*camera).insert((
-        EnvironmentMapLight { intensity: 560.0, ..ambient },
+        EnvironmentMapLight { intensity: 640.0, ..ambient },
         DistanceFog { color: HORIZON.into(), falloff, ..default() },
     ));
     Ok(())

@@ -6,16 +6,18 @@ use std::time::Duration;
 
 use holdover_shared::time::TickRate;
 
-const PERIOD: Duration = Duration::from_millis(250);
+/// A period lasts this long and has this many samples, at least. Only its best round trip counts,
+/// which jitter hardly moves.
+const PERIOD: (Duration, u32) = (Duration::from_millis(125), 4);
 /// The periods in which the unloaded round trip is looked for. A route that has become longer for
 /// good is taken for a queue only this long.
-const MEMORY: usize = 40;
+const MEMORY: usize = 80;
 /// More than jitter and a tick's wait add to the best round trip of a period.
-const SWELLING: Duration = Duration::from_millis(50);
+const SWELLING: Duration = Duration::from_millis(45);
 /// The share of the rate that is kept in each period in which a queue grows, and drains.
-const BACK_OFF: [f64; 2] = [0.6, 0.9];
+const BACK_OFF: [f64; 2] = [0.75, 0.96];
 /// The share of all ticks that is won back in each calm period.
-const RECOVERY: f64 = 0.03;
+const RECOVERY: f64 = 0.01;
 /// The fewest snapshots a second.
 const FLOOR_HZ: f64 = 10.0;
 /// A client that has acknowledged nothing for this long gets only the fewest.
@@ -26,29 +28,40 @@ pub(super) struct Throttle {
     /// Of all ticks.
     share: f64,
     credit: f64,
-    /// When each period began, and its best round trip.
-    periods: VecDeque<(Duration, Duration)>,
+    period: Period,
+    /// The best round trips of the periods before it, newest first.
+    past: VecDeque<Duration>,
     heard_at: Duration,
+}
+
+struct Period {
+    start: Duration,
+    samples: u32,
+    best: Duration,
+}
+
+impl Period {
+    fn new(start: Duration) -> Self {
+        Self { start, samples: 0, best: Duration::MAX }
+    }
 }
 
 impl Throttle {
     pub(super) fn new(now: Duration, rate: TickRate) -> Self {
-        let floor = FLOOR_HZ / f64::from(rate.hz());
-        Self { floor, share: 1.0, credit: 0.0, periods: VecDeque::new(), heard_at: now }
+        let (floor, period) = (FLOOR_HZ / f64::from(rate.hz()), Period::new(now));
+        Self { floor, share: 1.0, credit: 0.0, period, past: VecDeque::new(), heard_at: now }
     }
 
     /// A snapshot has been acknowledged `round_trip` after its tick.
     pub(super) fn observe(&mut self, now: Duration, round_trip: Duration) {
         self.heard_at = now;
-        match self.periods.back_mut() {
-            Some((start, best)) if now < *start + PERIOD => *best = round_trip.min(*best),
-            _ => {
-                self.review();
-                if self.periods.len() == MEMORY {
-                    self.periods.pop_front();
-                }
-                self.periods.push_back((now, round_trip));
-            }
+        self.period.samples += 1;
+        self.period.best = self.period.best.min(round_trip);
+        if now >= self.period.start + PERIOD.0 && self.period.samples >= PERIOD.1 {
+            let last = std::mem::replace(&mut self.period, Period::new(now)).best;
+            self.review(last);
+            self.past.push_front(last);
+            self.past.truncate(MEMORY);
         }
     }
 
@@ -60,13 +73,13 @@ impl Throttle {
         sent
     }
 
-    fn review(&mut self) {
-        let mut round_trips = self.periods.iter().rev().map(|&(_, best)| best);
-        let Some(limit) = round_trips.clone().min().map(|best| best + SWELLING) else { return };
-        let Some((last, before)) = round_trips.next().zip(round_trips.next()) else { return };
-        if last <= limit {
+    fn review(&mut self, last: Duration) {
+        let Some((&before, &unloaded)) = self.past.front().zip(self.past.iter().min()) else {
+            return;
+        };
+        if last <= unloaded + SWELLING {
             self.share = (self.share + RECOVERY).min(1.0);
-        } else if before > limit {
+        } else if before > unloaded + SWELLING {
             self.share = (self.share * BACK_OFF[usize::from(last < before)]).max(self.floor);
         }
     }

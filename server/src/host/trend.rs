@@ -15,7 +15,7 @@ use crate::game::Order;
 /// commands' runs 20% fast.
 const SLOWEST_PACE: f64 = 0.7;
 /// How far behind the trend a view may lie and be believed. It never accumulates.
-const TOLERANCE: Duration = Duration::from_millis(15);
+const TOLERANCE: Duration = Duration::from_millis(10);
 
 /// What the last datagram with new commands reported.
 #[derive(Clone, Copy)]
@@ -23,13 +23,14 @@ pub(super) struct Trend {
     rate: TickRate,
     newest: Tick,
     ack: Tick,
-    /// In ticks.
+    /// The two times on its screen, in ticks.
+    own: f64,
     view: f64,
 }
 
 impl Trend {
     pub(super) fn new(rate: TickRate, tick: Tick) -> Self {
-        Self { rate, newest: tick, ack: tick, view: tick.0 as f64 }
+        Self { rate, newest: tick, ack: tick, own: tick.0 as f64, view: tick.0 as f64 }
     }
 
     /// Sets the bounds for a command of `input` that is new.
@@ -42,17 +43,19 @@ impl Trend {
     /// Moves on to `input`, once its commands are queued. `ack` is its own, made credible.
     pub(super) fn follow(&mut self, input: &Input, ack: Tick) {
         let sights = input.commands.iter().filter_map(|command| command.sight);
-        let claims = sights.map(|sight| sight.stamp.view).chain([input.view]);
-        let expected = self.expected(input, (input.newest - 1).0 as f64);
+        let claims = sights.map(|sight| sight.stamp.view).chain([input.shown.view]);
+        let newest = input.newest.0 as f64;
+        let own = input.shown.own.ticks().clamp(newest - 1.0, newest);
+        let expected = self.expected(input, own);
         let view = claims.map(|view| view.ticks()).fold(expected, f64::max).min(ack.0 as f64);
-        *self = Self { newest: input.newest, ack, view, ..*self };
+        *self = Self { newest: input.newest, ack, own, view, ..*self };
     }
 
     /// The earliest view of a frame that was drawn at the predicted time `own`.
     fn expected(&self, input: &Input, own: f64) -> f64 {
         // Where numbers were skipped, the client's clock may have jumped with no time passing.
         let unbroken = input.newest - input.commands.len() as i64 <= self.newest;
-        let elapsed = if unbroken { (own - self.newest.0 as f64).max(0.0) } else { 0.0 };
+        let elapsed = if unbroken { (own - self.own).max(0.0) } else { 0.0 };
         let ack = self.ack.0 as f64;
         (self.view + SLOWEST_PACE * elapsed).clamp(ack - self.rate.ticks(MAX_VIEW_DELAY), ack)
     }

@@ -15,8 +15,8 @@ const MAX_COMMANDS: usize = 64;
 pub struct Input {
     /// The newest whole snapshot that the client has.
     pub ack: Tick,
-    /// What is on screen. No later command is aimed from an earlier view.
-    pub view: ViewTime,
+    /// What is on screen. No later command is aimed from an earlier frame.
+    pub shown: Stamp,
     /// The number of the last command.
     pub newest: Tick,
     /// Consecutive, oldest first.
@@ -34,7 +34,7 @@ impl Input {
         let mut out = Writer::default();
         out.put(self.newest.shorten().into(), 16);
         out.signed((self.newest - self.ack) as i32, 5);
-        put_view(&mut out, self.view, self.ack);
+        put_stamp(&mut out, self.shown, self.newest);
         out.count(self.commands.len() as u32, 4);
         let mut last = &Command::default();
         for (number, command) in self.numbered() {
@@ -49,8 +49,7 @@ impl Input {
             out.flag(command.sight.is_some());
             if let Some(Sight { aim, stamp }) = command.sight {
                 put_aim(&mut out, aim, command.aim);
-                out.signed((PredictedTime::at(number).0 - stamp.own.0) as i32, 10);
-                put_view(&mut out, stamp.view, number);
+                put_stamp(&mut out, stamp, number);
             }
             last = command;
         }
@@ -62,7 +61,7 @@ impl Input {
         let mut bits = Reader::new(bytes);
         let newest = near.nearest(bits.take(16)? as u16);
         let ack = newest - i64::from(bits.signed(5)?);
-        let view = take_view(&mut bits, ack)?;
+        let shown = take_stamp(&mut bits, newest)?;
         let count = bits.length(4, MAX_COMMANDS)?;
         let mut commands = Vec::with_capacity(count);
         let mut last = Command::default();
@@ -82,7 +81,7 @@ impl Input {
             last = Command { life, forward, right, buttons, aim, sight };
             commands.push(last);
         }
-        Ok(Self { ack, view, newest, commands })
+        Ok(Self { ack, shown, newest, commands })
     }
 }
 
@@ -101,19 +100,20 @@ fn take_aim(bits: &mut Reader, from: Aim) -> Result<Aim, Malformed> {
     Ok(Aim { yaw, pitch: from.pitch.wrapping_add(bits.change(5)? as i16) })
 }
 
-fn put_view(out: &mut Writer, view: ViewTime, near: Tick) {
+fn put_stamp(out: &mut Writer, Stamp { own, view }: Stamp, near: Tick) {
+    out.signed((PredictedTime::at(near).0 - own.0) as i32, 10);
     out.signed((near - view.from) as i32, 5);
     out.count((view.to - view.from) as u32, 1);
     out.put(view.fraction.into(), 8);
 }
 
-fn take_view(bits: &mut Reader, near: Tick) -> Result<ViewTime, Malformed> {
+fn take_stamp(bits: &mut Reader, near: Tick) -> Result<Stamp, Malformed> {
+    let own = PredictedTime(PredictedTime::at(near).0 - i64::from(bits.signed(10)?));
     let from = near - i64::from(bits.signed(5)?);
-    Ok(ViewTime { from, to: from + i64::from(bits.count(1)?), fraction: bits.take(8)? as u8 })
+    let to = from + i64::from(bits.count(1)?);
+    Ok(Stamp { own, view: ViewTime { from, to, fraction: bits.take(8)? as u8 } })
 }
 
 fn take_sight(bits: &mut Reader, aim: Aim, number: Tick) -> Result<Sight, Malformed> {
-    let aim = take_aim(bits, aim)?;
-    let own = PredictedTime(PredictedTime::at(number).0 - i64::from(bits.signed(10)?));
-    Ok(Sight { aim, stamp: Stamp { own, view: take_view(bits, number)? } })
+    Ok(Sight { aim: take_aim(bits, aim)?, stamp: take_stamp(bits, number)? })
 }

@@ -149,7 +149,7 @@ impl Play {
             let received = self.command_clock.received();
             Input {
                 ack: self.ack,
-                view: self.controls.aimed_from(shown).sight.stamp.view,
+                shown: self.controls.aimed_from(shown).sight.stamp,
                 newest: self.prediction.newest(),
                 commands: self.prediction.unconfirmed(received, rate.ticks_in(RESERVE)),
             }

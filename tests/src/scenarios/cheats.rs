@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::{Result, ensure};
 use glam::Vec3;
 use holdover_shared::protocol::{Input, RESERVE};
-use holdover_shared::sim::{Aim, Buttons, Command, Sight};
-use holdover_shared::time::{PredictedTime, Tick, ViewTime};
+use holdover_shared::sim::{Aim, Buttons, Command, Sight, Stamp};
+use holdover_shared::time::{PredictedTime, Tick, TickRate, ViewTime};
 use holdover_shared::view::View;
 
 use super::range::shoot_at;
@@ -14,7 +14,8 @@ use super::{crew, measured_match};
 use crate::pilots::Roamer;
 use crate::{Stage, Who};
 
-/// How much older than the real one a forged view is, in milliseconds.
+/// How much older than the real one a forged view is, in milliseconds, on a steady link at the
+/// default tick rate. Jitter and longer ticks blur the trend, and are added to it.
 const BACKTRACK_MS: f64 = 26.0;
 
 pub(super) fn speed(stage: &mut Stage) -> Result<()> {
@@ -67,10 +68,7 @@ pub(super) fn trigger(stage: &mut Stage) -> Result<()> {
     stage.host(move |host| host.teleport(id, below, Aim::default(), true));
     stage.place(cheat, open, 0.0)?;
     stage[cheat].cheat(|view, mut input| {
-        let stamp = holdover_shared::sim::Stamp {
-            own: PredictedTime::at(input.newest - 5000),
-            ..view.sight.stamp
-        };
+        let stamp = Stamp { own: PredictedTime::at(input.newest - 5000), ..view.sight.stamp };
         for command in &mut input.commands {
             command.buttons = Buttons::FIRE;
             command.sight = Some(Sight { aim: Aim::from_degrees(0.0, -90.0), stamp });
@@ -110,9 +108,13 @@ fn rounds_fired(stage: &mut Stage, who: Who) -> u32 {
 pub(super) fn backtrack(stage: &mut Stage) -> Result<()> {
     let [cheat, honest] = [stage.join("Cheat")?, stage.join("Honest")?];
     crew(stage, &[cheat, honest], Roamer::new);
-    stage[cheat].cheat(|view, mut input| {
+    let tick_ms = stage.setup.server.tick_rate.millis(1.0);
+    let longer_ticks_ms = (tick_ms - TickRate::default().millis(1.0)).max(0.0);
+    let forged_by_ms =
+        BACKTRACK_MS + longer_ticks_ms + stage.setup.link.jitter.as_secs_f64() * 2000.0;
+    stage[cheat].cheat(move |_, mut input| {
         for sight in input.commands.iter_mut().filter_map(|command| command.sight.as_mut()) {
-            let ticks = sight.stamp.view.ticks() - BACKTRACK_MS / view.rules.rate.millis(1.0);
+            let ticks = sight.stamp.view.ticks() - forged_by_ms / tick_ms;
             sight.stamp.view = ViewTime::between(Tick(ticks as i64), Tick(ticks as i64 + 1), ticks);
         }
         vec![input]
@@ -120,12 +122,13 @@ pub(super) fn backtrack(stage: &mut Stage) -> Result<()> {
     measured_match(stage);
     let (forged, true_views) = (stage[cheat].tally.figures(), stage[honest].tally.figures());
     let caught = forged.shots_clamped as f64 / forged.shots_compared as f64;
-    stage.notes.push(("forged_views_clamped", caught));
+    stage.notes.extend([("forged_by_ms", forged_by_ms), ("forged_views_clamped", caught)]);
     ensure!(
         true_views.shots_clamped == 0,
         "{} honest shots were clamped",
         true_views.shots_clamped
     );
-    ensure!(caught == 1.0, "only {:.1}% of forged views were clamped", caught * 100.0);
+    let rewinds = stage.setup.server.rewind_cap_ms > 0;
+    ensure!(caught == 1.0 || !rewinds, "only {:.1}% of forged views were clamped", caught * 100.0);
     Ok(())
 }

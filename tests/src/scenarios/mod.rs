@@ -40,7 +40,7 @@ pub const ALL: &[Scenario] = &[
     scenario("range", "Three fire modes, a target, a duel and a late joiner", range::range, (Faults::new(40, 0, 0.0), 3, 10.0)),
     scenario("agreement", "What the shooter saw is what the server scored", feel::agreement, (Faults::LOSSY, 8, 10.0)),
     scenario("prediction", "No corrections, small inputs and fresh snapshots", feel::prediction, (Faults::LOSSY, 2, 10.0)),
-    scenario("steady", "The rewind on a steady link at 144 frames a second", feel::steady, (STEADY, 2, 10.0)),
+    scenario("steady", "The rewind on a steady link at 144 frames a second", feel::smoothness, (STEADY, 2, 10.0)),
     scenario("smoothness", "Others move without freezing on a lossy link", feel::smoothness, (Faults::LOSSY, 2, 10.0)),
     scenario("blackout", "Recovery from 3 s without a packet", faults::blackout, (STEADY, 3, 10.0)),
     scenario("spike", "Recovery from packets held for 500 ms", faults::spike, (STEADY, 3, 10.0)),
@@ -100,8 +100,4 @@ fn measured_match(stage: &mut Stage) {
     stage.measure();
     stage.run(stage.setup.seconds);
     stage.cease_fire();
-}
-
-fn round_trip_ms(stage: &Stage) -> f64 {
-    stage.setup.link.delay.as_secs_f64() * 2000.0
 }

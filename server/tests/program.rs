@@ -1,0 +1,127 @@
+//! The `holdover-server` program, run as a host runs it.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use holdover_shared::protocol::{Cause, Hello, MAX_SERVER_MESSAGE_BYTES, ToClient, ToServer};
+use holdover_shared::quic::{self, Address, Dialled};
+
+fn server(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_holdover-server"));
+    command.args(arguments.split(' ')).current_dir(folder).env("HOLDOVER_DATA_DIR", folder);
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+/// Ends the process when the test does, however that is.
+struct Running {
+    process: Child,
+    address: Address,
+    fingerprint: String,
+}
+
+impl Running {
+    fn start(folder: &Path) -> Self {
+        let mut process = server(folder, "--bind 127.0.0.1:0 --log-format json").spawn().unwrap();
+        let mut lines = BufReader::new(process.stdout.take().unwrap()).lines().map(Result::unwrap);
+        let mut after = |prefix| lines.next().unwrap().strip_prefix(prefix).unwrap().to_owned();
+        Self {
+            address: after("listening on ").parse().unwrap(),
+            fingerprint: after("fingerprint "),
+            process,
+        }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn names_and_chat_stay_text_and_sigterm_tells_every_client_why() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut running = Running::start(folder.path());
+    let Dialled { connection, fingerprint, .. } =
+        Dialled::connect(&running.address, None).await.unwrap();
+    assert_eq!(fingerprint.to_string(), running.fingerprint);
+    let (mut writer, mut reader) = connection.open_bi().await.unwrap();
+    let nasty = "a\nb\u{1b}[2J\u{202e}c";
+    for message in [
+        Hello { name: nasty.into(), ..Hello::default() }.encode(),
+        ToServer::Chat(nasty.into()).encode(),
+    ] {
+        quic::write_message(&mut writer, message).await.unwrap();
+    }
+    let echo = loop {
+        let message = quic::read_message(&mut reader, MAX_SERVER_MESSAGE_BYTES).await.unwrap();
+        if let ToClient::Chat { text, .. } = ToClient::decode(&message).unwrap() {
+            break text;
+        }
+    };
+    assert_eq!(echo, "a b[2Jc");
+
+    Command::new("sh")
+        .arg("-c")
+        .arg(format!("kill -TERM {}", running.process.id()))
+        .status()
+        .unwrap();
+    assert_eq!(quic::goodbye_of(connection.closed().await).cause, Cause::Shutdown);
+    assert!(running.process.wait().unwrap().success());
+    let log = std::io::read_to_string(running.process.stderr.take().unwrap()).unwrap();
+    let lines: Vec<serde_json::Value> =
+        log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(
+        [&lines[0]["event"], &lines[0]["name"], &lines[1]["event"], &lines[1]["text"]],
+        ["join", &echo, "chat", &echo]
+    );
+}
+
+#[test]
+fn it_keeps_its_certificate_from_run_to_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let [first, second] = [(); 2].map(|()| Running::start(folder.path()).fingerprint.clone());
+    assert_eq!(first, second);
+}
+
+#[test]
+fn flags_override_the_environment_which_overrides_the_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let printed = server(folder.path(), "default-config").output().unwrap().stdout;
+    let edited = String::from_utf8(printed).unwrap().replace("max_players = 16", "max_players = 5");
+    std::fs::write(folder.path().join("a.toml"), edited).unwrap();
+    let mut check = server(folder.path(), "check-config a.toml --json --name Flag");
+    let output =
+        check.env("HOLDOVER_NAME", "Variable").env("HOLDOVER_TICK_RATE", "64").output().unwrap();
+    let settings: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert!(
+        settings["name"] == "Flag" && settings["tick_rate"] == 64 && settings["max_players"] == 5,
+        "{settings}"
+    );
+}
+
+#[test]
+fn each_mistake_gets_one_message_that_names_its_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("typo.toml"), "\ntick_rte = 64").unwrap();
+    let taken = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    let taken = taken.local_addr().unwrap();
+    for (arguments, cause) in [
+        (format!("--bind {taken}"), format!("port {}", taken.port())),
+        ("check-config typo.toml".into(), "did you mean `tick_rate`".into()),
+        ("--bind 127.0.0.1:0 --config missing.toml".into(), "missing.toml".into()),
+        ("--bind 127.0.0.1:0 --weapons typo.toml".into(), "line 2".into()),
+        ("--bind 127.0.0.1:0 --tick-rate 5".into(), "20 to 256".into()),
+    ] {
+        let output = server(folder.path(), &arguments).output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            !output.status.success() && message.contains(&cause) && !message.contains("panic"),
+            "{message}"
+        );
+    }
+}

@@ -1,0 +1,100 @@
+//! Feeds any bytes at all to each end. The property tests and the fuzz targets share these.
+//!
+//! Random bytes seldom get past a header, so the two ends are also fed a real match in which the
+//! bytes decide what is damaged.
+
+use std::time::Duration;
+
+use bytes::Bytes;
+use holdover_server::{Config, Host, Output};
+use holdover_shared::map::Map;
+use holdover_shared::protocol::{Hello, Input, Packet, Part, Snapshot, ToClient, ToServer};
+use holdover_shared::replica::{Intent, Replica};
+use holdover_shared::sim::{Buttons, WeaponSpec};
+use holdover_shared::time::Tick;
+
+const FRAME: Duration = Duration::from_millis(8);
+const FRAMES: u32 = 40;
+
+/// Every decoder of the protocol. Returns how many of them took the bytes.
+pub fn decoders(bytes: &[u8]) -> usize {
+    let near = Tick(1 << 20);
+    let taken = [
+        Input::decode(bytes, near).is_ok(),
+        Part::decode(&Bytes::copy_from_slice(bytes), near).is_ok(),
+        Snapshot::decode(near, bytes, None).is_ok(),
+        Hello::decode(bytes).is_ok(),
+        ToServer::decode(bytes).is_ok(),
+        ToClient::decode(bytes).is_ok(),
+    ];
+    taken.into_iter().filter(|&taken| taken).count()
+}
+
+/// The map and weapons formats, which a server sends as text.
+pub fn documents(text: &str) -> bool {
+    Map::from_toml(text).is_ok() | WeaponSpec::from_toml(text).is_ok()
+}
+
+/// A short match in which packets to the server are damaged. Returns whether it lasted.
+pub fn bad_client(damage: &[u8]) -> bool {
+    play([damage, &[]])
+}
+
+/// A short match in which packets to the client are damaged. Returns whether it lasted.
+pub fn bad_server(damage: &[u8]) -> bool {
+    play([&[], damage])
+}
+
+/// Each four bytes of `damage` are a packet's number, what to do to it, where, and with what.
+fn spoil(packet: Packet, number: &mut u8, damage: &[u8]) -> Packet {
+    let mut bytes = packet.bytes().to_vec();
+    for &[_, how, place, value] in
+        damage.as_chunks().0.iter().filter(|edit| edit[0] % 48 == *number)
+    {
+        let place = usize::from(place) % bytes.len().max(1);
+        match how % 8 {
+            0 => bytes.truncate(place),
+            1 => bytes.insert(place, value),
+            2 => bytes.resize(bytes.len() + usize::from(value) * 16, value),
+            // A float that is not a number.
+            3 => bytes.iter_mut().skip(place).take(4).for_each(|byte| *byte = 0xff),
+            _ => bytes.iter_mut().skip(place).take(1).for_each(|byte| *byte ^= value),
+        }
+    }
+    *number = number.saturating_add(1);
+    match packet {
+        Packet::Datagram(_) => Packet::Datagram(bytes.into()),
+        Packet::Message(_) => Packet::Message(bytes.into()),
+    }
+}
+
+fn play([upwards, downwards]: [&[u8]; 2]) -> bool {
+    let mut host = Host::new(Config::default(), 0).expect("the built-in files are sound");
+    let peer = host.connect(Duration::ZERO);
+    let mut replica = Replica::new(Duration::ZERO, &Hello::default());
+    replica.audit(true);
+    replica.say("hello");
+    let intent = Intent { walk: glam::Vec2::Y, held: Buttons::FIRE, ..Intent::default() };
+    let (mut sent, mut received) = (0, 0);
+    for now in (1..=FRAMES).map(|frame| FRAME * frame) {
+        replica.frame(now, &intent);
+        while let Some(packet) = replica.poll_transmit() {
+            host.handle_packet(now, peer, &spoil(packet, &mut sent, upwards));
+        }
+        host.advance(now);
+        while let Some(output) = host.poll_output() {
+            let Output::Send(_, packet) = output else { return false };
+            if replica.handle_packet(now, &spoil(packet, &mut received, downwards)).is_err() {
+                return false;
+            }
+        }
+        if let Some(view) = replica.view() {
+            assert!(view.camera.is_finite() && view.rotation().is_finite(), "{view:?}");
+            assert!(
+                view.holes.iter().all(|hole| hole.point.is_finite() && hole.normal.is_finite())
+            );
+        }
+        assert!(host.players().values().all(|player| player.state.body.feet.is_finite()));
+    }
+    replica.view().is_some()
+}
