@@ -21,7 +21,11 @@ use crate::{
 /// What the game uses of Bevy. Pipelined rendering would add a frame of input lag.
 pub(crate) fn engine() -> PluginGroupBuilder {
     DefaultPlugins
-        .set(LogPlugin { level: Level::WARN, filter: "wgpu=error,naga=error".into(), ..default() })
+        .set(LogPlugin {
+            level: Level::WARN,
+            filter: "wgpu=error,naga=error,winit=error".into(),
+            ..default()
+        })
         .disable::<PipelinedRenderingPlugin>()
         .disable::<AudioPlugin>()
         .disable::<GilrsPlugin>()

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
+use holdover_shared::map::Ray;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -17,8 +18,8 @@ const LIFETIME_S: f32 = 5.0;
 /// Half the length, and the radius, in metres.
 const SIZE_M: (f32, f32) = (0.014, 0.005);
 
-#[derive(Component)]
-pub(crate) struct Case;
+/// How far from a wall a case starts, at least, in metres.
+const CLEARANCE_M: f32 = 0.05;
 
 #[derive(Resource)]
 struct CaseModel(Handle<Mesh>);
@@ -49,12 +50,14 @@ fn eject(
         let mut scatter = |size: f32| (Vec3::from_array(dice.random()) - 0.5) * size;
         // The port may be inside a wall. The eye never is.
         let port = held.0 * EJECTION_PORT;
-        let at = seen.camera + (port - seen.camera).clamp_length_max(0.27);
+        let (direction, distance) = (port - seen.camera).normalize_and_length();
+        let ray = Ray { origin: seen.camera, direction };
+        let wall = seen.rules.map.collision.cast(ray, distance + CLEARANCE_M);
+        let at = ray.at(wall.map_or(distance, |(wall, _)| wall - CLEARANCE_M));
         let linear =
             seen.state.body.velocity + seen.rotation() * (Vec3::new(1.5, 0.9, -1.4) + scatter(0.7));
         commands.spawn((
             (
-                Case,
                 Lifetime(LIFETIME_S),
                 Mesh3d(model.0.clone()),
                 MeshMaterial3d(materials.paint.clone()),

@@ -13,7 +13,7 @@ use crate::settings::Settings;
 use crate::state::{Frame, Seen};
 
 /// How long a shot stays on show, in seconds.
-const SHOWN_S: f64 = 3.0;
+const SHOWN_S: f64 = 2.0;
 
 struct Audit {
     fired_at: f64,
@@ -22,6 +22,8 @@ struct Audit {
 }
 
 pub(super) fn plugin(app: &mut App) {
+    let mut store = app.world_mut().resource_mut::<GizmoConfigStore>();
+    store.config_mut::<DefaultGizmoConfigGroup>().0.line.width = 1.0;
     let wanted = |settings: Res<Settings>| settings.debug.hitboxes;
     app.add_systems(Update, draw.run_if(wanted).in_set(Frame::Draw));
 }
@@ -62,6 +64,6 @@ fn outline(gizmos: &mut Gizmos, pose: &Pose, margin: f32, color: Color) {
         let capsule = Capsule3d::new(limb.radius + margin, limb.from.distance(limb.to));
         gizmos
             .primitive_3d(&capsule, Kit::along(limb.from, limb.to).to_isometry(), color)
-            .resolution(6);
+            .resolution(4);
     }
 }

@@ -3,14 +3,23 @@
 use bevy::prelude::*;
 
 use super::{BODY, GAP, Hud, LARGE, centred, faint, label, panel};
-use crate::palette::PAPER;
+use crate::palette::{PAPER, TEAL};
 use crate::state::{Focus, Frame, Seen};
 
-const CONTROLS: &str = "\
-W A S D  move     Space  jump     Ctrl  crouch
-Left button  fire     Right button  sights
-R  reload     B  fire mode     Enter  chat
-Tab  scores     F3  net graph     Esc  free the pointer";
+const CONTROLS: [(&str, &str); 12] = [
+    ("W A S D", "Move"),
+    ("Left button", "Fire"),
+    ("Space", "Jump"),
+    ("Right button", "Iron sights"),
+    ("Ctrl or C", "Crouch"),
+    ("R", "Reload"),
+    ("Enter", "Chat"),
+    ("B", "Fire mode"),
+    ("Tab", "Scores"),
+    ("F3", "Net graph"),
+    ("Esc", "Free the pointer"),
+    ("F4", "Hitboxes"),
+];
 
 #[derive(Component)]
 struct Banner;
@@ -33,7 +42,7 @@ fn draw(
         Focus::Disconnected(goodbye) => {
             Some(("Disconnected", format!("Reason: {goodbye}.\nPress Esc to quit.")))
         }
-        Focus::Away => Some(("Click to play", CONTROLS.to_owned())),
+        Focus::Away => Some(("Click to play", String::new())),
         _ if !seen.state.alive => Some(("You are down", "Back in a moment.".to_owned())),
         _ => None,
     };
@@ -49,9 +58,28 @@ fn draw(
             max_width: px(80.0 * GAP),
             ..default()
         };
-        let detail =
-            (label(detail, BODY, faint()), TextLayout { justify: Justify::Center, ..default() });
-        banner.with_child((panel(place), children![label(*heading, LARGE, PAPER), detail]));
+        banner.with_children(|banner| {
+            let mut card = banner.spawn((panel(place), children![label(*heading, LARGE, PAPER)]));
+            if *focus == Focus::Away {
+                card.with_child(controls());
+            } else {
+                let centre = TextLayout { justify: Justify::Center, ..default() };
+                card.with_child((label(detail, BODY, faint()), centre));
+            }
+        });
     }
     *drawn = wanted;
+}
+
+fn controls() -> impl Bundle {
+    let grid = Node {
+        display: Display::Grid,
+        grid_template_columns: RepeatedGridTrack::auto(4),
+        column_gap: px(3.0 * GAP),
+        row_gap: px(GAP / 2.0),
+        margin: UiRect::all(px(GAP)),
+        ..default()
+    };
+    let cells = CONTROLS.into_iter().flat_map(|(key, action)| [(key, TEAL), (action, PAPER)]);
+    (grid, Children::spawn(SpawnIter(cells.map(|(text, color)| label(text, BODY, color)))))
 }

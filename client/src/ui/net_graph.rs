@@ -58,7 +58,7 @@ fn loss(then: &Stats, now: &Stats) -> f64 {
 }
 
 fn draw(
-    (seen, time, settings): (Res<Seen>, Res<Time>, Res<Settings>),
+    (seen, time, settings): (Res<Seen>, Res<Time<Real>>, Res<Settings>),
     mut graph: Single<&mut Visibility, With<NetGraph>>,
     mut bars: Query<(&Bar, &mut Node, &mut BackgroundColor)>,
     figures: Single<&mut Text, With<Figures>>,

@@ -19,7 +19,7 @@ const BACK_OFF: [f64; 2] = [0.75, 0.96];
 /// The share of all ticks that is won back in each calm period.
 const RECOVERY: f64 = 0.01;
 /// The fewest snapshots a second.
-const FLOOR_HZ: f64 = 10.0;
+const FLOOR_HZ: f64 = 5.0;
 /// A client that has acknowledged nothing for this long gets only the fewest.
 const SILENCE: Duration = Duration::from_secs(4);
 

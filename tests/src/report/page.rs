@@ -48,7 +48,7 @@ impl Sweep {
             chart(
                 "Agreement, %",
                 "Shots for which the server's verdict is what the shooter saw. It falls once the \
-                 rewind that a shot needs is past the server's cap.",
+                 rewind that a shot needs is past the server's cap: a clamped shot never counts as agreed.",
                 vec![
                     ("rewind on", self.line(0, agreement)),
                     ("rewind off", self.line(1, agreement)),

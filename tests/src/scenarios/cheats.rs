@@ -6,11 +6,11 @@ use anyhow::{Result, ensure};
 use glam::Vec3;
 use holdover_shared::protocol::{Input, RESERVE};
 use holdover_shared::sim::{Aim, Buttons, Command, Sight, Stamp};
-use holdover_shared::time::{PredictedTime, Tick, TickRate, ViewTime};
+use holdover_shared::time::{PredictedTime, Tick, ViewTime};
 use holdover_shared::view::View;
 
 use super::range::shoot_at;
-use super::{crew, measured_match};
+use super::{crew, longer_ticks_ms, measured_match};
 use crate::pilots::Roamer;
 use crate::{Stage, Who};
 
@@ -109,9 +109,8 @@ pub(super) fn backtrack(stage: &mut Stage) -> Result<()> {
     let [cheat, honest] = [stage.join("Cheat")?, stage.join("Honest")?];
     crew(stage, &[cheat, honest], Roamer::new);
     let tick_ms = stage.setup.server.tick_rate.millis(1.0);
-    let longer_ticks_ms = (tick_ms - TickRate::default().millis(1.0)).max(0.0);
     let forged_by_ms =
-        BACKTRACK_MS + longer_ticks_ms + stage.setup.link.jitter.as_secs_f64() * 2000.0;
+        BACKTRACK_MS + longer_ticks_ms(stage) + stage.setup.link.jitter.as_secs_f64() * 2000.0;
     stage[cheat].cheat(move |_, mut input| {
         for sight in input.commands.iter_mut().filter_map(|command| command.sight.as_mut()) {
             let ticks = sight.stamp.view.ticks() - forged_by_ms / tick_ms;

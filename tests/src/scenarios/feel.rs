@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{crew, measured_match};
+use super::{crew, longer_ticks_ms, measured_match};
 use crate::Stage;
 use crate::pilots::{Marksman, Roamer};
 
@@ -44,6 +44,7 @@ pub(super) fn prediction(stage: &mut Stage) -> Result<()> {
 pub(super) fn smoothness(stage: &mut Stage) -> Result<()> {
     let link = stage.setup.link;
     let allowance_ms = if link.jitter.is_zero() && link.loss == 0.0 { 35.0 } else { 100.0 };
+    let allowance_ms = allowance_ms + 2.0 * longer_ticks_ms(stage);
     let everyone = stage.join_all(|guest| guest.frames_per_second = 144.0)?;
     crew(stage, &everyone, Roamer::new);
     measured_match(stage);

@@ -9,6 +9,7 @@ mod soak;
 
 use anyhow::Result;
 use holdover_shared::link::Faults;
+use holdover_shared::time::TickRate;
 use rand::Rng;
 
 use crate::pilots::Pilot;
@@ -100,4 +101,9 @@ fn measured_match(stage: &mut Stage) {
     stage.measure();
     stage.run(stage.setup.seconds);
     stage.cease_fire();
+}
+
+/// How much longer a tick is than at the default rate, for which the limits are stated.
+fn longer_ticks_ms(stage: &Stage) -> f64 {
+    (stage.setup.server.tick_rate.millis(1.0) - TickRate::default().millis(1.0)).max(0.0)
 }
