@@ -4,7 +4,7 @@
     mesh_types::MESH_FLAGS_SHADOW_RECEIVER_BIT,
     mesh_view_bindings::{lights, view},
     pbr_fragment::pbr_input_from_standard_material,
-    pbr_functions::{apply_pbr_lighting, main_pass_post_lighting_processing},
+    pbr_functions::{alpha_discard, apply_pbr_lighting, main_pass_post_lighting_processing},
     shadows::get_cascade_index,
     view_transformations::position_world_to_view,
 }
@@ -65,8 +65,8 @@ fn pattern(kind: u32, at: vec2<f32>, blur: vec2<f32>) -> f32 {
 fn hole(at: vec2<f32>, blur: f32) -> vec4<f32> {
     let local = at - 4.0 * round(at / 4.0);
     let radius = length(local);
-    let core = 1.0 - smoothstep(0.36 - blur, 0.36 + blur, radius);
-    let edge = 0.5 + 0.45 * noise(normalize(local + 1e-4) * 2.2 + (at - local) * 3.0);
+    let core = 1.0 - smoothstep(0.42 - blur, 0.42 + blur, radius);
+    let edge = 0.6 + 0.38 * noise(normalize(local + 1e-4) * 2.2 + (at - local) * 3.0);
     let rim = 1.0 - smoothstep(edge - 0.12 - blur, edge, radius);
     return vec4(vec3(0.004), max(core, rim * 0.42));
 }
@@ -89,6 +89,8 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
     let decal = hole(in.uv, min(length(fwidth(in.uv)) * 0.5, 0.3));
     surface.material.base_color *= select(vec4(1.0), decal, finish.pattern == HOLE);
 #endif
+
+    surface.material.base_color = alpha_discard(surface.material, surface.material.base_color);
 
     var color = apply_pbr_lighting(surface);
     let depth = -position_world_to_view(in.world_position.xyz).z;

@@ -17,6 +17,7 @@ const EXAMPLES: &str = "\
 Examples:
   holdover --solo                              the range, alone
   holdover --solo --rtt 150 --loss 5           the same on a bad link
+  holdover --solo --map yard.glb --watch       a map, as you make it
   holdover --connect 192.0.2.7 --name Ada      someone's server
   holdover screenshot --view sun --out sun.png";
 
@@ -29,6 +30,9 @@ struct Cli {
     /// Play alone, on a server inside the game [default]
     #[arg(long, conflicts_with = "connect")]
     solo: bool,
+    /// Load the map and the weapons again whenever their files are saved
+    #[arg(long, conflicts_with = "connect")]
+    watch: bool,
     #[command(flatten)]
     place: Place,
     /// Where settings and known servers are kept [default: the platform's data folder]
@@ -51,7 +55,7 @@ enum Command {
 #[derive(Args)]
 struct Place {
     /// Join a server: HOST, HOST:PORT, ::1 or [::1]:PORT
-    #[arg(long, global = true, value_name = "ADDR", conflicts_with_all = ["map", "mode"])]
+    #[arg(long, global = true, value_name = "ADDR", conflicts_with_all = ["map", "mode", "weapons"])]
     connect: Option<Address>,
     /// What the other players see
     #[arg(long, global = true)]
@@ -59,16 +63,19 @@ struct Place {
     /// The server's password
     #[arg(long, global = true, value_name = "P", value_parser = Hello::parse_password)]
     password: Option<String>,
-    /// A built-in name or a .toml file [default: range]
+    /// range, arena, gen:SEED, or a .glb, .gltf or .toml file [default: range]
     #[arg(long, global = true)]
     map: Option<String>,
     /// The rules of the game [default: range]
     #[arg(long, global = true)]
     mode: Option<ModeName>,
+    /// A weapons file in place of the built-in one
+    #[arg(long, global = true, value_name = "FILE")]
+    weapons: Option<PathBuf>,
 }
 
 pub(crate) fn run() -> Result<()> {
-    let Cli { command, place, data_dir, set, link, .. } = Cli::parse();
+    let Cli { command, place, data_dir, set, link, watch, .. } = Cli::parse();
     let usual_folder = || Some(directories::BaseDirs::new()?.data_dir().join("holdover"));
     let folder = data_dir.or_else(usual_folder).context("no home folder: give --data-dir")?;
     let settings = Settings::load(&folder, &set)?;
@@ -77,6 +84,7 @@ pub(crate) fn run() -> Result<()> {
     let mut config = Config::default();
     config.map = place.map.unwrap_or(config.map);
     config.mode = place.mode.unwrap_or(config.mode);
+    config.weapons = place.weapons;
 
     let link = link.faults();
     let solo = place.connect.is_none() && command.is_none();
@@ -86,7 +94,7 @@ pub(crate) fn run() -> Result<()> {
     );
     let session = match (&place.connect, &command) {
         (Some(address), _) => Session::online(address, &folder, &hello)?,
-        (None, None) => Session::solo(config, link, &hello)?,
+        (None, None) => Session::solo(config, link, watch, &hello)?,
         (None, Some(_)) => Session::staged(config, &hello)?,
     };
     match command {

@@ -10,7 +10,6 @@ use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::winit::WinitSettings;
-use holdover_shared::replica::Intent;
 
 use crate::net::Session;
 use crate::settings::Settings;
@@ -31,7 +30,7 @@ pub(crate) fn engine() -> PluginGroupBuilder {
         .disable::<GilrsPlugin>()
 }
 
-/// Everything that draws. It needs the settings and a first `Seen`.
+/// Everything that draws. It needs the settings.
 pub(crate) fn presentation(app: &mut App) {
     app.add_plugins((
         state::plugin,
@@ -49,7 +48,7 @@ pub(crate) fn presentation(app: &mut App) {
     ));
 }
 
-pub(crate) fn play(mut session: Session, settings: Settings) -> Result<()> {
+pub(crate) fn play(session: Session, settings: Settings) -> Result<()> {
     #[cfg(target_os = "linux")]
     ensure!(
         ["WAYLAND_DISPLAY", "WAYLAND_SOCKET", "DISPLAY"]
@@ -67,7 +66,6 @@ pub(crate) fn play(mut session: Session, settings: Settings) -> Result<()> {
         // The match goes on while the window is in the background.
         .insert_resource(WinitSettings::continuous())
         .insert_resource(settings)
-        .insert_resource(session.frame(&Intent::default())?)
         .insert_non_send(session)
         .add_plugins((presentation, net::plugin, input::plugin))
         .run();

@@ -32,7 +32,7 @@ const WALK: [(KeyCode, Vec2); 4] = [
 ];
 
 pub(crate) fn plugin(app: &mut App) {
-    let playing = resource_equals(Focus::Playing);
+    let playing = resource_equals(Focus::Playing).and_then(resource_exists::<Seen>);
     let systems = (follow_keys, follow_pointer, steer.run_if(playing), hold_pointer);
     app.add_systems(Update, systems.chain().in_set(Frame::Input));
 }

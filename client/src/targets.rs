@@ -7,7 +7,7 @@ use holdover_shared::sim::target::{self, BOX_SIZE_M, PAPER_RINGS_M, PAPER_SIZE_M
 
 use crate::palette::{BRASS, INK, ORANGE, PAPER};
 use crate::render::{Kit, Materials};
-use crate::state::{Frame, Seen};
+use crate::state::{Frame, Scenery, Seen};
 
 /// How far print lies off the face that it is on, in metres. Holes lie farther off.
 const PRINT_M: f32 = 0.001;
@@ -17,7 +17,8 @@ const PRINT_M: f32 = 0.001;
 pub(crate) struct Target(pub(crate) u8);
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn).add_systems(Update, place.in_set(Frame::Draw));
+    app.add_systems(Update, spawn.in_set(Frame::Level))
+        .add_systems(Update, place.in_set(Frame::Draw));
 }
 
 fn spawn(
@@ -30,7 +31,7 @@ fn spawn(
         .map(|kind| meshes.add(model(kind)));
     for (index, target) in (0..=u8::MAX).zip(&seen.rules.map.targets) {
         let model = Mesh3d(models[target.kind as usize].clone());
-        commands.spawn((Target(index), model, MeshMaterial3d(materials.paint.clone())));
+        commands.spawn((Scenery, Target(index), model, MeshMaterial3d(materials.paint.clone())));
     }
 }
 

@@ -4,7 +4,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::path::{Path, PathBuf};
 
 use holdover_shared::document::{self, within};
-use holdover_shared::files::{self, FileError};
+use holdover_shared::files::{self, FileError, Recipe};
 use holdover_shared::protocol::Hello;
 use holdover_shared::quic::Address;
 use holdover_shared::time::TickRate;
@@ -33,6 +33,8 @@ pub struct Config {
     pub tick_rate: TickRate,
     #[serde(deserialize_with = "within::<_, _, 0, 1000>")]
     pub rewind_cap_ms: u16,
+    #[serde(deserialize_with = "within::<_, _, 20, 1_000_000>")]
+    pub download_kb_per_s: u32,
 }
 
 /// The built-in modes.
@@ -57,6 +59,7 @@ impl Default for Config {
             weapons: None,
             tick_rate: TickRate::default(),
             rewind_cap_ms: 400,
+            download_kb_per_s: 1000,
         }
     }
 }
@@ -67,10 +70,14 @@ impl Config {
             document::parse(&files::read(path)?).map_err(|error| FileError::new(path, error))?;
         let folder = path.parent().unwrap_or(Path::new(""));
         config.weapons = config.weapons.map(|weapons| folder.join(weapons));
-        if files::built_in_map(&config.map).is_none() {
+        if Recipe::is_path(&config.map) {
             config.map = folder.join(&config.map).to_string_lossy().into_owned();
         }
         Ok(config)
+    }
+
+    pub fn recipe(&self) -> Recipe {
+        Recipe { map: self.map.clone(), weapons: self.weapons.clone(), rate: self.tick_rate }
     }
 
     /// An address to listen on, with the default port if it names none.

@@ -105,6 +105,39 @@ fn flags_override_the_environment_which_overrides_the_file() {
 }
 
 #[test]
+fn check_map_gives_the_expected_figures_for_real_blender_exports() {
+    let exports = Path::new("../shared/tests/maps").canonicalize().unwrap();
+    let expected: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(exports.join("expected.json")).unwrap()).unwrap();
+    for (file, expected) in expected.as_object().unwrap() {
+        let output = server(&exports, "check-map --json").arg(file).output().unwrap();
+        let figures: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+        for (field, value) in expected.as_object().unwrap() {
+            assert_eq!(figures[field], *value, "{field} of {file}");
+        }
+        assert!(
+            output.status.success() && figures["warnings"] == serde_json::json!([]),
+            "{figures}"
+        );
+    }
+}
+
+#[test]
+fn check_map_prints_warnings_and_still_succeeds() {
+    let folder = tempfile::tempdir().unwrap();
+    let map = include_str!("../../assets/maps/arena.toml").replacen("[0, 0, 24]", "[8, 0, 7]", 1);
+    std::fs::write(folder.path().join("a.toml"), map).unwrap();
+    let output = server(folder.path(), "check-map a.toml").output().unwrap();
+    let report = String::from_utf8(output.stdout).unwrap();
+    assert!(
+        output.status.success()
+            && report
+                .contains("warning: the spawn on line 8 at [8.00, 0.00, 7.00] is inside a wall"),
+        "{report}"
+    );
+}
+
+#[test]
 fn each_mistake_gets_one_message_that_names_its_cause() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("typo.toml"), "\ntick_rte = 64").unwrap();
@@ -112,6 +145,8 @@ fn each_mistake_gets_one_message_that_names_its_cause() {
     let taken = taken.local_addr().unwrap();
     for (arguments, cause) in [
         (format!("--bind {taken}"), format!("port {}", taken.port())),
+        ("check-map typo.toml".into(), "unknown field `tick_rte`".into()),
+        ("check-map gen:seven".into(), "as in gen:7".into()),
         ("check-config typo.toml".into(), "did you mean `tick_rate`".into()),
         ("--bind 127.0.0.1:0 --config missing.toml".into(), "missing.toml".into()),
         ("--bind 127.0.0.1:0 --weapons typo.toml".into(), "line 2".into()),

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error};
 
-/// The largest map, weapons, config or settings file, in bytes.
+/// The largest TOML file, in bytes.
 pub const MAX_DOCUMENT_BYTES: usize = 1 << 20;
 /// The farthest that a point may lie from the origin on any axis, in metres. Single precision is
 /// still good to a quarter of a millimetre there.
@@ -13,9 +13,15 @@ pub const MAX_COORDINATE_M: f32 = 2000.0;
 #[error("{0}")]
 pub struct DocumentError(pub(crate) String);
 
+/// Returns a [`DocumentError`] with a formatted message.
+macro_rules! refuse {
+    ($($message:tt)+) => { return Err($crate::document::DocumentError(format!($($message)+))) };
+}
+pub(crate) use refuse;
+
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, DocumentError> {
     if text.len() > MAX_DOCUMENT_BYTES {
-        return Err(DocumentError(format!("larger than the limit of {MAX_DOCUMENT_BYTES} bytes")));
+        refuse!("larger than the limit of {MAX_DOCUMENT_BYTES} bytes");
     }
     toml::from_str(text).map_err(|error| DocumentError(explain(&error)))
 }
@@ -25,15 +31,20 @@ pub fn explain(error: &toml::de::Error) -> String {
     let report = error.to_string().trim_end().to_owned();
     // serde words it as: unknown field `typed`, expected one of `a`, `b`.
     let mut words = error.message().split('`').skip(1).step_by(2);
-    let likely =
-        words.next().filter(|_| error.message().starts_with("unknown")).and_then(|typed| {
-            let scored = words.map(|known| (strsim::jaro(&typed.to_lowercase(), known), known));
-            scored.filter(|&(score, _)| score > 0.75).max_by(|a, b| a.0.total_cmp(&b.0))
-        });
-    match likely {
-        Some((_, word)) => format!("{report}\ndid you mean `{word}`?"),
+    let typed = words.next().filter(|_| error.message().starts_with("unknown"));
+    match typed.and_then(|typed| likely(typed, words)) {
+        Some(word) => format!("{report}\ndid you mean `{word}`?"),
         None => report,
     }
+}
+
+/// The word among `known` that `typed` is most like, if it is much like any.
+pub(crate) fn likely<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let scored = known.into_iter().map(|word| (strsim::jaro(&typed.to_lowercase(), word), word));
+    scored
+        .filter(|&(score, _)| score > 0.75)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, word)| word)
 }
 
 /// For `deserialize_with`: a number from `MIN` to `MAX`.

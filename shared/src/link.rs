@@ -223,6 +223,10 @@ impl<T: Clone> Wire<T> {
         self.schedule(self.last_reliable, packet);
     }
 
+    pub fn in_flight(&self) -> usize {
+        self.in_flight.len()
+    }
+
     pub fn next_arrival(&self) -> Option<Duration> {
         self.in_flight.first_key_value().map(|(&(arrival, _), _)| arrival)
     }

@@ -15,6 +15,7 @@ use crate::time::{Tick, ViewTime};
 #[derive(Clone, Debug)]
 pub struct View {
     pub rules: Arc<Rules>,
+    pub server_name: Arc<str>,
     pub me: PlayerId,
     /// The aim, and the two instants on screen.
     pub sight: Sight,

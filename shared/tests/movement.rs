@@ -26,8 +26,11 @@ impl Walker {
             writeln!(map, "{kind} = [{}]", tables.join(", ")).unwrap();
         }
         let weapon = WeaponSpec::from_toml(include_str!("../../assets/weapons.toml")).unwrap();
-        let rules =
-            Rules { rate: hz.try_into().unwrap(), map: Map::from_toml(&map).unwrap(), weapon };
+        let rules = Rules {
+            rate: hz.try_into().unwrap(),
+            map: Map::from_toml(&map).unwrap().into(),
+            weapon,
+        };
         Self { state: PlayerState::spawn(&rules, 0, feet.into(), Aim::default(), 0), rules }
     }
 

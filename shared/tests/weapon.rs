@@ -1,7 +1,7 @@
 //! The trigger, the magazine, and where rounds go.
 
 use glam::Vec3;
-use holdover_shared::files;
+use holdover_shared::files::Recipe;
 use holdover_shared::sim::{Aim, Buttons, Command, FireMode, PlayerState, Round, Rules, Sight};
 
 const CLICK: Buttons = Buttons(Buttons::FIRE.0 | Buttons::PULL.0);
@@ -16,7 +16,8 @@ struct Gunner {
 
 impl Gunner {
     fn new(hz: u32, mode: FireMode) -> Self {
-        let (_, rules) = files::load_level("range", None, hz.try_into().unwrap()).unwrap();
+        let recipe = Recipe { map: "range".into(), weapons: None, rate: hz.try_into().unwrap() };
+        let rules = std::sync::Arc::into_inner(recipe.load().unwrap().rules).unwrap();
         let mut gunner =
             Self { rules, state: PlayerState::default(), stance: Buttons::NONE, forward: 0 };
         gunner.respawn(1, mode);

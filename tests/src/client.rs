@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glam::{Vec2, Vec3};
+use holdover_shared::files::Shelf;
 use holdover_shared::link::Faults;
 use holdover_shared::protocol::{Goodbye, Hello, Input, Kill, Packet, Verdict};
 use holdover_shared::replica::{Event, Intent, Replica, Stats};
@@ -78,6 +79,11 @@ impl Client {
         self.goodbye.is_none() && self.replica.as_ref().is_some_and(|r| r.view().is_some())
     }
 
+    /// The bytes of the map that it has, while it is downloading one.
+    pub fn downloaded(&self) -> Option<usize> {
+        Some(self.replica.as_ref()?.download_progress()?.0)
+    }
+
     /// Its latest frame. Panics if it has never joined.
     pub fn view(&self) -> &Arc<View> {
         self.replica.as_ref().and_then(Replica::view).expect("the client has joined")
@@ -133,6 +139,7 @@ impl Client {
         &mut self,
         backend: &mut dyn Backend,
         timed: bool,
+        shelf: &mut Shelf,
         trace: &mut DefaultHasher,
     ) {
         while self.goodbye.is_none()
@@ -148,6 +155,9 @@ impl Client {
                     return self.end(backend, goodbye);
                 }
             }
+        }
+        if let Some(Err(fault)) = self.replica.as_mut().map(|replica| shelf.serve(replica)) {
+            return self.end(backend, fault.into());
         }
         let now = backend.now();
         let (dt, local) = (now - std::mem::replace(&mut self.last_frame, now), self.local(now));
@@ -191,7 +201,7 @@ impl Client {
             (Arrival::Packet(_), None) => {}
             (Arrival::Opened, _) => {
                 let hello = Hello::new(&self.guest.name, &self.guest.password);
-                self.replica = Some(Replica::new(local, &hello));
+                self.replica = Some(Replica::new(&hello));
             }
         }
         Ok(())

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use holdover_server::{Config, Host, Output};
-use holdover_shared::map::Map;
+use holdover_shared::files::Shelf;
+use holdover_shared::map::{Bundle, Map};
 use holdover_shared::protocol::{Hello, Input, Packet, Part, Snapshot, ToClient, ToServer};
 use holdover_shared::replica::{Intent, Replica};
 use holdover_shared::sim::{Buttons, WeaponSpec};
@@ -30,9 +31,15 @@ pub fn decoders(bytes: &[u8]) -> usize {
     taken.into_iter().filter(|&taken| taken).count()
 }
 
-/// The map and weapons formats, which a server sends as text.
+/// The TOML formats of maps and weapons.
 pub fn documents(text: &str) -> bool {
     Map::from_toml(text).is_ok() | WeaponSpec::from_toml(text).is_ok()
+}
+
+/// The bytes as a glTF file and as a whole bundle, which is what a server can send as its map.
+pub fn models(bytes: &[u8]) -> bool {
+    Bundle::pack([("map.glb", bytes)]).build().is_ok()
+        | Bundle::from(Bytes::copy_from_slice(bytes)).build().is_ok()
 }
 
 /// A short match in which packets to the server are damaged. Returns whether it lasted.
@@ -71,17 +78,22 @@ fn spoil(packet: Packet, number: &mut u8, damage: &[u8]) -> Packet {
 fn play([upwards, downwards]: [&[u8]; 2]) -> bool {
     let mut host = Host::new(Config::default(), 0).expect("the built-in files are sound");
     let peer = host.connect(Duration::ZERO);
-    let mut replica = Replica::new(Duration::ZERO, &Hello::default());
+    let mut replica = Replica::new(&Hello::default());
+    let mut shelf = Shelf::holding(host.level().bundle.id, host.level().rules.map.clone());
     replica.audit(true);
     replica.say("hello");
     let intent = Intent { walk: glam::Vec2::Y, held: Buttons::FIRE, ..Intent::default() };
     let (mut sent, mut received) = (0, 0);
     for now in (1..=FRAMES).map(|frame| FRAME * frame) {
+        if shelf.serve(&mut replica).is_err() {
+            return false;
+        }
         replica.frame(now, &intent);
         while let Some(packet) = replica.poll_transmit() {
             host.handle_packet(now, peer, &spoil(packet, &mut sent, upwards));
         }
         host.advance(now);
+        host.feed_downloads(now, |_| 0);
         while let Some(output) = host.poll_output() {
             let Output::Send(_, packet) = output else { return false };
             if replica.handle_packet(now, &spoil(packet, &mut received, downwards)).is_err() {

@@ -147,24 +147,3 @@ fn chat_reaches_everyone_and_a_departure_is_announced_with_its_reason() -> Resul
     assert_eq!(stage[ada].chat, heard.map(|(from, text)| (from, text.to_owned())));
     Ok(())
 }
-
-#[test]
-fn a_client_plays_by_the_servers_map_and_weapon() -> Result<()> {
-    let folder = tempfile::tempdir()?;
-    let (map, weapons) = (folder.path().join("range.toml"), folder.path().join("weapons.toml"));
-    std::fs::write(
-        &map,
-        include_str!("../../assets/maps/range.toml").replace("[2, 0.1, 4.6]", "[3, 0.1, 4.6]"),
-    )?;
-    std::fs::write(
-        &weapons,
-        include_str!("../../assets/weapons.toml").replace("magazine = 50", "magazine = 7"),
-    )?;
-    let mut setup = Setup::simulated(1);
-    (setup.server.map, setup.server.weapons) = (map.display().to_string(), Some(weapons));
-    let mut stage = Stage::new(setup)?;
-    let who = stage.join("Ada")?;
-    let rules = &stage[who].view().rules;
-    assert_eq!((rules.map.spawns[0].at.x, rules.weapon.magazine), (3.0, 7));
-    Ok(())
-}

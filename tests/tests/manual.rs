@@ -20,7 +20,9 @@ fn a_jump_is_predicted_through_a_blackout(stage: &mut Stage) -> Result<()> {
 
 #[test]
 fn the_manuals_scenario_is_this_one_and_passes() -> Result<()> {
-    let example = include_str!("../../docs/harness.md").split("```").find_map(|part| part.strip_prefix("rust"));
+    let example = include_str!("../../docs/harness.md")
+        .split("```")
+        .find_map(|part| part.strip_prefix("rust"));
     assert!(include_str!("manual.rs").contains(example.unwrap()));
     a_jump_is_predicted_through_a_blackout(&mut Stage::new(Setup::simulated(1))?)
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glam::Vec3;
+use holdover_shared::map::MapId;
 use holdover_shared::protocol::*;
 use holdover_shared::sim::target::TargetPose;
 use holdover_shared::sim::*;
@@ -103,14 +104,22 @@ fn to_client() -> impl Strategy<Value = ToClient> {
     let standing = (id(), any::<(String, i32, u32, u32)>())
         .prop_map(|(id, (name, score, kills, deaths))| Standing { id, name, score, kills, deaths });
     prop_oneof![
-        (any::<String>(), id(), tick(), any::<u16>()).prop_map(
-            |(server_name, you, tick, rewind_cap_ms)| {
-                ToClient::Welcome(Welcome { server_name, you, tick, rewind_cap_ms })
+        (any::<String>(), id(), any::<u16>()).prop_map(|(server_name, you, rewind_cap_ms)| {
+            ToClient::Welcome(Welcome { server_name, you, rewind_cap_ms })
+        }),
+        (20..=256_u32, any::<(u32, [u8; 32], u32, String)>()).prop_map(
+            |(hz, (serial, map, map_bytes, weapons))| {
+                ToClient::Level(Level {
+                    serial,
+                    rate: hz.try_into().unwrap(),
+                    map: MapId(map),
+                    map_bytes,
+                    weapons,
+                })
             }
         ),
-        (20..=256_u32, any::<[String; 2]>()).prop_map(|(hz, [map, weapons])| ToClient::Level(
-            Level { rate: hz.try_into().unwrap(), map, weapons }
-        )),
+        any::<Vec<u8>>().prop_map(ToClient::Chunk),
+        tick().prop_map(ToClient::Begin),
         vec(standing, 0..4).prop_map(ToClient::Standings),
         id().prop_map(ToClient::Left),
         (option::of((id(), zone())), id())
@@ -172,9 +181,9 @@ proptest! {
     }
 
     #[test]
-    fn a_message_survives(to_client in to_client(), name: String, password: String, on: bool) {
+    fn a_message_survives(to_client in to_client(), name: String, password: String, on: bool, serial: u32) {
         prop_assert_eq!(ToClient::decode(&to_client.encode()), Ok(to_client));
-        for to_server in [ToServer::Chat(name.clone()), ToServer::Audit(on)] {
+        for to_server in [ToServer::Chat(name.clone()), ToServer::Audit(on), ToServer::Fetch(serial), ToServer::Ready(serial)] {
             prop_assert_eq!(ToServer::decode(&to_server.encode()), Ok(to_server));
         }
         let hello = Hello { name, password };
@@ -190,6 +199,17 @@ proptest! {
     fn damaged_packets_leave_each_end_standing_and_finite(damage in vec(any::<u8>(), 4..40)) {
         hostile::bad_client(&damage);
         hostile::bad_server(&damage);
+    }
+
+    #[test]
+    fn a_damaged_gltf_file_loads_or_is_refused(edits in vec((any::<prop::sample::Index>(), select(&b"0123456789-e\xff"[..])), 1..4)) {
+        let mut file = include_bytes!("../../shared/tests/maps/mirrored-parent.glb").to_vec();
+        prop_assert!(hostile::models(&file));
+        // Digits are indices, offsets and counts, and what follows the JSON is the data.
+        let json_end = file.windows(4).position(|bytes| bytes == b"BIN\0").unwrap();
+        let places: Vec<_> = (0..file.len()).filter(|&at| at < 20 || at > json_end || file[at].is_ascii_digit()).collect();
+        edits.iter().for_each(|(place, byte)| file[*place.get(&places)] = *byte);
+        hostile::models(&file);
     }
 
     #[test]

@@ -9,7 +9,7 @@ use rand_pcg::Pcg32;
 use super::Lifetime;
 use crate::palette::BRASS;
 use crate::render::{Kit, Materials};
-use crate::state::{Frame, Seen};
+use crate::state::{Frame, Scenery, Seen};
 use crate::viewmodel::Held;
 use crate::weapon::EJECTION_PORT;
 
@@ -30,12 +30,16 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins(RapierPhysicsPlugin::<NoUserData>::default())
         .insert_resource(TimestepMode::Variable { max_dt: 0.05, time_scale: 1.0, substeps: 2 })
         .insert_resource(CaseModel(model))
-        .add_systems(Startup, add_level)
+        .add_systems(Update, add_level.in_set(Frame::Level))
         .add_systems(Update, eject.in_set(Frame::Draw));
 }
 
 fn add_level(mut commands: Commands, seen: Res<Seen>) {
-    commands.spawn((Collider::from(seen.rules.map.collision.shape()), Transform::default()));
+    commands.spawn((
+        Scenery,
+        Collider::from(seen.rules.map.collision.shape()),
+        Transform::default(),
+    ));
 }
 
 fn eject(

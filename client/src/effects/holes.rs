@@ -14,7 +14,7 @@ use crate::render::{Kit, Materials};
 use crate::state::{Frame, Seen};
 use crate::targets::Target;
 
-/// Half the side of a decal, in metres. The hole itself is about a third of that.
+/// Half the side of a decal, in metres. The hole itself is under half of that.
 const REACH_M: f32 = 0.04;
 /// How far it lies off its face, in metres.
 const LIFT_M: f32 = 0.002;
@@ -34,12 +34,13 @@ struct Decal {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PostStartup, spawn).add_systems(Update, refresh.in_set(Frame::Draw));
+    app.add_systems(Update, (spawn, refresh).chain().in_set(Frame::Draw));
 }
 
 fn spawn(
     mut commands: Commands,
-    targets: Query<(Entity, &Target)>,
+    targets: Query<(Entity, &Target), Added<Target>>,
+    sheets: Query<(), With<Sheet>>,
     materials: Res<Materials>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
@@ -47,7 +48,9 @@ fn spawn(
         let looks = (Mesh3d(meshes.add(mesh(&[]))), MeshMaterial3d(materials.hole.clone()));
         (Sheet { target, decals: Vec::new() }, looks, NotShadowCaster, NoFrustumCulling)
     };
-    commands.spawn(sheet(None));
+    if sheets.is_empty() {
+        commands.spawn(sheet(None));
+    }
     for (entity, &Target(index)) in &targets {
         commands.spawn((sheet(Some(index)), ChildOf(entity)));
     }

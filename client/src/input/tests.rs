@@ -25,7 +25,7 @@ impl Desk {
         app.add_plugins((InputPlugin, crate::state::plugin, crate::net::plugin, plugin))
             .add_message::<WindowFocused>()
             .insert_resource(Settings::default())
-            .insert_resource(session.frame(&default()).unwrap())
+            .insert_resource(session.first_frame().unwrap())
             .insert_non_send(session);
         let window = app.world_mut().spawn(CursorOptions::default()).id();
         let mut desk = Self { app, window };

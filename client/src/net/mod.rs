@@ -8,7 +8,7 @@ use holdover_shared::replica::Intent;
 
 pub(crate) use self::session::Session;
 use crate::settings::Settings;
-use crate::state::{Focus, Frame, Seen};
+use crate::state::{Download, Focus, Frame, Seen};
 
 /// What the player did in this frame.
 #[derive(Default, Resource)]
@@ -23,13 +23,13 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 fn exchange(
+    mut commands: Commands,
     mut session: NonSendMut<Session>,
-    mut outgoing: ResMut<Outgoing>,
-    mut seen: ResMut<Seen>,
-    mut focus: ResMut<Focus>,
+    (mut outgoing, mut download, mut focus): (ResMut<Outgoing>, ResMut<Download>, ResMut<Focus>),
+    mut seen: Option<ResMut<Seen>>,
     settings: Res<Settings>,
 ) {
-    seen.events.clear();
+    seen.iter_mut().for_each(|seen| seen.events.clear());
     if matches!(*focus, Focus::Disconnected(_)) {
         return;
     }
@@ -38,11 +38,14 @@ fn exchange(
         session.say(&line);
     }
     session.audit(settings.debug.hitboxes);
-    match session.frame(&intent) {
-        Ok(next) => *seen = next,
-        Err(goodbye) => {
+    match (session.frame(&intent), seen) {
+        (Ok(Some(next)), Some(mut seen)) => *seen = next,
+        (Ok(Some(first)), None) => commands.insert_resource(first),
+        (Ok(None), _) => {}
+        (Err(goodbye), _) => {
             warn!("disconnected: {goodbye}");
             *focus = Focus::Disconnected(goodbye);
         }
     }
+    download.0 = session.download_progress();
 }

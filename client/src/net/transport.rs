@@ -40,10 +40,13 @@ impl Quic {
         Ok(Self { line, epoch, _embedded: None, reactor })
     }
 
-    pub(super) fn solo(host: Host, link: Option<Faults>) -> Result<Self> {
+    pub(super) fn solo(host: Host, link: Option<Faults>, watch: bool) -> Result<Self> {
         let (reactor, epoch) = (Reactor::start()?, Instant::now());
         let server =
             Server::start(host, Some((Ipv4Addr::LOCALHOST, 0).into()), &Identity::throwaway())?;
+        if watch {
+            server.watch()?;
+        }
         let spoil =
             |link| reactor.block_on(Relay::start(server.address, link, rand::random(), epoch));
         let relay = link.map(spoil).transpose()?;
@@ -101,6 +104,7 @@ impl Transport for Staged {
     fn wait(&mut self, span: Duration) {
         self.now += span;
         self.host.advance(self.now);
+        self.host.feed_downloads(self.now, |_| 0);
     }
 
     fn receive(&mut self) -> Result<Option<(Duration, Packet)>, Goodbye> {

@@ -39,7 +39,7 @@ pub(super) fn plugin(app: &mut App) {
         ExtractComponentPlugin::<Flare>::default(),
         UniformComponentPlugin::<Flare>::default(),
     ))
-    .add_systems(PostUpdate, aim.after(CameraUpdateSystems));
+    .add_systems(PostUpdate, aim.run_if(resource_exists::<Seen>).after(CameraUpdateSystems));
     app.sub_app_mut(RenderApp).add_systems(RenderStartup, queue_pipeline);
 }
 

@@ -109,9 +109,14 @@ impl Kit {
 
     pub(crate) fn build(&mut self) -> Mesh {
         let Self { positions, normals, colors } = std::mem::take(self);
-        Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
+        triangle_list(positions)
             .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
             .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colors)
     }
+}
+
+/// A mesh of these corners, three by three.
+pub(crate) fn triangle_list(corners: Vec<Vec3>) -> Mesh {
+    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, corners)
 }

@@ -8,6 +8,7 @@ mod shadows;
 mod sky;
 mod stencil;
 mod surface;
+mod textures;
 
 use bevy::asset::uuid_handle;
 use bevy::core_pipeline::schedule::{Core3d, Core3dSystems};
@@ -15,9 +16,10 @@ use bevy::prelude::*;
 use bevy::render::RenderApp;
 use bevy::render::render_resource::TextureFormat;
 
-pub(crate) use self::kit::Kit;
+pub(crate) use self::kit::{Kit, triangle_list};
 pub(crate) use self::stencil::{Masked, MaskedMaterial};
 pub(crate) use self::surface::{Finish, Materials, SurfaceMaterial};
+pub(crate) use self::textures::Textures;
 
 /// The camera's near plane, in metres.
 pub(crate) const NEAR_M: f32 = 0.05;

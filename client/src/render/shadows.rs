@@ -8,7 +8,7 @@ use bevy::prelude::*;
 
 use super::NEAR_M;
 use crate::settings::Settings;
-use crate::state::Seen;
+use crate::state::{Frame, Seen};
 
 /// The most that Bevy takes.
 const SPLITS: u8 = 4;
@@ -20,6 +20,7 @@ const OVERLAP: f32 = 0.2;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn)
+        .add_systems(Update, aim.in_set(Frame::Level))
         .add_systems(Update, configure.run_if(resource_changed::<Settings>));
 }
 
@@ -30,12 +31,18 @@ fn split_ends(near: f32, far: f32) -> Vec<f32> {
     (1..=SPLITS).map(|split| end(f32::from(split) / f32::from(SPLITS))).collect()
 }
 
-fn spawn(mut commands: Commands, seen: Res<Seen>) {
+fn spawn(mut commands: Commands) {
     let color = Color::srgb(1.0, 0.89, 0.72);
-    commands.spawn((
-        DirectionalLight { color, illuminance: 6400.0, shadow_normal_bias: 1.4, ..default() },
-        Transform::default().looking_to(-seen.rules.map.sun.direction(), Vec3::Y),
-    ));
+    commands.spawn(DirectionalLight {
+        color,
+        illuminance: 6400.0,
+        shadow_normal_bias: 1.4,
+        ..default()
+    });
+}
+
+fn aim(seen: Res<Seen>, mut sun: Single<&mut Transform, With<DirectionalLight>>) {
+    sun.look_to(-seen.rules.map.sun.direction(), Vec3::Y);
 }
 
 fn configure(

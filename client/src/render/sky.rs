@@ -6,7 +6,7 @@ use bevy::render::render_resource::AsBindGroup;
 use bevy::shader::ShaderRef;
 
 use super::{SKY_SHADER, SUN_RADIUS};
-use crate::state::Seen;
+use crate::state::{Frame, Scenery, Seen};
 
 /// Past the corners of the largest map, in metres.
 const DOME_SIZE_M: f32 = 9000.0;
@@ -35,23 +35,30 @@ impl Material for Sky {
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(MaterialPlugin::<Sky>::default())
         .insert_resource(GlobalAmbientLight::NONE)
-        .add_systems(Startup, spawn);
+        .add_systems(Startup, light_the_camera)
+        .add_systems(Update, spawn_dome.in_set(Frame::Level));
 }
 
-fn spawn(
+fn spawn_dome(
     mut commands: Commands,
     seen: Res<Seen>,
-    camera: Single<Entity, With<Camera3d>>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut skies: ResMut<Assets<Sky>>,
-    mut images: ResMut<Assets<Image>>,
 ) -> Result {
     let sun = seen.rules.map.sun.direction().extend(SUN_RADIUS);
     commands.spawn((
         Mesh3d(meshes.add(Mesh::from(Cuboid::from_length(DOME_SIZE_M)).with_inverted_winding()?)),
         MeshMaterial3d(skies.add(Sky { sun, horizon: HORIZON })),
-        (NotShadowCaster, NotShadowReceiver),
+        (Scenery, NotShadowCaster, NotShadowReceiver),
     ));
+    Ok(())
+}
+
+fn light_the_camera(
+    mut commands: Commands,
+    camera: Single<Entity, With<Camera3d>>,
+    mut images: ResMut<Assets<Image>>,
+) {
     // Blue from above and warm from the ground, which is what makes shadows cool.
     let [above, around, below] = [(0.5, 0.68, 1.0), (0.62, 0.7, 0.86), (0.66, 0.52, 0.38)]
         .map(|(red, green, blue)| LinearRgba::rgb(red, green, blue));
@@ -61,5 +68,4 @@ fn spawn(
         EnvironmentMapLight { intensity: 640.0, ..ambient },
         DistanceFog { color: HORIZON.into(), falloff, ..default() },
     ));
-    Ok(())
 }

@@ -8,6 +8,7 @@ use holdover_shared::map::Pattern;
 
 use super::SURFACE_SHADER;
 use crate::settings::Settings;
+use crate::state::Frame;
 
 pub(crate) type SurfaceMaterial = ExtendedMaterial<StandardMaterial, Finish>;
 
@@ -27,9 +28,7 @@ impl MaterialExtension for Finish {
 }
 
 impl Finish {
-    pub(crate) fn matte(color: Color, pattern: Pattern) -> SurfaceMaterial {
-        let base =
-            StandardMaterial { perceptual_roughness: 0.92, reflectance: 0.15, ..color.into() };
+    pub(crate) fn over(base: StandardMaterial, pattern: Pattern) -> SurfaceMaterial {
         SurfaceMaterial { base, extension: Self { pattern: pattern as u32, tint_splits: 0 } }
     }
 
@@ -70,11 +69,13 @@ impl FromWorld for Materials {
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(MaterialPlugin::<SurfaceMaterial>::default())
         .init_resource::<Materials>()
-        .add_systems(Update, tint_splits.run_if(resource_changed::<Settings>));
+        .add_systems(Update, tint_splits.in_set(Frame::Draw));
 }
 
 fn tint_splits(settings: Res<Settings>, mut materials: ResMut<Assets<SurfaceMaterial>>) {
-    for (_, material) in materials.iter_mut() {
-        material.extension.tint_splits = settings.debug.cascades.into();
+    let wanted = u32::from(settings.debug.cascades);
+    // Only to look at them mutably would send every material to the graphics card again.
+    if materials.iter().any(|(_, material)| material.extension.tint_splits != wanted) {
+        materials.iter_mut().for_each(|(_, material)| material.extension.tint_splits = wanted);
     }
 }

@@ -3,6 +3,7 @@
 mod closed_loop;
 mod effects;
 mod light;
+mod maps;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -32,7 +32,7 @@ pub(super) struct Shoot {
 impl Shoot {
     pub(super) fn new(mut session: Session, size: UVec2, settings: Settings) -> Result<Self> {
         session.audit(settings.debug.hitboxes);
-        let first = session.frame(&Intent::default())?;
+        let first = session.first_frame()?;
         let view = first.view.clone();
         Ok(Self {
             studio: Studio::new(size, settings, first),
@@ -99,7 +99,8 @@ impl Shoot {
     /// Returns whether a round was fired.
     fn frame(&mut self, intent: Intent) -> Result<bool> {
         self.session.wait(FRAME);
-        let mut seen = self.session.frame(&Intent { held: self.held, ..intent })?;
+        let mut seen =
+            self.session.frame(&Intent { held: self.held, ..intent })?.context("no frame")?;
         if let Some(feet) = self.flown_to {
             let view = Arc::make_mut(&mut seen.view);
             view.camera += feet - view.state.body.feet;

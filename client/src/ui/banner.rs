@@ -25,7 +25,7 @@ const CONTROLS: [(&str, &str); 12] = [
 struct Banner;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn).add_systems(Update, draw.in_set(Frame::Draw));
+    app.add_systems(Startup, spawn).add_systems(Update, draw.after(Frame::Net));
 }
 
 fn spawn(mut commands: Commands, hud: Single<Entity, With<Hud>>) {
@@ -34,7 +34,7 @@ fn spawn(mut commands: Commands, hud: Single<Entity, With<Hud>>) {
 
 fn draw(
     mut commands: Commands,
-    (seen, focus): (Res<Seen>, Res<Focus>),
+    (seen, focus): (Option<Res<Seen>>, Res<Focus>),
     banner: Single<Entity, With<Banner>>,
     mut drawn: Local<Option<(&'static str, String)>>,
 ) {
@@ -43,7 +43,9 @@ fn draw(
             Some(("Disconnected", format!("Reason: {goodbye}.\nPress Esc to quit.")))
         }
         Focus::Away => Some(("Click to play", String::new())),
-        _ if !seen.state.alive => Some(("You are down", "Back in a moment.".to_owned())),
+        _ if seen.is_some_and(|seen| !seen.state.alive) => {
+            Some(("You are down", "Back in a moment.".to_owned()))
+        }
         _ => None,
     };
     if *drawn == wanted {

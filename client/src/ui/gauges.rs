@@ -14,6 +14,8 @@ const WOUND_S: f32 = 0.5;
 
 #[derive(Clone, Copy, Component)]
 enum Reading {
+    Heading(&'static str),
+    Weapon,
     Health,
     Rounds,
     Mode,
@@ -32,8 +34,8 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn).add_systems(Update, (read, fill, glow).in_set(Frame::Draw));
 }
 
-fn spawn(mut commands: Commands, hud: Single<Entity, With<Hud>>, seen: Res<Seen>) {
-    let card = |place: Node, heading: &str, number: Reading, aside: Option<Reading>| {
+fn spawn(mut commands: Commands, hud: Single<Entity, With<Hud>>) {
+    let card = |place: Node, heading: Reading, number: Reading, aside: Option<Reading>| {
         let row = Node {
             justify_content: JustifyContent::SpaceBetween,
             column_gap: px(2.0 * GAP),
@@ -44,7 +46,7 @@ fn spawn(mut commands: Commands, hud: Single<Entity, With<Hud>>, seen: Res<Seen>
             label("", SMALL, TEAL),
             crate::render::shown(aside.is_some()),
         );
-        let heading = (row, children![label(heading.to_uppercase(), SMALL, faint()), aside]);
+        let heading = (row, children![(heading, label("", SMALL, faint())), aside]);
         (
             panel(Node { min_width: px(22.0 * GAP), ..place }),
             ChildOf(*hud),
@@ -56,16 +58,20 @@ fn spawn(mut commands: Commands, hud: Single<Entity, With<Hud>>, seen: Res<Seen>
             Node { height: px(GAP / 2.0), margin: UiRect::bottom(px(GAP / 2.0)), ..default() };
         (track, BackgroundColor(PAPER.with_alpha(0.1)), children![(Bar(reading), Node::default())])
     };
-    let health =
-        card(Node { left: MARGIN, bottom: MARGIN, ..floating() }, "Health", Reading::Health, None);
+    let health = card(
+        Node { left: MARGIN, bottom: MARGIN, ..floating() },
+        Reading::Heading("HEALTH"),
+        Reading::Health,
+        None,
+    );
     commands.spawn(health).with_child(bar(Reading::Health));
     let place = Node { right: MARGIN, bottom: MARGIN, ..floating() };
     commands
-        .spawn(card(place, &seen.rules.weapon.name, Reading::Rounds, Some(Reading::Mode)))
+        .spawn(card(place, Reading::Weapon, Reading::Rounds, Some(Reading::Mode)))
         .with_child(bar(Reading::Rounds));
     commands.spawn(card(
         Node { right: MARGIN, top: MARGIN, ..floating() },
-        "Score",
+        Reading::Heading("SCORE"),
         Reading::Score,
         Some(Reading::Ping),
     ));
@@ -80,6 +86,8 @@ fn read(seen: Res<Seen>, mut readings: Query<(&Reading, &mut Text)>) {
     let weapon = &seen.state.weapon;
     for (reading, mut text) in &mut readings {
         let line = match reading {
+            Reading::Heading(text) => text.to_string(),
+            Reading::Weapon => seen.rules.weapon.name.to_uppercase(),
             Reading::Health => seen.health.to_string(),
             Reading::Rounds => weapon.rounds.to_string(),
             Reading::Mode => match weapon.mode {

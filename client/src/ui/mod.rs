@@ -4,6 +4,7 @@ mod banner;
 mod crosshair;
 mod feed;
 mod gauges;
+mod loading;
 mod net_graph;
 mod scoreboard;
 
@@ -35,8 +36,8 @@ pub(crate) fn plugin(app: &mut App) {
     fonts.insert(AssetId::default(), font).expect("the default id is never stale");
     app.world_mut().spawn((Hud, Node { width: percent(100), height: percent(100), ..default() }));
     app.add_plugins((crosshair::plugin, gauges::plugin, feed::plugin, net_graph::plugin))
-        .add_plugins((scoreboard::plugin, banner::plugin))
-        .add_systems(Update, fit.in_set(Frame::Camera));
+        .add_plugins((scoreboard::plugin, banner::plugin, loading::plugin))
+        .add_systems(Update, fit.after(Frame::Net).before(Frame::Draw));
 }
 
 fn fit(

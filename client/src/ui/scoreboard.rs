@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use holdover_shared::protocol::Standing;
 
 use super::{BODY, GAP, Hud, SMALL, centred, faint, label, panel};
-use crate::palette::{PAPER, TEAL};
+use crate::palette::{BRASS, PAPER, TEAL};
 use crate::state::{Focus, Frame, Seen};
 
 /// The leaders that fit on the screen. The player's own row is always added.
@@ -55,6 +55,8 @@ fn draw(
     if open {
         let mut card =
             commands.spawn((panel(Node { row_gap: px(GAP / 2.0), ..default() }), ChildOf(*board)));
+        let title = label(format!("{} · {}", seen.server_name, seen.rules.map.name), BODY, BRASS);
+        card.with_child((title, Node { max_width: px(57.0 * GAP), ..default() }));
         card.with_child(row(
             ["PLAYER", "SCORE", "KILLS", "DEATHS"].map(str::to_owned),
             SMALL,

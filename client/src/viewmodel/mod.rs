@@ -42,7 +42,7 @@ pub(crate) fn plugin(app: &mut App) {
     let recoat = coat.run_if(resource_changed::<Settings>);
     app.init_resource::<Held>()
         .add_systems(Startup, spawn)
-        .add_systems(Update, (recoat, animate).after(Frame::Camera).before(Frame::Draw));
+        .add_systems(Update, (recoat, animate).in_set(Frame::Viewmodel));
 }
 
 fn spawn(

@@ -35,6 +35,11 @@ impl History {
         self.worlds.push_back((tick, Arc::new(world)));
     }
 
+    /// A world must be recorded straight after.
+    pub(super) fn clear(&mut self) {
+        self.worlds.clear();
+    }
+
     pub(crate) fn newest(&self) -> &Arc<World> {
         &self.worlds[self.worlds.len() - 1].1
     }

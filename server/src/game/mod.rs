@@ -45,7 +45,12 @@ pub(crate) struct Game {
 }
 
 impl Game {
-    pub(crate) fn new(rules: Rules, mode: Box<dyn Mode>, rewind_cap: Duration, seed: u64) -> Self {
+    pub(crate) fn new(
+        rules: Arc<Rules>,
+        mode: Box<dyn Mode>,
+        rewind_cap: Duration,
+        seed: u64,
+    ) -> Self {
         let mut game = Self {
             tick: Tick(0),
             players: BTreeMap::new(),
@@ -57,19 +62,37 @@ impl Game {
             dice: Pcg64::seed_from_u64(seed),
             news: Vec::new(),
             new_holes: Vec::new(),
-            rules: Arc::new(rules),
+            rules,
         };
         game.end_tick();
         game
     }
 
-    /// The caller sees to it that there is room.
+    /// Everyone leaves the world, until they [`Game::enter`] the new one. Scores are kept.
+    pub(crate) fn change_rules(&mut self, rules: Arc<Rules>) {
+        self.targets = vec![PopUp::default(); rules.map.targets.len()];
+        (self.rules, self.holes, self.new_holes) = (rules, Holes::default(), Vec::new());
+        self.players.values_mut().for_each(Player::withdraw);
+        self.history.clear();
+        self.end_tick();
+    }
+
+    /// Puts a player into the world: where they were before a change of rules, or else at a spawn.
+    pub(crate) fn enter(&mut self, id: PlayerId) {
+        let Some(player) = self.players.get_mut(&id) else { return };
+        (player.present, player.last_step) = (true, self.tick);
+        match player.kept_place.take() {
+            Some((feet, aim)) => self.place(id, feet, aim, false),
+            None => self.respawn(id),
+        }
+    }
+
+    /// Adds a player who is not yet in the world. The caller sees to it that there is room.
     pub(crate) fn join(&mut self, wanted_name: &str) -> PlayerId {
         let free = (0..MAX_PLAYERS as u8).map(PlayerId).find(|id| !self.players.contains_key(id));
         let id = free.expect("the player cap is at most MAX_PLAYERS");
         let name = player::distinct_name(wanted_name, self.players.values());
         self.players.insert(id, Player::new(id, name, self.tick));
-        self.respawn(id);
         id
     }
 
@@ -80,7 +103,9 @@ impl Game {
 
     /// Starts a new life at `feet`.
     pub(crate) fn place(&mut self, id: PlayerId, feet: Vec3, aim: Aim, rooted: bool) {
-        let Some(player) = self.players.get_mut(&id) else { return };
+        let Some(player) = self.players.get_mut(&id).filter(|player| player.present) else {
+            return;
+        };
         let life = &mut self.lives[usize::from(id.0)];
         *life = life.wrapping_add(1);
         let mut state = PlayerState::spawn(&self.rules, *life, feet, aim, self.dice.random());
@@ -106,7 +131,7 @@ impl Game {
         {
             self.respawn(id);
         }
-        let figures = self.players.values().map(Player::figure);
+        let figures = self.players.values().filter(|player| player.present).map(Player::figure);
         self.history.record(self.tick, World::new(figures, self.targets.iter().map(PopUp::pose)));
     }
 

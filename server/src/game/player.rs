@@ -1,7 +1,8 @@
 //! One player as the server knows them.
 
+use glam::Vec3;
 use holdover_shared::protocol::{Figure, RESERVE, Standing};
-use holdover_shared::sim::{EyeTrail, FULL_HEALTH, PlayerId, PlayerState, Pose, Rules};
+use holdover_shared::sim::{Aim, EyeTrail, FULL_HEALTH, PlayerId, PlayerState, Pose, Rules};
 use holdover_shared::text::{self, MAX_NAME_CHARS};
 use holdover_shared::time::Tick;
 
@@ -14,6 +15,10 @@ pub struct Player {
     pub steps: u64,
     /// The number of the last of them.
     pub last_step: Tick,
+    /// In the world, dead or alive, rather than loading it.
+    pub(super) present: bool,
+    /// Where they stood when the level was changed under them.
+    pub(super) kept_place: Option<(Vec3, Aim)>,
     pub(super) trail: EyeTrail,
     pub(super) respawn_at: Option<Tick>,
     published: Option<Standing>,
@@ -29,6 +34,8 @@ impl Player {
             health: 0,
             steps: 0,
             last_step: tick,
+            present: false,
+            kept_place: None,
             trail: EyeTrail::new(0, tick, &state),
             respawn_at: None,
             published: None,
@@ -38,6 +45,13 @@ impl Player {
     pub(super) fn begin_life(&mut self, rules: &Rules, state: PlayerState) {
         self.trail = EyeTrail::new(rules.rate.ticks_in(RESERVE), self.last_step, &state);
         (self.state, self.health, self.respawn_at) = (state, FULL_HEALTH, None);
+    }
+
+    pub(super) fn withdraw(&mut self) {
+        if self.state.alive {
+            self.kept_place = Some((self.state.body.feet, self.state.aim));
+        }
+        (self.present, self.state.alive, self.respawn_at) = (false, false, None);
     }
 
     pub(super) fn die(&mut self, respawn_at: Tick) {

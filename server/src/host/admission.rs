@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use holdover_shared::protocol::{Cause, Goodbye, Hello, Packet, ToClient, Welcome};
+use holdover_shared::protocol::{Cause, Goodbye, Hello, ToClient, Welcome};
 use holdover_shared::text::{self, MAX_LINE_CHARS};
 use subtle::ConstantTimeEq;
 
 use super::seat::Seat;
-use super::{Host, Output, PeerId};
+use super::{Host, PeerId};
 
 const HELLO_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -40,12 +40,12 @@ impl Host {
         self.game.publish();
         self.broadcast_news();
 
-        let (tick, rewind_cap_ms) = (self.game.tick, self.config.rewind_cap_ms);
+        let rewind_cap_ms = self.config.rewind_cap_ms;
         let server_name = text::clean(&self.config.name, MAX_LINE_CHARS);
         let standings = self.game.players.values().map(|player| player.standing.clone()).collect();
-        self.seats.insert(peer, Seat::new(now, you, self.game.rules.rate, tick));
-        self.send(peer, &ToClient::Welcome(Welcome { server_name, you, tick, rewind_cap_ms }));
-        self.outputs.push_back(Output::Send(peer, Packet::Message(self.level.clone())));
+        self.seats.insert(peer, Seat::new(now, you, self.game.rules.rate));
+        self.send(peer, &ToClient::Welcome(Welcome { server_name, you, rewind_cap_ms }));
+        self.send(peer, &self.level_message());
         self.send(peer, &ToClient::Standings(standings));
         self.send(peer, &ToClient::Holes(self.game.holes.iter().copied().collect()));
         Ok(())

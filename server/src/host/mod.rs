@@ -5,6 +5,8 @@
 
 mod admission;
 mod allowance;
+mod flow;
+mod levels;
 mod queue;
 mod replication;
 mod seat;
@@ -12,14 +14,12 @@ mod throttle;
 mod trend;
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::Arc;
 use std::time::Duration;
 
-use bytes::Bytes;
 use glam::Vec3;
-use holdover_shared::files::{self, FileError};
+use holdover_shared::files::{FileError, Loaded};
 use holdover_shared::protocol::{Goodbye, Input, Packet, RESERVE, ToClient, ToServer};
-use holdover_shared::sim::{Aim, Holes, PlayerId, Rules};
+use holdover_shared::sim::{Aim, Holes, PlayerId};
 use holdover_shared::text::{self, MAX_LINE_CHARS};
 use holdover_shared::time::{Tick, ViewTime};
 use holdover_shared::view::Scene;
@@ -46,8 +46,10 @@ pub enum Output {
 
 pub struct Host {
     config: Config,
-    /// The message that carries the map and weapons.
-    level: Bytes,
+    level: Loaded,
+    level_serial: u32,
+    /// When what has been sent of the map will have been earned at the download rate.
+    downloads_paid_until: Duration,
     game: Game,
     connections: u64,
     newcomers: BTreeMap<PeerId, Newcomer>,
@@ -59,16 +61,18 @@ pub struct Host {
 impl Host {
     /// Loads the files that `config` names. `seed` decides every player's spread.
     pub fn new(config: Config, seed: u64) -> Result<Self, FileError> {
-        let (level, rules) =
-            files::load_level(&config.map, config.weapons.as_deref(), config.tick_rate)?;
+        let level = config.recipe().load()?;
+        levels::report(&level);
         let mode = match config.mode {
             ModeName::Range => Box::new(Range),
         };
         let rewind_cap = Duration::from_millis(config.rewind_cap_ms.into());
         Ok(Self {
             config,
-            level: ToClient::Level(level).encode(),
-            game: Game::new(rules, mode, rewind_cap, seed),
+            game: Game::new(level.rules.clone(), mode, rewind_cap, seed),
+            level,
+            level_serial: 0,
+            downloads_paid_until: Duration::ZERO,
             connections: 0,
             newcomers: BTreeMap::new(),
             seats: BTreeMap::new(),
@@ -134,14 +138,16 @@ impl Host {
         for tick in (self.game.tick + 1).max(due - rate.ticks_in(RESERVE)).0..=due.0 {
             self.game.begin_tick(Tick(tick));
             for (&peer, seat) in &mut self.seats {
-                let replies = seat.run_commands(&mut self.game);
+                let Some(flow) = &mut seat.flow else { continue };
+                let replies = flow.run_commands(&mut self.game, seat.audited);
                 self.outputs.extend(replies.into_iter().map(|reply| Output::Send(peer, reply)));
             }
             self.game.end_tick();
         }
         let mut deltas = Deltas::default();
         for (&peer, seat) in &mut self.seats {
-            let parts = seat.snapshot(now, &self.game, &mut deltas).into_iter();
+            let Some(flow) = &mut seat.flow else { continue };
+            let parts = flow.snapshot(now, &self.game, &mut deltas).into_iter();
             self.outputs.extend(parts.map(|part| Output::Send(peer, Packet::Datagram(part))));
         }
         if now >= self.published_at + PUBLISH_PERIOD {
@@ -161,8 +167,13 @@ impl Host {
         self.game.place(player, feet, aim, rooted);
     }
 
-    pub fn rules(&self) -> &Arc<Rules> {
-        &self.game.rules
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// Tells everyone something, as the server.
+    pub fn say(&mut self, text: &str) {
+        self.game.announce(ToClient::Chat { from: None, text: text::clean(text, MAX_LINE_CHARS) });
     }
 
     pub fn tick(&self) -> Tick {
@@ -184,7 +195,8 @@ impl Host {
 
     /// How many items its queues and tables hold, leaving out holes.
     pub fn backlog(&self) -> usize {
-        let seats: usize = self.seats.values().map(Seat::backlog).sum();
+        let seats: usize =
+            self.seats.values().flat_map(|seat| &seat.flow).map(|flow| flow.backlog()).sum();
         seats + self.newcomers.len() + self.outputs.len() + self.game.history.backlog()
     }
 
@@ -218,6 +230,8 @@ impl Host {
                 }
             }
             ToServer::Audit(on) => seat.audited = on,
+            ToServer::Fetch(serial) => self.start_download(peer, serial),
+            ToServer::Ready(serial) => self.begin(now, peer, serial),
             ToServer::Unknown => {}
         }
         Ok(())

@@ -91,6 +91,7 @@ impl Driver {
             }
         }
         self.host.advance(now);
+        self.host.feed_downloads(now, |peer| self.sessions.get(&peer).map_or(0, Session::waiting));
     }
 
     fn flush(&mut self) {

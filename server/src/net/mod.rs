@@ -2,6 +2,7 @@
 
 mod driver;
 mod session;
+mod watch;
 
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};

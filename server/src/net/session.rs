@@ -52,6 +52,11 @@ impl Session {
         }
     }
 
+    /// Messages that have yet to go out.
+    pub(super) fn waiting(&self) -> usize {
+        MAX_BACKLOG - self.outgoing.capacity()
+    }
+
     /// A connection that has been lost is reported by its task, with the reason.
     pub(super) fn send(&self, packet: Packet) -> Result<(), Goodbye> {
         match packet {

@@ -4,11 +4,16 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use rapier3d::parry::bounding_volume::Aabb;
+use rapier3d::parry::query::details::intersection_test_aabb_triangle;
 use rapier3d::parry::query::{self, RayCast};
 use rapier3d::parry::shape::{SharedShape, TriMesh};
 
 use super::sweep::{self, Contact};
 use super::{Piece, Stops, Triangle};
+
+/// Corners are snapped to this grid. Parry's BVH recurses once for each triangle among those that
+/// are vanishingly close together, which overflows the stack.
+const STEPS_PER_M: f32 = 65_536.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ray {
@@ -26,22 +31,24 @@ impl Ray {
 #[derive(Debug)]
 pub struct Collision {
     bullets: Arc<TriMesh>,
-    players: TriMesh,
+    players: Arc<TriMesh>,
 }
 
 impl Collision {
     /// `None` if no piece stops everything.
     pub(super) fn new(pieces: &[Piece]) -> Option<Self> {
+        let snap = |corner: &Vec3| (*corner * STEPS_PER_M).round() / STEPS_PER_M;
         let mesh = |stops: &[Stops]| {
             let solid = pieces.iter().filter(|piece| stops.contains(&piece.material.stops));
-            let corners: Vec<Vec3> = solid.flat_map(|p| &p.triangles).flatten().copied().collect();
+            let corners: Vec<Vec3> = solid.flat_map(|p| &p.triangles).flatten().map(snap).collect();
             let indices = (0..corners.len() as u32).step_by(3).map(|i| [i, i + 1, i + 2]).collect();
-            TriMesh::new(corners, indices).ok()
+            TriMesh::new(corners, indices).ok().map(Arc::new)
         };
-        Some(Self {
-            bullets: Arc::new(mesh(&[Stops::Everything])?),
-            players: mesh(&[Stops::Everything, Stops::Players])?,
-        })
+        let bullets = mesh(&[Stops::Everything])?;
+        let fenced = pieces.iter().any(|piece| piece.material.stops == Stops::Players);
+        let players =
+            if fenced { mesh(&[Stops::Everything, Stops::Players])? } else { bullets.clone() };
+        Some(Self { bullets, players })
     }
 
     /// The distance to the first surface that stops a bullet, and its normal, facing the ray.
@@ -64,6 +71,20 @@ impl Collision {
     /// The height of the lowest solid point.
     pub fn bottom(&self) -> f32 {
         self.players.local_aabb().mins.y
+    }
+
+    /// Whether the first face that would stop a player on this line is met from behind.
+    pub(super) fn meets_back(&self, origin: Vec3, direction: Vec3) -> Option<bool> {
+        let ray = query::Ray::new(origin, direction);
+        let hit = self.players.cast_local_ray_and_get_normal(&ray, f32::MAX, true)?;
+        Some(self.players.is_backface(hit.feature))
+    }
+
+    /// Whether a face that stops players passes through a box.
+    pub(super) fn touches(&self, min: Vec3, max: Vec3) -> bool {
+        let region = Aabb::new(min, max);
+        let mut near = self.players.bvh().intersect_aabb(&region);
+        near.any(|index| intersection_test_aabb_triangle(&region, &self.players.triangle(index)))
     }
 
     /// What can stop a player inside a region, gathered once for all the sweeps of one move.

@@ -1,42 +1,54 @@
-//! The TOML map format: boxes and ramps in, triangles out.
+//! The TOML map format: boxes, ramps, and glTF models as props.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
-use glam::{Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 use serde::Deserialize;
 use serde::de::{Deserializer, Error};
 use toml::Spanned;
 
-use super::{
-    Collision, MAX_TARGETS, Map, Material, Piece, Spawn, Sun, Target, Triangle, Viewpoint,
-};
-use crate::document::{self, DocumentError, MAX_COORDINATE_M, point, within};
-use crate::text;
-
-/// The most boxes and ramps in a file, repeats included.
-const MAX_SOLIDS: usize = 50_000;
-/// The most materials in a file. Each costs a draw call.
-const MAX_MATERIALS: usize = 256;
+use super::bundle::{self, Source};
+use super::draft::{Budget, Draft};
+use super::gltf::{Marks, Model};
+use super::{Material, Pattern, Spawn, Stops, Sun, Target, Triangle, Viewpoint};
+use crate::document::{self, DocumentError, point, refuse, within};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct MapFile {
     #[serde(rename = "version", deserialize_with = "document::version::<_, 1>")]
     _version: u32,
-    name: String,
+    name: Option<String>,
     #[serde(default)]
     sun: Sun,
-    materials: BTreeMap<String, Material>,
+    #[serde(default)]
+    materials: BTreeMap<String, Paint>,
     #[serde(default, rename = "box")]
     boxes: Vec<Solid>,
     #[serde(default, rename = "ramp")]
     ramps: Vec<Solid>,
+    #[serde(default, rename = "prop")]
+    props: Vec<Prop>,
     #[serde(default, rename = "spawn")]
-    spawns: Vec<Spawn>,
+    spawns: Vec<Spanned<Spawn>>,
     #[serde(default, rename = "target")]
     targets: Vec<Target>,
     #[serde(default)]
     views: BTreeMap<String, Viewpoint>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Paint {
+    /// Linear.
+    #[serde(deserialize_with = "hex_color")]
+    color: Vec3,
+    #[serde(default)]
+    pattern: Pattern,
+    #[serde(default)]
+    stops: Stops,
+    visible: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -53,6 +65,28 @@ struct Solid {
     repeat: Option<Repeat>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Prop {
+    model: Spanned<String>,
+    #[serde(default, deserialize_with = "point")]
+    at: Vec3,
+    #[serde(default, deserialize_with = "within::<_, _, -360, 360>")]
+    yaw: f32,
+    scale: Option<Scale>,
+    repeat: Option<Repeat>,
+    #[serde(default)]
+    stops: Stops,
+    visible: Option<bool>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(untagged, expecting = "must be a number, or three as [x, y, z]")]
+enum Scale {
+    Even(f32),
+    Uneven([f32; 3]),
+}
+
 #[derive(Clone, Copy, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Repeat {
@@ -60,6 +94,11 @@ struct Repeat {
     count: u16,
     #[serde(deserialize_with = "point")]
     step: Vec3,
+}
+
+fn copies(at: Vec3, repeat: Option<Repeat>) -> impl ExactSizeIterator<Item = Vec3> {
+    let Repeat { count, step } = repeat.unwrap_or(Repeat { count: 1, step: Vec3::ZERO });
+    (0..count).map(move |copy| at + step * f32::from(copy))
 }
 
 /// A solid's faces, as indices of the corners of a box: bit 0 is +X, bit 1 is +Y and bit 2 is +Z.
@@ -70,14 +109,9 @@ const BOX: Faces =
 const RAMP: Faces = &[&[0, 1, 5, 4], &[2, 4, 5, 3], &[0, 2, 3, 1], &[0, 4, 2], &[1, 3, 5]];
 
 impl Solid {
-    fn copies(&self) -> impl ExactSizeIterator<Item = Vec3> {
-        let Repeat { count, step } = self.repeat.unwrap_or(Repeat { count: 1, step: Vec3::ZERO });
-        (0..count).map(move |copy| self.at + step * f32::from(copy))
-    }
-
     fn triangles(&self, faces: Faces) -> impl Iterator<Item = Triangle> {
         let turn = Quat::from_rotation_y(self.yaw.to_radians());
-        self.copies().flat_map(move |base| {
+        copies(self.at, self.repeat).flat_map(move |base| {
             let corner = move |index: usize| {
                 let unit = Vec3::from_array([1, 2, 4].map(|bit| f32::from(index & bit != 0)));
                 base + turn * ((unit - Vec3::new(0.5, 0.0, 0.5)) * self.size)
@@ -89,55 +123,78 @@ impl Solid {
     }
 }
 
-impl Map {
-    /// Builds the map that the text of a `.toml` file describes.
-    pub fn from_toml(source: &str) -> Result<Map, DocumentError> {
-        let file: MapFile = document::parse(source)?;
-        let boxes = file.boxes.iter().map(|solid| (solid, BOX));
-        let solids = boxes.chain(file.ramps.iter().map(|solid| (solid, RAMP)));
-        let count = solids.clone().map(|(solid, _)| solid.copies().len()).sum();
-        at_most(count, MAX_SOLIDS, "boxes and ramps")?;
-        at_most(file.materials.len(), MAX_MATERIALS, "materials")?;
-        at_most(file.targets.len(), MAX_TARGETS, "targets")?;
-        if file.spawns.is_empty() {
-            return Err(DocumentError("no spawn: add a [[spawn]] with `at = [x, y, z]`".into()));
-        }
+/// Adds the map that the file `name` describes in `text`.
+pub(super) fn read(
+    name: &str,
+    text: &str,
+    source: &mut dyn Source,
+    draft: &mut Draft,
+) -> Result<(), DocumentError> {
+    let file: MapFile = document::parse(text)?;
+    let breaks: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
+    let line =
+        |span: std::ops::Range<usize>| breaks.partition_point(|&offset| offset < span.start) + 1;
 
-        let empty = |material| Piece { material, triangles: Vec::new() };
-        let mut pieces: BTreeMap<_, _> =
-            file.materials.iter().map(|(name, &material)| (name, empty(material))).collect();
-        for (solid, faces) in solids {
-            let refuse = |fault: String| {
-                let line = source[..solid.material.span().start].matches('\n').count() + 1;
-                DocumentError(format!("line {line}: {fault}"))
-            };
-            let name = solid.material.get_ref();
-            let piece = pieces
-                .get_mut(name)
-                .ok_or_else(|| refuse(format!("material {name:?} is not among the [materials]")))?;
-            if solid.copies().any(|base| base.abs().max_element() > MAX_COORDINATE_M) {
-                return Err(refuse(format!("`repeat` runs past {MAX_COORDINATE_M} m")));
-            }
-            piece.triangles.extend(solid.triangles(faces));
-        }
-        let pieces: Vec<_> = pieces.into_values().filter(|p| !p.triangles.is_empty()).collect();
-        let collision = Collision::new(&pieces)
-            .ok_or_else(|| DocumentError("nothing to stand on: add a solid [[box]]".into()))?;
-        Ok(Map {
-            name: text::clean(&file.name, text::MAX_LINE_CHARS),
-            sun: file.sun,
-            pieces,
-            spawns: file.spawns,
-            targets: file.targets,
-            viewpoints: file.views,
-            collision,
-        })
+    let mut pieces = BTreeMap::new();
+    for (name, &Paint { color, pattern, stops, visible }) in &file.materials {
+        let (color, visible) = (color.extend(1.0), visible.unwrap_or(true));
+        let material =
+            Material { color, pattern, stops, visible, two_sided: false, ..Material::default() };
+        pieces.insert(name, draft.add_piece(material)?);
     }
+    for (kind, faces, solids) in [("box", BOX, &file.boxes), ("ramp", RAMP, &file.ramps)] {
+        for solid in solids {
+            let (material, line) = (solid.material.get_ref(), line(solid.material.span()));
+            let Some(&piece) = pieces.get(material) else {
+                refuse!("line {line}: material {material:.100?} is not among the [materials]");
+            };
+            let each: usize = faces.iter().map(|face| face.len() - 2).sum();
+            draft.spend(Budget::Triangles, each * copies(solid.at, solid.repeat).len())?;
+            let first = draft.pieces[piece].triangles.len();
+            draft.pieces[piece].triangles.extend(solid.triangles(faces));
+            draft.vet(piece, first, || format!("the {kind} on line {line}"))?;
+        }
+    }
+    for spawn in &file.spawns {
+        draft.add_spawn(format!("the spawn on line {}", line(spawn.span())), *spawn.get_ref())?;
+    }
+    file.targets.iter().try_for_each(|&target| draft.add_target("a target", target))?;
+
+    let mut models = BTreeMap::new();
+    for prop in &file.props {
+        let placed = place(prop, name, &mut models, source, draft);
+        placed
+            .map_err(|error| DocumentError(format!("line {}: {error}", line(prop.model.span()))))?;
+    }
+    (draft.sun, draft.viewpoints) = (file.sun, file.views);
+    draft.name = file.name.unwrap_or(std::mem::take(&mut draft.name));
+    Ok(())
 }
 
-fn at_most(count: usize, limit: usize, what: &str) -> Result<(), DocumentError> {
-    if count > limit {
-        return Err(DocumentError(format!("{count} {what}, and the limit is {limit}")));
+/// `models` are those that have been opened, by name.
+fn place(
+    prop: &Prop,
+    map_name: &str,
+    models: &mut BTreeMap<String, Model>,
+    source: &mut dyn Source,
+    draft: &mut Draft,
+) -> Result<(), DocumentError> {
+    let name = bundle::resolve(map_name, prop.model.get_ref())?;
+    let in_model = |error| DocumentError(format!("{name:.200?}: {error}"));
+    let model = match models.entry(name.clone()) {
+        Entry::Occupied(opened) => opened.into_mut(),
+        Entry::Vacant(slot) => slot.insert(Model::open(&name, source, draft).map_err(in_model)?),
+    };
+    let scale = match prop.scale.unwrap_or(Scale::Even(1.0)) {
+        Scale::Even(factor) => Vec3::splat(factor),
+        Scale::Uneven(factors) => Vec3::from(factors),
+    };
+    let marks = Marks { stops: prop.stops, visible: prop.visible.unwrap_or(true) };
+    for at in copies(prop.at, prop.repeat) {
+        let turn = Quat::from_rotation_y(prop.yaw.to_radians());
+        model
+            .place(Affine3A::from_scale_rotation_translation(scale, turn, at), marks, draft)
+            .map_err(in_model)?;
     }
     Ok(())
 }
@@ -148,11 +205,15 @@ fn size<'de, D: Deserializer<'de>>(input: D) -> Result<Vec3, D::Error> {
     solid.then_some(size).ok_or_else(|| Error::custom("no side may be negative, and only one zero"))
 }
 
-pub(super) fn hex_color<'de, D: Deserializer<'de>>(input: D) -> Result<[u8; 3], D::Error> {
+fn hex_color<'de, D: Deserializer<'de>>(input: D) -> Result<Vec3, D::Error> {
     let text = String::deserialize(input)?;
     let digits = text.trim().trim_start_matches('#');
+    let linear = |byte: u8| match f32::from(byte) / 255.0 {
+        dark if dark <= 0.04045 => dark / 12.92,
+        light => libm::powf((light + 0.055) / 1.055, 2.4),
+    };
     match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
-        Ok([_, red, green, blue]) if digits.len() == 6 => Ok([red, green, blue]),
+        Ok([_, red, green, blue]) if digits.len() == 6 => Ok([red, green, blue].map(linear).into()),
         _ => Err(Error::custom("must be a colour such as \"#c8b89a\"")),
     }
 }
@@ -160,6 +221,7 @@ pub(super) fn hex_color<'de, D: Deserializer<'de>>(input: D) -> Result<[u8; 3], 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::map::Map;
 
     const HEAD: &str = "version = 1\nname = 'x'\nmaterials.m = { color = '#808080' }\n\
                         spawn = [{ at = [0, 0, 0] }]\n";
@@ -187,10 +249,13 @@ mod tests {
     }
 
     #[test]
-    fn too_many_repeats_are_refused_before_they_are_built() {
+    fn repeats_are_refused_past_the_limits() {
         let solid = "[[box]]\nat = [0, 0, 0]\nsize = [1, 1, 1]\nmaterial = 'm'\n\
                      repeat = { count = 1000, step = [0, 0, 1] }\n";
-        assert!(refusal(&solid.repeat(51)).contains("the limit is 50000"));
+        assert!(refusal(&solid.repeat(170)).contains("too many triangles"));
+        assert!(
+            refusal(&solid.replace("0, 1] }", "0, 9] }")).contains("the box on line 8 reaches")
+        );
     }
 
     #[test]

@@ -2,21 +2,33 @@
 //!
 //! Units are metres and Y is up. A yaw of zero faces -Z, and yaw grows to the left.
 
+mod bundle;
 mod collision;
+mod draft;
 mod file;
+mod gltf;
+mod material;
 mod patch;
+mod shoot_house;
+mod spawns;
 mod sweep;
 
 use std::collections::BTreeMap;
 
-use glam::{Quat, Vec2, Vec3};
+use bytes::Bytes;
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 use serde::Deserialize;
 
+pub use self::bundle::{Bundle, MAX_BUNDLE_BYTES, MapId};
+pub(crate) use self::bundle::{MAX_FILES, Source};
 pub(crate) use self::collision::Nearby;
 pub use self::collision::{Collision, Ray};
+use self::draft::Draft;
+pub use self::material::{Material, Opacity, Pattern, Stops, Texture, Wrap};
 pub use self::patch::patch;
+pub(crate) use self::shoot_house::generate;
 pub(crate) use self::sweep::Contact;
-use crate::document::{point, within};
+use crate::document::{DocumentError, point, refuse, within};
 
 /// The most targets in a map. Their number fits in a byte on the wire.
 pub const MAX_TARGETS: usize = 255;
@@ -25,60 +37,66 @@ pub const MAX_TARGETS: usize = 255;
 pub type Triangle = [Vec3; 3];
 
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Map {
     pub name: String,
     pub sun: Sun,
     pub pieces: Vec<Piece>,
+    /// The least and the greatest corner of all the pieces.
+    pub bounds: [Vec3; 2],
     /// Never empty.
     pub spawns: Vec<Spawn>,
     pub targets: Vec<Target>,
     pub viewpoints: BTreeMap<String, Viewpoint>,
     pub collision: Collision,
+    /// What its maker should mend, though it loads. Each names its object, and is safe to print.
+    pub warnings: Vec<String>,
 }
 
-/// All the triangles of one material.
+impl Map {
+    /// The map that a TOML text describes, if that refers to no other file.
+    pub fn from_toml(text: &str) -> Result<Self, DocumentError> {
+        let file = ("map.toml".to_owned(), Bytes::copy_from_slice(text.as_bytes()));
+        Self::load("map.toml", &mut BTreeMap::from([file]))
+    }
+
+    /// The map in the file `entry`, whose ending tells its format.
+    pub(crate) fn load(entry: &str, source: &mut dyn Source) -> Result<Self, DocumentError> {
+        let mut draft = Draft::default();
+        draft.name = entry.rsplit_once('.').map_or(entry, |(stem, _)| stem).to_owned();
+        if is_gltf(entry) {
+            let mut model = gltf::Model::open(entry, source, &mut draft)?;
+            model.place(Affine3A::IDENTITY, gltf::Marks::default(), &mut draft)?;
+        } else if entry.to_lowercase().ends_with(".toml") {
+            let file = source.read(entry)?.unwrap_or_default();
+            let Ok(text) = str::from_utf8(&file) else {
+                refuse!("not UTF-8 text: save it as UTF-8")
+            };
+            file::read(entry, text, source, &mut draft)?;
+        } else {
+            refuse!(
+                "a map is a .glb, .gltf or .toml file: in Blender, use File > Export > glTF 2.0"
+            );
+        }
+        draft.finish()
+    }
+}
+
+fn is_gltf(name: &str) -> bool {
+    [".glb", ".gltf"].iter().any(|ending| name.to_lowercase().ends_with(ending))
+}
+
+/// Triangles of one material. Each of the other lists is empty, or has an entry for each triangle.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Piece {
     pub material: Material,
     pub triangles: Vec<Triangle>,
-}
-
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Material {
-    /// sRGB.
-    #[serde(deserialize_with = "file::hex_color")]
-    pub color: [u8; 3],
-    #[serde(default)]
-    pub pattern: Pattern,
-    #[serde(default)]
-    pub stops: Stops,
-    #[serde(default = "yes")]
-    pub visible: bool,
-}
-
-fn yes() -> bool {
-    true
-}
-
-/// The detail that the renderer draws on a surface.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Pattern {
-    #[default]
-    Plain,
-    Slabs,
-    Planks,
-    Soil,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Stops {
-    #[default]
-    Everything,
-    Players,
-    Nothing,
+    /// Without them, faces are flat.
+    pub normals: Vec<[Vec3; 3]>,
+    pub uvs: Vec<[Vec2; 3]>,
+    /// Linear, with alpha.
+    pub colors: Vec<[Vec4; 3]>,
 }
 
 /// Where the sun stands: the yaw and pitch, in degrees, of someone who looks straight at it.
@@ -100,8 +118,14 @@ impl Sun {
 
 impl Default for Sun {
     fn default() -> Self {
-        Self { yaw: 60.0, pitch: 25.0 }
+        Self { yaw: 130.0, pitch: 32.0 }
     }
+}
+
+/// The yaw of a direction, in degrees. Zero if it has none.
+fn yaw_of(direction: Vec3) -> f32 {
+    let level = direction.with_y(0.0).normalize_or(Vec3::NEG_Z);
+    libm::atan2f(-level.x, -level.z).to_degrees()
 }
 
 /// The rotation that turns -Z to a yaw (`x`) and pitch (`y`) in radians.

@@ -8,16 +8,19 @@ use super::Triangle;
 const FLUSH_M: f32 = 0.002;
 
 /// The parts of `faces` inside the square that reaches `across` and `up` from `centre`.
-/// Faces that are not in the square's plane, or look the other way, carry nothing.
+/// Faces that are not in the square's plane carry nothing. The parts all look the square's way.
 pub fn patch(faces: &[Triangle], centre: Vec3, across: Vec3, up: Vec3) -> Vec<Triangle> {
     let normal = across.cross(up).normalize_or_zero();
     let mut pieces = Vec::new();
     for &[a, b, c] in faces {
         let facing = (b - a).cross(c - a).normalize_or_zero();
-        if facing.dot(normal) < 0.99 || facing.dot(a - centre).abs() > FLUSH_M {
+        if facing.dot(normal).abs() < 0.9 || facing.dot(a - centre).abs() > FLUSH_M {
             continue;
         }
         let mut polygon = vec![a - centre, b - centre, c - centre];
+        if facing.dot(normal) < 0.0 {
+            polygon.reverse();
+        }
         for side in [across, up, -across, -up] {
             polygon = clip(&polygon, side);
         }

@@ -24,8 +24,8 @@ pub use self::world::{Figure, World};
 pub const MAX_DATAGRAM_BYTES: usize = 1162;
 /// The largest stream message from a client, in bytes. A chat line takes at most 960.
 pub const MAX_CLIENT_MESSAGE_BYTES: usize = 2048;
-/// The largest stream message from a server, in bytes: a map and a weapons file.
-pub const MAX_SERVER_MESSAGE_BYTES: usize = 2 * crate::document::MAX_DOCUMENT_BYTES + 1024;
+/// The largest stream message from a server, in bytes: a level with its weapons file.
+pub const MAX_SERVER_MESSAGE_BYTES: usize = crate::document::MAX_DOCUMENT_BYTES + 1024;
 
 /// How long the server waits for a late command, and so how long a client repeats one.
 pub const RESERVE: Duration = Duration::from_millis(250);

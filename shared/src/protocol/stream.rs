@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{MAX_CLIENT_MESSAGE_BYTES, MAX_SERVER_MESSAGE_BYTES, Malformed};
+use crate::map::MapId;
 use crate::sim::{Hole, PlayerId, Pose, Zone};
 use crate::text;
 use crate::time::{Tick, TickRate};
@@ -68,6 +69,10 @@ pub enum ToServer {
     Chat(String),
     /// Whether to send a [`ToClient::Tested`] for each shot.
     Audit(bool),
+    /// Send the map of the level with this serial.
+    Fetch(u32),
+    /// The level with this serial has been built.
+    Ready(u32),
     #[serde(other)]
     Unknown,
 }
@@ -86,7 +91,12 @@ impl ToServer {
 pub enum ToClient {
     /// The first message. A `Level` follows it.
     Welcome(Welcome),
+    /// Play stops, and the holes are gone, until the client is ready and gets a `Begin`.
     Level(Level),
+    /// The next bytes of the map that was fetched.
+    Chunk(Vec<u8>),
+    /// The snapshots after this tick are of the level that the client is ready for.
+    Begin(Tick),
     /// Players who have joined or whose scores have changed.
     Standings(Vec<Standing>),
     Left(PlayerId),
@@ -121,15 +131,19 @@ impl ToClient {
 pub struct Welcome {
     pub server_name: String,
     pub you: PlayerId,
-    pub tick: Tick,
     pub rewind_cap_ms: u16,
 }
 
-/// The files that the server plays with. Both ends build their rules from this text.
+/// What the server plays with. Both ends build their rules from the same bytes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Level {
+    /// Counts this server's levels, from zero.
+    pub serial: u32,
     pub rate: TickRate,
-    pub map: String,
+    pub map: MapId,
+    /// The size of the map's bundle.
+    pub map_bytes: u32,
+    /// The text of the weapons file.
     pub weapons: String,
 }
 

@@ -50,6 +50,10 @@ impl Ledger {
         Ok(())
     }
 
+    pub(super) fn clear_holes(&mut self) {
+        *self = Self { standings: self.standings.clone(), ..Self::new(self.me) };
+    }
+
     pub(super) fn predict_hole(&mut self, hole: Hole) {
         self.predicted.push_back(hole);
         self.shown = None;

@@ -1,13 +1,14 @@
 //! The client's netcode. Packets, intents and a time go in; packets, events and a [`View`] come out.
 //!
 //! It does no I/O and reads no clock. Each frame: hand over what has arrived with
-//! [`Replica::handle_packet`], call [`Replica::frame`], then drain [`Replica::poll_transmit`] and
+//! [`Replica::handle_packet`], let a `Shelf` serve it its map, call [`Replica::frame`], then drain [`Replica::poll_transmit`] and
 //! [`Replica::poll_event`]. Times count from any fixed instant.
 
 mod command_clock;
 mod controls;
 mod delay;
 mod ledger;
+mod loading;
 mod play;
 mod prediction;
 mod snapshots;
@@ -22,14 +23,15 @@ use bytes::Bytes;
 
 pub use self::controls::Intent;
 use self::ledger::Ledger;
+use self::loading::Loading;
 use self::play::Play;
 use self::snapshots::Snapshots;
 pub use self::stats::Stats;
-use crate::map::{Map, Ray};
+use crate::map::{Map, MapId, Ray};
 use crate::protocol::{
-    Hello, Kill, Level, Malformed, Packet, ToClient, ToServer, Verdict, Welcome, require,
+    Hello, Kill, Malformed, Packet, ToClient, ToServer, Verdict, Welcome, require,
 };
-use crate::sim::{PlayerId, Pose, Rules, WeaponSpec};
+use crate::sim::{PlayerId, Pose, Rules};
 use crate::text::{self, MAX_LINE_CHARS};
 use crate::time::Tick;
 use crate::view::{Impact, View};
@@ -66,31 +68,39 @@ pub struct Shot {
 }
 
 pub struct Replica {
-    hello_sent: Duration,
-    /// With the time that it took to come.
-    welcome: Option<(Welcome, Duration)>,
-    session: Option<Session>,
+    /// From the welcome on.
+    seat: Option<(Welcome, Ledger)>,
+    phase: Phase,
+    /// It outlasts a change of level, until the first frame of the next.
+    shown: Option<Arc<View>>,
     outbox: VecDeque<Packet>,
     events: VecDeque<Event>,
     stats: Stats,
 }
 
-/// What exists once the level has arrived.
-struct Session {
+enum Phase {
+    Greeting,
+    Loading(Box<Loading>),
+    /// With when the server was told so, once a frame has come to send that.
+    Ready(Arc<Rules>, Option<Duration>),
+    Begun(Box<Match>),
+}
+
+struct Match {
     rules: Arc<Rules>,
+    round_trip: Duration,
     snapshots: Snapshots,
-    ledger: Ledger,
     /// From the first snapshot on.
     play: Option<Play>,
 }
 
 impl Replica {
-    /// Starts to join. Call it when the connection is up, since it times the answer.
-    pub fn new(now: Duration, hello: &Hello) -> Self {
+    /// Starts to join.
+    pub fn new(hello: &Hello) -> Self {
         Self {
-            hello_sent: now,
-            welcome: None,
-            session: None,
+            seat: None,
+            phase: Phase::Greeting,
+            shown: None,
             outbox: VecDeque::from([Packet::Message(hello.encode())]),
             events: VecDeque::new(),
             stats: Stats::default(),
@@ -108,16 +118,60 @@ impl Replica {
 
     /// Runs the commands that have come due and builds the next view.
     pub fn frame(&mut self, now: Duration, intent: &Intent) {
-        if let Some(Session { snapshots, ledger, play: Some(play), .. }) = &mut self.session {
-            let input =
-                play.frame(now, intent, snapshots, ledger, &mut self.events, &mut self.stats);
-            self.outbox.extend(input.map(|input| Packet::Datagram(input.encode())));
+        match (&mut self.phase, &mut self.seat) {
+            (Phase::Ready(_, since), _) => *since = since.or(Some(now)),
+            (Phase::Begun(game), Some((_, ledger))) => {
+                let Some(play) = &mut game.play else { return };
+                let input = play.frame(
+                    now,
+                    intent,
+                    &game.snapshots,
+                    ledger,
+                    &mut self.events,
+                    &mut self.stats,
+                );
+                self.outbox.extend(input.map(|input| Packet::Datagram(input.encode())));
+                self.shown = play.view().cloned();
+            }
+            _ => {}
         }
     }
 
     /// The latest frame. There is none until the first snapshot has arrived.
     pub fn view(&self) -> Option<&Arc<View>> {
-        self.session.as_ref()?.play.as_ref()?.view()
+        self.shown.as_ref()
+    }
+
+    /// The map that play is waiting for. [`crate::files::Shelf`] sees to it.
+    pub fn wanted_map(&self) -> Option<MapId> {
+        self.loading().map(|loading| loading.level.map)
+    }
+
+    /// The bytes of that map that have arrived, and how many there are, while it is downloaded.
+    pub fn download_progress(&self) -> Option<(usize, usize)> {
+        self.loading()?.progress()
+    }
+
+    pub(crate) fn download(&mut self) {
+        if let Phase::Loading(loading) = &mut self.phase
+            && loading.start_download()
+        {
+            self.outbox.push_back(Packet::Message(ToServer::Fetch(loading.level.serial).encode()));
+        }
+    }
+
+    /// The whole download, not yet verified.
+    pub(crate) fn take_download(&mut self) -> Option<Bytes> {
+        let Phase::Loading(loading) = &mut self.phase else { return None };
+        loading.take_download()
+    }
+
+    /// `map` must be the wanted one.
+    pub(crate) fn provide(&mut self, map: Arc<Map>) {
+        if let Phase::Loading(loading) = &self.phase {
+            self.outbox.push_back(Packet::Message(ToServer::Ready(loading.level.serial).encode()));
+            self.phase = Phase::Ready(loading.rules(map), None);
+        }
     }
 
     pub fn say(&mut self, text: &str) {
@@ -146,55 +200,62 @@ impl Replica {
 
     /// How many items its queues and tables hold, leaving out holes and standings.
     pub fn backlog(&self) -> usize {
-        let session = self.session.as_ref().map_or(0, |session| {
-            let play = session.play.as_ref().map_or(0, Play::backlog);
-            session.snapshots.backlog() + session.ledger.backlog() + play
-        });
-        self.outbox.len() + self.events.len() + session
+        let holes = self.seat.as_ref().map_or(0, |(_, ledger)| ledger.backlog());
+        let Phase::Begun(game) = &self.phase else { return holes };
+        let play = game.play.as_ref().map_or(0, Play::backlog);
+        self.outbox.len() + self.events.len() + holes + game.snapshots.backlog() + play
+    }
+
+    fn loading(&self) -> Option<&Loading> {
+        if let Phase::Loading(loading) = &self.phase { Some(loading) } else { None }
     }
 
     fn handle_datagram(&mut self, now: Duration, datagram: &Bytes) -> Result<(), Malformed> {
-        // A snapshot can overtake the level, and is of no use without it.
-        let (Some((welcome, round_trip)), Some(session)) = (&self.welcome, &mut self.session)
-        else {
+        // A snapshot can overtake the message that begins its level, or linger from the level before.
+        let (Some((welcome, _)), Phase::Begun(game)) = (&self.seat, &mut self.phase) else {
             return Ok(());
         };
-        let Some(snapshot) = session.snapshots.insert(datagram, &session.rules)? else {
-            return Ok(());
-        };
-        self.stats.count_snapshot(now, snapshot, session.rules.rate);
+        let Some(snapshot) = game.snapshots.insert(datagram, &game.rules)? else { return Ok(()) };
+        self.stats.count_snapshot(now, snapshot, game.rules.rate);
         self.events.push_back(Event::Snapshot(snapshot.tick));
-        let start = || Play::new(now, session.rules.clone(), welcome, *round_trip, snapshot);
-        let play = session.play.get_or_insert_with(start);
+        let start = || Play::new(now, game.rules.clone(), welcome, game.round_trip, snapshot);
+        let play = game.play.get_or_insert_with(start);
         play.handle_snapshot(now, snapshot, &mut self.events, &mut self.stats);
         Ok(())
     }
 
     fn handle_message(&mut self, now: Duration, message: ToClient) -> Result<(), Malformed> {
-        match (message, &self.welcome, &mut self.session) {
+        match (message, &mut self.seat, &mut self.phase) {
             (ToClient::Unknown, ..) => {}
             (ToClient::Welcome(welcome), None, _) => {
+                let ledger = Ledger::new(welcome.you);
+                self.seat = Some((welcome, ledger));
+            }
+            (ToClient::Level(level), Some((_, ledger)), _) => {
+                self.phase = Phase::Loading(Box::new(Loading::new(level)?));
+                ledger.clear_holes();
+                self.stats.restart();
+            }
+            (ToClient::Chunk(chunk), _, Phase::Loading(loading)) => loading.add_chunk(&chunk)?,
+            // The map turned up elsewhere while these were on their way.
+            (ToClient::Chunk(_), _, Phase::Ready(..)) => {}
+            (ToClient::Begin(tick), _, Phase::Ready(rules, Some(since))) => {
                 // Up to here, a time in ticks keeps every one of its 256ths in an `f64`.
-                require((0..1 << 40).contains(&welcome.tick.0), "an impossible tick")?;
-                self.welcome = Some((welcome, now.saturating_sub(self.hello_sent)));
+                require((0..1 << 40).contains(&tick.0), "an impossible tick")?;
+                let (rules, round_trip) = (rules.clone(), now.saturating_sub(*since));
+                let snapshots = Snapshots::after(tick);
+                self.phase =
+                    Phase::Begun(Box::new(Match { rules, round_trip, snapshots, play: None }));
             }
-            (ToClient::Level(level), Some((welcome, _)), None) => {
-                self.session = Some(Session {
-                    rules: Arc::new(rules_of(&level)?),
-                    snapshots: Snapshots::new(welcome.tick),
-                    ledger: Ledger::new(welcome.you),
-                    play: None,
-                });
-            }
-            (ToClient::Standings(all), _, Some(session)) => session.ledger.update_standings(all)?,
-            (ToClient::Left(id), _, Some(session)) => session.ledger.remove_player(id),
-            (ToClient::Holes(holes), _, Some(session)) => session.ledger.confirm_holes(holes)?,
-            (ToClient::Kill(kill), _, Some(_)) => self.events.push_back(Event::Kill(kill)),
-            (ToClient::Chat { from, text }, _, Some(_)) => {
+            (ToClient::Standings(all), Some((_, ledger)), _) => ledger.update_standings(all)?,
+            (ToClient::Left(id), Some((_, ledger)), _) => ledger.remove_player(id),
+            (ToClient::Holes(holes), Some((_, ledger)), _) => ledger.confirm_holes(holes)?,
+            (ToClient::Kill(kill), Some(_), _) => self.events.push_back(Event::Kill(kill)),
+            (ToClient::Chat { from, text }, Some(_), _) => {
                 self.events
                     .push_back(Event::Chat { from, text: text::clean(&text, MAX_LINE_CHARS) });
             }
-            (ToClient::Tested { shot, player, pose }, _, Some(_)) => {
+            (ToClient::Tested { shot, player, pose }, Some(_), _) => {
                 require(pose.is_finite(), "a pose that is not finite")?;
                 self.events.push_back(Event::Tested { shot, player, pose });
             }
@@ -202,15 +263,4 @@ impl Replica {
         }
         Ok(())
     }
-}
-
-fn rules_of(level: &Level) -> Result<Rules, Malformed> {
-    let refuse = |file: &str, error| {
-        Malformed(text::clean(&format!("the server's {file}: {error}"), MAX_LINE_CHARS))
-    };
-    Ok(Rules {
-        rate: level.rate,
-        map: Map::from_toml(&level.map).map_err(|error| refuse("map", error))?,
-        weapon: WeaponSpec::from_toml(&level.weapons).map_err(|error| refuse("weapons", error))?,
-    })
 }

@@ -15,6 +15,7 @@ use super::view_clock::ViewClock;
 use super::{Event, Intent, Shot, Stats};
 use crate::protocol::{Input, RESERVE, Snapshot, Welcome};
 use crate::sim::{PlayerId, Rules, Sight, Stamp};
+use crate::text;
 use crate::time::{PredictedTime, SUBTICKS, Tick};
 use crate::view::View;
 
@@ -33,6 +34,7 @@ const MAX_SMOOTHED_M: f32 = 1.5;
 
 pub(super) struct Play {
     rules: Arc<Rules>,
+    server_name: Arc<str>,
     me: PlayerId,
     rewind_cap: Duration,
     command_clock: CommandClock,
@@ -59,6 +61,7 @@ impl Play {
         first: &Snapshot,
     ) -> Self {
         Self {
+            server_name: text::clean(&welcome.server_name, text::MAX_LINE_CHARS).into(),
             me: welcome.you,
             rewind_cap: Duration::from_millis(welcome.rewind_cap_ms.into()),
             command_clock: CommandClock::new(now, rules.rate, first, round_trip),
@@ -192,6 +195,7 @@ impl Play {
         let eye = self.prediction.eye(own);
         View {
             rules: self.rules.clone(),
+            server_name: self.server_name.clone(),
             me: self.me,
             sight: Sight { aim: self.controls.aim(), stamp: Stamp { own, view } },
             eye,

@@ -13,14 +13,16 @@ use crate::view::Scene;
 const MAX_UNFINISHED: usize = 32;
 
 pub(super) struct Snapshots {
+    /// Those up to this tick were of another level.
+    start: Tick,
     newest: Tick,
     whole: BTreeMap<Tick, Snapshot>,
     unfinished: BTreeMap<Tick, Vec<Option<Bytes>>>,
 }
 
 impl Snapshots {
-    pub(super) fn new(near: Tick) -> Self {
-        Self { newest: near, whole: BTreeMap::new(), unfinished: BTreeMap::new() }
+    pub(super) fn after(start: Tick) -> Self {
+        Self { start, newest: start, whole: BTreeMap::new(), unfinished: BTreeMap::new() }
     }
 
     /// Returns the snapshot that `datagram` completes, if that is news.
@@ -33,7 +35,7 @@ impl Snapshots {
         let Part { tick, baseline, .. } = part;
         let too_old = self.whole.first_key_value().is_some_and(|(&oldest, _)| tick < oldest);
         let baseless = baseline.is_some_and(|baseline| !self.whole.contains_key(&baseline));
-        if too_old || baseless || self.whole.contains_key(&tick) {
+        if tick <= self.start || too_old || baseless || self.whole.contains_key(&tick) {
             return Ok(None);
         }
         let Some(payload) = self.assemble(part)? else { return Ok(None) };

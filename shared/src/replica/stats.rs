@@ -44,6 +44,11 @@ struct Newest {
 }
 
 impl Stats {
+    /// The server's counters start again with each level.
+    pub(super) fn restart(&mut self) {
+        (self.newest, self.first_command) = (None, None);
+    }
+
     pub(super) fn count_snapshot(&mut self, now: Duration, snapshot: &Snapshot, rate: TickRate) {
         let &Snapshot { tick, consumed, received, own, .. } = snapshot;
         let travel_ms = rate.millis(rate.ticks(now) - tick.0 as f64);
@@ -58,7 +63,7 @@ impl Stats {
                     self.steps_missed += u64::from(own.missed.wrapping_sub(last.missed));
                 }
             }
-            None => self.snapshots_sent = 1,
+            None => self.snapshots_sent += 1,
         }
         self.queue_depth = (received - consumed).max(0);
         self.newest =

@@ -11,6 +11,8 @@ pub mod target;
 mod weapon;
 mod weapon_spec;
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -62,7 +64,7 @@ pub struct Hit {
 #[derive(Debug)]
 pub struct Rules {
     pub rate: TickRate,
-    pub map: Map,
+    pub map: Arc<Map>,
     pub weapon: WeaponSpec,
 }
 

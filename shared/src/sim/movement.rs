@@ -53,7 +53,8 @@ pub struct Body {
 impl Body {
     pub(super) fn standing(collision: &Collision, feet: Vec3) -> Self {
         let hull = Hull::new(collision, feet, HEIGHT_M[0], 2.0 * STEP_HEIGHT_M);
-        let ground = hull.ground_under(feet + Vec3::Y * 0.1, STEP_HEIGHT_M + 0.1);
+        // From a step above, since a box with its feet on a slope starts out partly inside it.
+        let ground = hull.ground_under(feet + Vec3::Y * STEP_HEIGHT_M, 2.0 * STEP_HEIGHT_M);
         Self {
             feet: ground.map_or(feet, |g| g.feet),
             grounded: ground.is_some(),

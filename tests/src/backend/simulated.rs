@@ -54,6 +54,9 @@ impl Simulated {
             }
         }
         self.host.advance(self.now);
+        let waiting =
+            |peer| self.ports.get(&peer).map_or(0, |port| self.links[port].down.in_flight());
+        self.host.feed_downloads(self.now, waiting);
         while let Some(output) = self.host.poll_output() {
             let (port, arrival) = match output {
                 Output::Send(peer, packet) => {

@@ -4,7 +4,6 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use holdover_shared::files;
 use holdover_shared::protocol::{Cause, Goodbye, Hello, Packet, ToServer};
 use holdover_shared::quic::{self, Dialled, Reactor};
 
@@ -13,11 +12,13 @@ use crate::pilots::Roamer;
 use crate::{Setup, Stage};
 
 pub(super) fn abuse(stage: &mut Stage) -> Result<()> {
-    // A map that overfills the send window at once, as minutes of news would for a deaf client.
-    let map = tempfile::NamedTempFile::new()?;
+    // A map whose download overfills the send window at once, as minutes of news would.
+    let map = tempfile::NamedTempFile::with_suffix(".toml")?;
+    std::fs::write(
+        &map,
+        format!("{}#{}", include_str!("../../../assets/maps/range.toml"), " ".repeat(400_000)),
+    )?;
     let Setup { mut server, .. } = stage.setup.clone();
-    let (level, _) = files::load_level(&server.map, None, server.tick_rate)?;
-    std::fs::write(&map, format!("{}\n#{}", level.map, " ".repeat(300_000)))?;
     server.map = map.path().to_string_lossy().into_owned();
     *stage = Stage::new(Setup { server, ..stage.setup.clone() })?;
 
@@ -80,6 +81,7 @@ async fn never_read(server: SocketAddr) -> Result<Goodbye> {
     let Dialled { connection, .. } = Dialled::connect(&server.into(), None).await?;
     let (mut writer, _reader) = connection.open_bi().await?;
     quic::write_message(&mut writer, Hello::default().encode()).await?;
+    quic::write_message(&mut writer, ToServer::Fetch(0).encode()).await?;
     Ok(quic::goodbye_of(connection.closed().await))
 }
 

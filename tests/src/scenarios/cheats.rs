@@ -128,6 +128,10 @@ pub(super) fn backtrack(stage: &mut Stage) -> Result<()> {
         true_views.shots_clamped
     );
     let rewinds = stage.setup.server.rewind_cap_ms > 0;
-    ensure!(caught == 1.0 || !rewinds, "only {:.1}% of forged views were clamped", caught * 100.0);
+    ensure!(
+        caught == 1.0 || !rewinds,
+        "{} forged views were believed",
+        forged.shots_compared - forged.shots_clamped
+    );
     Ok(())
 }

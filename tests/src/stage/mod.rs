@@ -13,6 +13,7 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use glam::Vec3;
 use holdover_server::{Config, Host, Player};
+use holdover_shared::files::Shelf;
 use holdover_shared::link::Faults;
 use holdover_shared::protocol::{Cause, Goodbye, Packet};
 use holdover_shared::quic::Address;
@@ -72,6 +73,8 @@ pub struct Stage {
     pub dice: Pcg64,
     /// A scenario's own figures, by name.
     pub notes: Vec<(&'static str, f64)>,
+    /// Where all its clients find their maps.
+    pub shelf: Shelf,
     backend: Box<dyn Backend>,
     /// The server is this stage's own, so its clock is known.
     hosting: bool,
@@ -99,7 +102,17 @@ impl Stage {
     fn on(backend: Box<dyn Backend>, hosting: bool, setup: Setup) -> Self {
         let (dice, trace) = (Pcg64::seed_from_u64(setup.seed), DefaultHasher::new());
         let (notes, clients, frames) = (Vec::new(), Vec::new(), BinaryHeap::new());
-        Self { setup, dice, notes, backend, hosting, clients, frames, trace }
+        Self {
+            setup,
+            dice,
+            notes,
+            shelf: Shelf::default(),
+            backend,
+            hosting,
+            clients,
+            frames,
+            trace,
+        }
     }
 
     /// Someone on the setup's link, with a frame rate and a clock drift of their own.
@@ -148,7 +161,13 @@ impl Stage {
 
     fn await_joins(&mut self, joining: &[Who]) -> Result<()> {
         let answered = |client: &Client| client.is_playing() || client.goodbye.is_some();
-        self.until("the server answers", |stage| joining.iter().all(|&who| answered(&stage[who])))?;
+        let downloaded = |stage: &Self| joining.iter().map(|&who| stage[who].downloaded()).max();
+        while !joining.iter().all(|&who| answered(&self[who])) {
+            let before = downloaded(self);
+            self.until("the server answers, or sends more of its map", |stage| {
+                downloaded(stage) != before || joining.iter().all(|&who| answered(&stage[who]))
+            })?;
+        }
         for client in joining.iter().map(|&who| &self[who]) {
             if let Some(goodbye) = &client.goodbye {
                 bail!("{} could not join: {goodbye}", client.guest.name);
@@ -179,7 +198,7 @@ impl Stage {
             self.backend.wait_until(due);
             let client = &mut self.clients[who.0];
             if client.goodbye.is_none() {
-                client.frame(&mut *self.backend, self.hosting, &mut self.trace);
+                client.frame(&mut *self.backend, self.hosting, &mut self.shelf, &mut self.trace);
                 let next = due + Duration::from_secs_f64(1.0 / client.guest.frames_per_second);
                 self.frames.push(Reverse((next.max(self.backend.now()), who)));
             }

@@ -10,6 +10,12 @@ use super::*;
 /// A hole's core is darker than this, and nothing around it is.
 const DARK: f32 = 60.0;
 
+/// A hole is only a few pixels wide.
+fn darkest_around(picture: &RgbImage, pixel: UVec2) -> f32 {
+    let around = (0..9).map(|index| pixel + UVec2::new(index % 3, index / 3) - 1);
+    around.map(|pixel| brightness(picture, pixel)).fold(f32::MAX, f32::min)
+}
+
 #[test]
 fn holes_are_drawn_where_the_rounds_hit_a_wall() {
     let mut shoot = shoot_on("range");
@@ -20,7 +26,10 @@ fn holes_are_drawn_where_the_rounds_hit_a_wall() {
     let after = shoot.picture();
     assert_eq!(shoot.view.holes.len(), 6);
     for pixel in shoot.view.holes.iter().map(|hole| pixel_of(&shoot.view, hole.point)) {
-        assert!(brightness(&before, pixel) > DARK && brightness(&after, pixel) < DARK, "{pixel}");
+        assert!(
+            darkest_around(&before, pixel) > DARK && darkest_around(&after, pixel) < DARK,
+            "{pixel}"
+        );
     }
 }
 
@@ -45,14 +54,14 @@ fn follow_a_hole(kind: TargetKind, pitch: f32, down: f32) {
     let picture = shoot.picture();
     assert!(is.y > was.y + 20, "it moved only from {was} to {is}");
     assert!(
-        brightness(&picture, is) < DARK && brightness(&picture, was) > DARK,
+        darkest_around(&picture, is) < DARK && darkest_around(&picture, was) > DARK,
         "from {was} to {is}"
     );
 
     shoot.wait(3.0).unwrap();
     assert_eq!(place(&shoot.view), struck, "the target is up again");
     assert!(
-        brightness(&shoot.picture(), pixel_of(&shoot.view, struck)) > DARK,
+        darkest_around(&shoot.picture(), pixel_of(&shoot.view, struck)) > DARK,
         "its hole is still there"
     );
 }

@@ -14,7 +14,7 @@ fn yard(walls: &[(f32, f32)]) -> Shoot {
          box = [{{ at = [0, -1, 0], size = [1900, 1, 1900], material = 'm' }}, {}]",
         walls.iter().map(wall).collect::<String>()
     );
-    let file = tempfile::NamedTempFile::new().unwrap();
+    let file = tempfile::NamedTempFile::with_suffix(".toml").unwrap();
     std::fs::write(&file, map).unwrap();
     shoot_on(file.path().to_str().unwrap())
 }

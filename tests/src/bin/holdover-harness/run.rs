@@ -33,7 +33,7 @@ pub(crate) struct Run {
     /// Model the network in place of using it: exactly repeatable, and much faster
     #[arg(long)]
     virtual_time: bool,
-    /// A built-in name or a .toml file [default: range]
+    /// range, arena, gen:SEED, or a .glb, .gltf or .toml file [default: range]
     #[arg(long)]
     map: Option<String>,
     /// 20 to 256 [default: 128]

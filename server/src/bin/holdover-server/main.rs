@@ -1,5 +1,7 @@
 //! `holdover-server`: the dedicated server's command line.
 
+mod check;
+
 use std::io::{IsTerminal, Write};
 use std::net::SocketAddr;
 use std::path::PathBuf;
@@ -16,6 +18,7 @@ const EXAMPLES: &str = "\
 Examples:
   holdover-server                                the range, on UDP port 27115
   holdover-server --password sesame --max-players 8
+  holdover-server --map yard.glb
   holdover-server default-config > server.toml
   holdover-server --config server.toml";
 
@@ -33,6 +36,9 @@ struct Cli {
     data_dir: Option<PathBuf>,
     #[command(flatten)]
     overrides: Overrides,
+    /// Load the map and the weapons again whenever their files are saved
+    #[arg(long)]
+    watch: bool,
     /// How log lines are written to standard error
     #[arg(long, env = "HOLDOVER_LOG_FORMAT", value_enum, default_value = "text")]
     log_format: LogFormat,
@@ -53,6 +59,17 @@ enum Command {
         #[command(flatten)]
         overrides: Overrides,
     },
+    /// Checks a map, and names whatever is wrong in it
+    #[command(
+        after_help = "Examples:\n  holdover-server check-map yard.glb\n  holdover-server check-map gen:7 --json"
+    )]
+    CheckMap {
+        /// range, arena, gen:SEED, or a .glb, .gltf or .toml file
+        map: String,
+        /// Prints its figures and warnings as one object
+        #[arg(long)]
+        json: bool,
+    },
 }
 
 #[derive(Args)]
@@ -60,7 +77,7 @@ struct Overrides {
     /// The UDP address to listen on [default: port 27115 of every address]
     #[arg(long, env = "HOLDOVER_BIND", value_name = "ADDR", value_parser = Config::parse_bind)]
     bind: Option<SocketAddr>,
-    /// A built-in name or a .toml file [default: range]
+    /// range, arena, gen:SEED, or a .glb, .gltf or .toml file [default: range]
     #[arg(long, env = "HOLDOVER_MAP")]
     map: Option<String>,
     /// The rules of the game [default: range]
@@ -107,7 +124,10 @@ fn main() -> ExitCode {
     let mut cli = Cli::parse();
     let outcome = match cli.command.take() {
         Some(Command::DefaultConfig) => print(DEFAULT_CONFIG.trim_end()),
-        Some(Command::CheckConfig { file, json, overrides }) => check_config(file, json, overrides),
+        Some(Command::CheckConfig { file, json, overrides }) => {
+            check::config(&file, json, overrides)
+        }
+        Some(Command::CheckMap { map, json }) => check::map(map, json),
         None => serve(cli),
     };
     outcome.map_or_else(
@@ -121,15 +141,6 @@ fn main() -> ExitCode {
 
 fn print(text: &str) -> anyhow::Result<()> {
     writeln!(std::io::stdout(), "{text}").context("cannot write to standard output")
-}
-
-fn check_config(file: PathBuf, json: bool, overrides: Overrides) -> anyhow::Result<()> {
-    let config = overrides.over(Config::load(&file)?);
-    Host::new(config.clone(), 0)?;
-    if json {
-        return print(&serde_json::to_string_pretty(&config)?);
-    }
-    print(&format!("{} is sound", file.display()))
 }
 
 fn serve(cli: Cli) -> anyhow::Result<()> {
@@ -146,6 +157,9 @@ fn serve(cli: Cli) -> anyhow::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
     let stop = runtime.block_on(async { stop_signal() })?;
     let server = Server::start(host, bind, &Identity::load_or_create(&folder)?)?;
+    if cli.watch {
+        server.watch()?;
+    }
     print(&format!("listening on {}\nfingerprint {}", server.address, server.fingerprint))?;
     runtime.block_on(async {
         tokio::select! {

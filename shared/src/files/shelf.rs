@@ -1,0 +1,122 @@
+//! Finds the map that a replica needs: in memory, among the built-in ones, in the cache, or else
+//! by download. Whatever its source, a map is used only if its bytes have the hash that was named.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bytes::Bytes;
+
+use super::level::{BUILT_IN_MAPS, single};
+use super::{read_bytes, write};
+use crate::map::{Bundle, MAX_BUNDLE_BYTES, Map, MapId};
+use crate::protocol::{Malformed, require};
+use crate::replica::Replica;
+use crate::text::{self, MAX_LINE_CHARS};
+
+/// The cache is cut back to this, oldest download first.
+const MAX_CACHE_BYTES: u64 = 2 << 30;
+const ENDING: &str = "bundle";
+
+/// The default one keeps nothing on disk.
+#[derive(Default)]
+pub struct Shelf {
+    cache: Option<PathBuf>,
+    last: Option<(MapId, Arc<Map>)>,
+}
+
+impl Shelf {
+    /// One that caches downloads inside a data folder.
+    pub fn in_folder(folder: &Path) -> Self {
+        Self { cache: Some(folder.join("maps")), last: None }
+    }
+
+    /// One that starts with a map that this process has already built.
+    pub fn holding(id: MapId, map: Arc<Map>) -> Self {
+        Self { cache: None, last: Some((id, map)) }
+    }
+
+    /// Call it each frame. It takes as long as building the map does, when that is due.
+    pub fn serve(&mut self, replica: &mut Replica) -> Result<(), Malformed> {
+        let Some(id) = replica.wanted_map() else { return Ok(()) };
+        if self.last.as_ref().is_none_or(|(last, _)| *last != id) {
+            if let Some(bytes) = replica.take_download() {
+                let bundle = Bundle::from(bytes);
+                require(bundle.id == id, "the map that arrived is not the one that was named")?;
+                self.build(&bundle)?;
+                // Without the cache the game is as good, and only the next join is slower.
+                let _ = self.store(&bundle);
+            } else if replica.download_progress().is_none() {
+                match self.find(id) {
+                    Some(bundle) => self.build(&bundle)?,
+                    None => replica.download(),
+                }
+            }
+        }
+        if let Some((_, map)) = self.last.as_ref().filter(|(last, _)| *last == id) {
+            replica.provide(map.clone());
+        }
+        Ok(())
+    }
+
+    fn build(&mut self, bundle: &Bundle) -> Result<(), Malformed> {
+        let refuse =
+            |error| Malformed(text::clean(&format!("the server's map: {error}"), MAX_LINE_CHARS));
+        self.last = Some((bundle.id, Arc::new(bundle.build().map_err(refuse)?)));
+        Ok(())
+    }
+
+    fn path(&self, id: MapId) -> Option<PathBuf> {
+        Some(self.cache.as_ref()?.join(format!("{id}.{ENDING}")))
+    }
+
+    fn find(&self, id: MapId) -> Option<Bundle> {
+        let cached =
+            || Some(Bytes::from(read_bytes(&self.path(id)?, MAX_BUNDLE_BYTES).ok()??).into());
+        let built_in = BUILT_IN_MAPS.iter().map(|(_, text)| single(text));
+        built_in.chain(std::iter::once_with(cached).flatten()).find(|bundle| bundle.id == id)
+    }
+
+    fn store(&self, bundle: &Bundle) -> Option<()> {
+        write(&self.path(bundle.id)?, &bundle.bytes).ok()?;
+        prune(self.cache.as_ref()?, MAX_CACHE_BYTES).ok()
+    }
+}
+
+fn prune(folder: &Path, mut room: u64) -> std::io::Result<()> {
+    let mut bundles = Vec::new();
+    for entry in folder.read_dir()? {
+        let (path, file) = entry.and_then(|entry| Ok((entry.path(), entry.metadata()?)))?;
+        if path.extension().is_some_and(|ending| ending == ENDING) {
+            bundles.push((Reverse(file.modified()?), file.len(), path));
+        }
+    }
+    bundles.sort();
+    for (_, size, path) in bundles {
+        match room.checked_sub(size) {
+            Some(left) => room = left,
+            None => std::fs::remove_file(path)?,
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::{Duration, SystemTime};
+
+    use super::*;
+
+    #[test]
+    fn a_full_cache_loses_its_oldest_bundles_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let names = ["notes.txt", "old.bundle", "middle.bundle", "new.bundle"];
+        for (day, name) in (1..).zip(names) {
+            let file = std::fs::File::create(folder.path().join(name)).unwrap();
+            file.set_len(100).unwrap();
+            file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(day * 86_400)).unwrap();
+        }
+        prune(folder.path(), 250).unwrap();
+        assert_eq!(names.map(|name| folder.path().join(name).exists()), [true, false, true, true]);
+    }
+}

@@ -1,0 +1,167 @@
+//! A map while it is being read. Every source adds to one, and its limits hold for all together.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+
+use super::{
+    Collision, MAX_BUNDLE_BYTES, MAX_TARGETS, Map, Material, Piece, Spawn, Sun, Target, Viewpoint,
+    spawns,
+};
+use crate::document::{DocumentError, MAX_COORDINATE_M, refuse};
+use crate::text::{self, MAX_LINE_CHARS};
+
+const MAX_WARNINGS: usize = 100;
+/// A level that is wider than this, or narrower, was probably made in other units. In metres.
+const LIKELY_SIZE_M: (f32, f32) = (2.0, 1000.0);
+const UNITS: &str = "are its units metres?";
+
+/// What a map may have only so much of. Each is counted before the work that it stands for.
+#[derive(Clone, Copy)]
+pub(super) enum Budget {
+    Triangles,
+    Objects,
+    Materials,
+    TexturePixels,
+    /// A file counts each time that it is named.
+    TextureBytes,
+    Spawns,
+    Targets,
+}
+
+impl Budget {
+    fn limit(self) -> (usize, &'static str) {
+        match self {
+            Self::Triangles => (2_000_000, "triangles"),
+            Self::Objects => (500_000, "objects and parts of objects"),
+            Self::Materials => (4096, "materials"),
+            Self::TexturePixels => (1 << 28, "pixels of texture"),
+            Self::TextureBytes => (2 * MAX_BUNDLE_BYTES, "bytes of texture"),
+            Self::Spawns => (1024, "spawns"),
+            Self::Targets => (MAX_TARGETS, "targets"),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Draft {
+    pub(super) name: String,
+    pub(super) sun: Sun,
+    pub(super) viewpoints: BTreeMap<String, Viewpoint>,
+    pub(super) pieces: Vec<Piece>,
+    /// Each with what to call it in a warning.
+    spawns: Vec<(String, Spawn)>,
+    targets: Vec<Target>,
+    warnings: Vec<String>,
+    spent: [usize; Budget::Targets as usize + 1],
+    /// The object that reaches farthest from the origin, and how far.
+    farthest: (f32, String),
+}
+
+impl Draft {
+    pub(super) fn spend(&mut self, budget: Budget, amount: usize) -> Result<(), DocumentError> {
+        let (spent, (limit, what)) = (&mut self.spent[budget as usize], budget.limit());
+        *spent = spent.saturating_add(amount);
+        if *spent > limit {
+            refuse!("too many {what}: the limit is {limit}");
+        }
+        Ok(())
+    }
+
+    /// Returns the new piece's index.
+    pub(super) fn add_piece(&mut self, material: Material) -> Result<usize, DocumentError> {
+        self.spend(Budget::Materials, 1)?;
+        let (triangles, normals, uvs, colors) = Default::default();
+        self.pieces.push(Piece { material, triangles, normals, uvs, colors });
+        Ok(self.pieces.len() - 1)
+    }
+
+    /// Checks the triangles that `object` has just added to a piece, from the index `first` on.
+    pub(super) fn vet(
+        &mut self,
+        piece: usize,
+        first: usize,
+        object: impl Fn() -> String,
+    ) -> Result<(), DocumentError> {
+        let corners = self.pieces[piece].triangles[first..].as_flattened();
+        let reach = corners
+            .iter()
+            .try_fold(0.0, |reach, &corner| Ok(reach_of(corner, &object)?.max(reach)))?;
+        if reach >= self.farthest.0 {
+            self.farthest = (reach, object());
+        }
+        Ok(())
+    }
+
+    pub(super) fn add_spawn(&mut self, object: String, spawn: Spawn) -> Result<(), DocumentError> {
+        self.spend(Budget::Spawns, 1)?;
+        reach_of(spawn.at, || object.clone())?;
+        self.spawns.push((object, spawn));
+        Ok(())
+    }
+
+    pub(super) fn add_target(&mut self, object: &str, target: Target) -> Result<(), DocumentError> {
+        self.spend(Budget::Targets, 1)?;
+        for point in [target.at].into_iter().chain(target.rail.map(|rail| rail.to)) {
+            reach_of(point, || object.to_owned())?;
+        }
+        self.targets.push(target);
+        Ok(())
+    }
+
+    pub(super) fn warn(&mut self, warning: impl FnOnce() -> String) {
+        if self.warnings.len() < MAX_WARNINGS {
+            let warning = text::clean(&warning(), 2 * MAX_LINE_CHARS);
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Result<Map, DocumentError> {
+        self.pieces.retain(|piece| !piece.triangles.is_empty());
+        let Some(collision) = Collision::new(&self.pieces) else {
+            refuse!("nothing to stand on: the map needs a solid floor");
+        };
+        let corners = self.pieces.iter().flat_map(|piece| piece.triangles.as_flattened());
+        let bounds =
+            corners.fold([Vec3::MAX, Vec3::MIN], |[min, max], &c| [min.min(c), max.max(c)]);
+        let size = (bounds[1] - bounds[0]).max_element();
+        if !(LIKELY_SIZE_M.0..=LIKELY_SIZE_M.1).contains(&size) {
+            let object = std::mem::take(&mut self.farthest.1);
+            self.warn(|| {
+                format!("the level is {size} m across, and {object} reaches farthest: {UNITS}")
+            });
+        }
+
+        let mut spawns = Vec::new();
+        for (object, spawn) in std::mem::take(&mut self.spawns) {
+            if let Some(fault) = spawns::fault(&collision, spawn.at) {
+                self.warn(|| format!("{object} at {:.2} is {fault}", spawn.at));
+            }
+            spawns.push(spawn);
+        }
+        if spawns.is_empty() {
+            let spawn = spawns::choose(&self.pieces, &collision, bounds);
+            self.warn(|| format!("there is no spawn, so players start at {:.2}: add an object named spawn, or a [[spawn]]", spawn.at));
+            spawns.push(spawn);
+        }
+        let Self { name, sun, viewpoints, pieces, targets, warnings, .. } = self;
+        let name = text::clean(&name, MAX_LINE_CHARS);
+        Ok(Map { name, sun, pieces, bounds, spawns, targets, viewpoints, collision, warnings })
+    }
+}
+
+fn reach_of(point: Vec3, object: impl Fn() -> String) -> Result<f32, DocumentError> {
+    if !point.is_finite() {
+        refuse!("{} has a position that is not a number", object());
+    }
+    let reach = point.abs().max_element();
+    if reach > MAX_COORDINATE_M {
+        refuse!(
+            "{} reaches {reach} m from the origin, and the limit is {MAX_COORDINATE_M} m: {UNITS}",
+            object()
+        );
+    }
+    Ok(reach)
+}

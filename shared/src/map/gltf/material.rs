@@ -1,0 +1,82 @@
+//! What is kept of a glTF material: its base colour and texture, its opacity and its finish.
+
+use glam::{Affine2, Vec2, Vec3, Vec4};
+use gltf::json;
+use gltf::json::material::AlphaMode;
+use gltf::json::texture::{Info, MagFilter, WrappingMode};
+use gltf::json::validation::Checked::{self, Valid};
+
+use super::container::Container;
+use super::find;
+use crate::document::DocumentError;
+use crate::map::{Material, Opacity, Pattern, Texture, Wrap};
+
+/// The opacity of a surface that lets all light through, such as Blender's glass.
+const GLASS_ALPHA: f32 = 0.25;
+
+pub(super) fn convert(
+    container: &Container,
+    material: &json::Material,
+) -> Result<Material, DocumentError> {
+    let pbr = &material.pbr_metallic_roughness;
+    let mut color = Vec4::from(pbr.base_color_factor.0).clamp(Vec4::ZERO, Vec4::ONE);
+    let transmission = material.extensions.as_ref().and_then(|all| all.transmission.as_ref());
+    let clear =
+        transmission.map_or(0.0, |transmission| transmission.transmission_factor.0.clamp(0.0, 1.0));
+    color.w *= 1.0 - clear * (1.0 - GLASS_ALPHA);
+    let opacity = match material.alpha_mode {
+        Valid(AlphaMode::Mask) => Opacity::CutOut(material.alpha_cutoff.unwrap_or_default().0),
+        mode if mode == Valid(AlphaMode::Blend) || clear > 0.0 => Opacity::Blended,
+        _ => Opacity::Opaque,
+    };
+    // A factor that only scales a texture which is left out would be wrong by itself.
+    let plain = Material::default();
+    let (roughness, metallic) = match pbr.metallic_roughness_texture {
+        None => (pbr.roughness_factor.0.clamp(0.0, 1.0), pbr.metallic_factor.0.clamp(0.0, 1.0)),
+        Some(_) => (plain.roughness, plain.metallic),
+    };
+    let glow = Vec3::from(material.emissive_factor.0).clamp(Vec3::ZERO, Vec3::ONE);
+    let glow = if material.emissive_texture.is_none() { glow } else { plain.glow };
+    let texture =
+        pbr.base_color_texture.as_ref().map(|info| texture(container, info)).transpose()?.flatten();
+    let two_sided = material.double_sided;
+    Ok(Material {
+        color,
+        pattern: Pattern::Plain,
+        texture,
+        opacity,
+        two_sided,
+        roughness,
+        metallic,
+        glow,
+        ..plain
+    })
+}
+
+fn texture(container: &Container, info: &Info) -> Result<Option<Texture>, DocumentError> {
+    let texture = find(&container.root.textures, info.index)?;
+    let sampler = texture.sampler.map(|index| find(&container.root.samplers, index)).transpose()?;
+    let wrap = |mode: Checked<WrappingMode>| match mode {
+        Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
+        Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    };
+    let wrap =
+        sampler.map_or([Wrap::Repeat; 2], |sampler| [sampler.wrap_s, sampler.wrap_t].map(wrap));
+    let crisp =
+        sampler.is_some_and(|sampler| sampler.mag_filter == Some(Valid(MagFilter::Nearest)));
+    let file = container.pictures.get(texture.source.value()).cloned().flatten();
+    Ok(file.map(|file| Texture { file, wrap, crisp }))
+}
+
+/// Which of a mesh's sets of texture coordinates the material's texture uses, and how it maps them.
+pub(super) fn mapping(material: &json::Material) -> Option<(u32, Affine2)> {
+    let info = material.pbr_metallic_roughness.base_color_texture.as_ref()?;
+    let Some(transform) = info.extensions.as_ref().and_then(|all| all.texture_transform.as_ref())
+    else {
+        return Some((info.tex_coord, Affine2::IDENTITY));
+    };
+    let [scale, offset] = [transform.scale.0, transform.offset.0].map(Vec2::from);
+    let mapping = Affine2::from_scale_angle_translation(scale, -transform.rotation.0, offset);
+    Some((transform.tex_coord.unwrap_or(info.tex_coord), mapping))
+}

@@ -1,0 +1,165 @@
+//! Imports glTF: walks a model's scene, and adds its meshes, spawns and targets to a draft.
+//!
+//! The `gltf` crate parses the file. Its readers and validation trust indices and offsets, and
+//! panic on bad ones, so everything is looked up here. Lamps, cameras and animations are left out.
+
+mod accessor;
+mod container;
+mod material;
+mod mesh;
+mod role;
+
+use std::collections::BTreeMap;
+
+use glam::{Affine3A, Mat4, Quat, Vec3, Vec4Swizzles};
+use gltf::json::{Index, Node};
+
+use self::container::Container;
+pub(super) use self::role::Marks;
+use self::role::Role;
+use super::bundle::Source;
+use super::draft::{Budget, Draft};
+use super::{Rail, Spawn, Target, yaw_of};
+use crate::document::{DocumentError, refuse};
+
+/// The deepest that objects nest.
+const MAX_DEPTH: usize = 256;
+
+pub(super) struct Model {
+    container: Container,
+    /// The scene, parents first. It is worked out once, however often the model is placed.
+    objects: Vec<Object>,
+    /// The draft's piece for each kind of surface.
+    pieces: BTreeMap<mesh::Surface, usize>,
+}
+
+struct Object {
+    node: usize,
+    /// What to call it in a message.
+    label: String,
+    placement: Affine3A,
+    marks: Marks,
+    role: Role,
+}
+
+impl Model {
+    pub(super) fn open(
+        name: &str,
+        source: &mut dyn Source,
+        draft: &mut Draft,
+    ) -> Result<Self, DocumentError> {
+        let container = Container::open(name, source, draft)?;
+        let objects = flatten(&container.root, draft)?;
+        Ok(Self { container, objects, pieces: BTreeMap::new() })
+    }
+
+    /// `marks` apply to all of it.
+    pub(super) fn place(
+        &mut self,
+        placement: Affine3A,
+        marks: Marks,
+        draft: &mut Draft,
+    ) -> Result<(), DocumentError> {
+        draft.spend(Budget::Objects, self.objects.len() + 1)?;
+        for object in &self.objects {
+            let (placement, label) = (placement * object.placement, &object.label);
+            let (at, node) =
+                (placement.translation.into(), &self.container.root.nodes[object.node]);
+            let yaw = yaw_of(placement.transform_vector3(Vec3::NEG_Z));
+            match (object.role, node.mesh) {
+                (Role::Spawn, _) => draft.add_spawn(label.clone(), Spawn { at, yaw })?,
+                (Role::Target { kind, rail_m, speed }, _) => {
+                    let to = at + placement.transform_vector3(Vec3::X).normalize_or_zero() * rail_m;
+                    let rail = (rail_m != 0.0).then_some(Rail { to, speed });
+                    draft.add_target(label, Target { kind, at, yaw, rail })?;
+                }
+                (Role::Scenery, Some(mesh)) => {
+                    let named = |error| DocumentError(format!("{label}: {error}"));
+                    for instance in instances(&self.container, node, draft).map_err(named)? {
+                        let (placement, marks) = (placement * instance, marks.and(object.marks));
+                        let copy = mesh::Copy { mesh, placement, marks, label };
+                        copy.add(&self.container, &mut self.pieces, draft)?;
+                    }
+                }
+                (Role::Scenery, None) => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+/// An item of one of the file's lists.
+fn find<T>(list: &[T], index: Index<T>) -> Result<&T, DocumentError> {
+    list.get(index.value()).ok_or_else(|| damaged("it refers to something that is not in it"))
+}
+
+fn damaged(fault: impl std::fmt::Display) -> DocumentError {
+    DocumentError(format!("the glTF data is damaged ({fault:.200}): export it again"))
+}
+
+fn flatten(root: &gltf::json::Root, draft: &mut Draft) -> Result<Vec<Object>, DocumentError> {
+    let Some(scene) = root.scenes.get(root.scene.map_or(0, |scene| scene.value())) else {
+        refuse!("it has no scene: export one with at least a floor in it");
+    };
+    let top = scene.nodes.iter().rev().map(|&node| (node, Affine3A::IDENTITY, Marks::default(), 0));
+    let (mut waiting, mut objects) = (Vec::from_iter(top), Vec::new());
+    let mut visited = vec![false; root.nodes.len()];
+    while let Some((index, parent, inherited, depth)) = waiting.pop() {
+        let node = find(&root.nodes, index)?;
+        let label = node.name.as_ref().map_or(format!("object {index}"), |name| {
+            format!("object {:?}", crate::text::clean(name, 64))
+        });
+        if std::mem::replace(&mut visited[index.value()], true) {
+            return Err(damaged(format!("{label} is in the scene twice, or inside itself")));
+        }
+        if depth == MAX_DEPTH {
+            refuse!("{label} is nested too deeply: the limit is {MAX_DEPTH} levels");
+        }
+        let (role, marks) = role::of(node, |fault| draft.warn(|| format!("{label}: {fault}")));
+        let (placement, marks) = (parent * placement_of(node), inherited.and(marks));
+        let children = node.children.iter().flatten().rev();
+        waiting.extend(children.map(|&child| (child, placement, marks, depth + 1)));
+        objects.push(Object { node: index.value(), label, placement, marks, role });
+    }
+    Ok(objects)
+}
+
+fn placement_of(node: &Node) -> Affine3A {
+    let rotation = node.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0));
+    let [scale, at] =
+        [node.scale.unwrap_or([1.0; 3]), node.translation.unwrap_or([0.0; 3])].map(Vec3::from);
+    node.matrix.map_or(compose(scale, rotation, at), |matrix| {
+        Affine3A::from_mat4(Mat4::from_cols_array(&matrix))
+    })
+}
+
+fn compose(scale: Vec3, rotation: Quat, at: Vec3) -> Affine3A {
+    let rotation = Quat::from_vec4(glam::Vec4::from(rotation).normalize_or(glam::Vec4::W));
+    Affine3A::from_scale_rotation_translation(scale, rotation, at)
+}
+
+/// Where a node's mesh stands: once, or at each place that `EXT_mesh_gpu_instancing` lists.
+fn instances(
+    container: &Container,
+    node: &Node,
+    draft: &mut Draft,
+) -> Result<Vec<Affine3A>, DocumentError> {
+    let extension =
+        node.extensions.as_ref().and_then(|all| all.others.get("EXT_mesh_gpu_instancing"));
+    let list = |name: &str| {
+        let index = extension?["attributes"][name].as_u64()?;
+        Some(accessor::Accessor::open(container, Index::new(index as u32)))
+    };
+    let [scale, rotation, at] =
+        ["SCALE", "ROTATION", "TRANSLATION"].map(|name| list(name).transpose());
+    let lists = [(scale?, glam::Vec4::ONE), (rotation?, glam::Vec4::W), (at?, glam::Vec4::ZERO)];
+    let count = lists.iter().flat_map(|(list, _)| list).map(|list| list.count).min().unwrap_or(1);
+    draft.spend(Budget::Objects, count.saturating_sub(1))?;
+    let instance = |index| {
+        let [scale, rotation, at] = lists
+            .each_ref()
+            .map(|(list, usual)| list.as_ref().map_or(Ok(*usual), |list| list.vector(index)));
+        Ok(compose(scale?.xyz(), Quat::from_vec4(rotation?), at?.xyz()))
+    };
+    (0..count).map(instance).collect()
+}

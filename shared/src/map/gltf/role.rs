@@ -1,0 +1,145 @@
+//! What an object is for, by its name and its custom properties. Properties win.
+
+use std::collections::BTreeMap;
+
+use gltf::json::Node;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::document::likely;
+use crate::map::{Stops, TargetKind};
+
+const KEYS: [&str; 6] = ["kind", "shape", "rail", "speed", "stops", "visible"];
+/// Of a target on a rail, in metres a second.
+const USUAL_SPEED: f32 = 2.5;
+
+#[derive(Clone, Copy)]
+pub(super) enum Role {
+    Scenery,
+    Spawn,
+    /// Its rail runs along its own X axis.
+    Target {
+        kind: TargetKind,
+        rail_m: f32,
+        speed: f32,
+    },
+}
+
+/// They hold for an object and for everything inside it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::map) struct Marks {
+    pub(in crate::map) stops: Stops,
+    pub(in crate::map) visible: bool,
+}
+
+impl Default for Marks {
+    fn default() -> Self {
+        Self { stops: Stops::Everything, visible: true }
+    }
+}
+
+impl Marks {
+    pub(super) fn and(self, other: Self) -> Self {
+        Self { stops: self.stops.max(other.stops), visible: self.visible && other.visible }
+    }
+}
+
+/// An object's properties. One that makes no sense is reported, and counts as absent.
+struct Properties<W> {
+    all: BTreeMap<String, Value>,
+    warn: W,
+}
+
+impl<W: FnMut(String)> Properties<W> {
+    fn take<T>(
+        &mut self,
+        key: &str,
+        expected: &str,
+        read: impl Fn(&Value) -> Option<T>,
+    ) -> Option<T> {
+        let value = self.all.remove(key)?;
+        let understood = read(&value);
+        if understood.is_none() {
+            (self.warn)(format!("`{key}` is {:.60}, and must be {expected}", value.to_string()));
+        }
+        understood
+    }
+}
+
+fn word<T: DeserializeOwned>(value: &Value) -> Option<T> {
+    serde_json::from_value(value.as_str()?.trim().to_lowercase().into()).ok()
+}
+
+fn number(range: std::ops::RangeInclusive<f64>) -> impl Fn(&Value) -> Option<f32> {
+    move |value| {
+        let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
+        number.filter(|number| range.contains(number)).map(|number| number as f32)
+    }
+}
+
+/// Blender's own properties are numbers unless their type is changed.
+fn switch(value: &Value) -> Option<bool> {
+    let typed = || value.as_str()?.trim().to_lowercase().parse().ok();
+    value.as_bool().or_else(|| value.as_f64().map(|number| number != 0.0)).or_else(typed)
+}
+
+pub(super) fn of(node: &Node, warn: impl FnMut(String)) -> (Role, Marks) {
+    let name = node.name.as_deref().unwrap_or_default().to_lowercase();
+    let words: Vec<_> =
+        name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+    let extras = node
+        .extras
+        .as_ref()
+        .and_then(|raw| serde_json::from_str::<BTreeMap<String, Value>>(raw.get()).ok());
+    let all = extras
+        .into_iter()
+        .flatten()
+        .map(|(key, value)| (key.trim().to_lowercase(), value))
+        .collect();
+    let mut properties = Properties { all, warn };
+
+    let known = |value: &Value| {
+        word::<String>(value).filter(|kind| ["spawn", "target", "scenery"].contains(&kind.as_str()))
+    };
+    let kind = properties.take("kind", "spawn, target or scenery", known);
+    let role = match kind.as_deref().or(words.first().copied()) {
+        Some("spawn") => Role::Spawn,
+        Some("target") => {
+            let named = || words.iter().find_map(|&part| word(&part.into()));
+            let kind = properties.take("shape", "silhouette, box or paper", word).or_else(named);
+            let rail_m =
+                properties.take("rail", "metres, from -200 to 200", number(-200.0..=200.0));
+            let speed =
+                properties.take("speed", "metres a second, from 0 to 30", number(0.0..=30.0));
+            Role::Target {
+                kind: kind.unwrap_or(TargetKind::Silhouette),
+                rail_m: rail_m.unwrap_or(0.0),
+                speed: speed.unwrap_or(USUAL_SPEED),
+            }
+        }
+        _ => Role::Scenery,
+    };
+    let by_name = [("nocollide", Stops::Nothing), ("playersonly", Stops::Players)];
+    let named = by_name.into_iter().find(|(mark, _)| words.contains(mark)).map(|(_, stops)| stops);
+    let stops = properties.take("stops", "everything, players or nothing", word).or(named);
+    let visible = properties
+        .take("visible", "true or false", switch)
+        .unwrap_or(!words.contains(&"invisible"));
+
+    // Add-ons leave properties of their own on scenery, so there only a likely typo is reported.
+    for key in properties.all.keys().filter(|key| key.len() < 64) {
+        match likely(key, KEYS) {
+            Some(meant) if meant == key => {
+                (properties.warn)(format!("`{key}` is for targets only"))
+            }
+            Some(meant) => {
+                (properties.warn)(format!("unknown key `{key}`: did you mean `{meant}`?"))
+            }
+            None if !matches!(role, Role::Scenery) => {
+                (properties.warn)(format!("unknown key `{key}`"))
+            }
+            None => {}
+        }
+    }
+    (role, Marks { stops: stops.unwrap_or_default(), visible })
+}

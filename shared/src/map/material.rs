@@ -1,0 +1,85 @@
+//! What a surface looks like, and what it stops.
+
+use bytes::Bytes;
+use glam::{Vec3, Vec4};
+use serde::Deserialize;
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Material {
+    /// Linear, with alpha.
+    pub color: Vec4,
+    pub pattern: Pattern,
+    pub texture: Option<Texture>,
+    pub opacity: Opacity,
+    pub two_sided: bool,
+    pub roughness: f32,
+    pub metallic: f32,
+    /// Linear.
+    pub glow: Vec3,
+    pub stops: Stops,
+    pub visible: bool,
+}
+
+impl Default for Material {
+    /// For a mesh without one: grey, with joints that give a sense of size.
+    fn default() -> Self {
+        Self {
+            color: Vec4::new(0.5, 0.48, 0.44, 1.0),
+            pattern: Pattern::Slabs,
+            texture: None,
+            opacity: Opacity::Opaque,
+            two_sided: true,
+            roughness: 0.92,
+            metallic: 0.0,
+            glow: Vec3::ZERO,
+            stops: Stops::Everything,
+            visible: true,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Texture {
+    /// A PNG or JPEG file whose size is within the limits. Materials that share one share its bytes.
+    pub file: Bytes,
+    /// Across and down.
+    pub wrap: [Wrap; 2],
+    /// Its pixels are drawn as squares.
+    pub crisp: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Wrap {
+    Repeat,
+    Mirror,
+    Clamp,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Opacity {
+    Opaque,
+    /// Drawn only where alpha reaches this.
+    CutOut(f32),
+    Blended,
+}
+
+/// The detail that the renderer draws on a surface.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Pattern {
+    #[default]
+    Plain,
+    Slabs,
+    Planks,
+    Soil,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stops {
+    #[default]
+    Everything,
+    Players,
+    Nothing,
+}
