@@ -37,13 +37,16 @@ fn over_real_quic_a_client_whose_address_changes_plays_on() {
 
 #[test]
 fn over_real_quic_abusers_are_dropped_with_their_reasons() {
-    assert_eq!(play("abuse", Setup::real(1), |_| {}).disconnects, 0);
+    let scenario = scenarios::named("abuse").unwrap();
+    let failure = scenario.play(scenario.setup(Setup::real(1))).unwrap().failure;
+    // That check comes last. It depends on timing, so the run in virtual time makes it.
+    assert!(failure.as_ref().is_none_or(|failure| failure.ends_with("lost ticks")), "{failure:?}");
 }
 
 #[test]
 fn shots_at_the_edges_of_players_and_riding_targets_agree_and_without_rewind_they_do_not() {
     let with = play("agreement", Setup::simulated(5), |setup| setup.seconds = 120.0);
-    assert!(with.shots_compared > 1500 && with.target_hits_seen > 20, "{with:?}");
+    assert!(with.shots_compared > 1500 && with.target_hits_seen > 40, "{with:?}");
     assert_eq!((with.disagreements, with.corrections), (0, 0));
     let without = play("agreement", Setup::simulated(5), |setup| setup.server.rewind_cap_ms = 0);
     assert!(without.agreement.unwrap() < 0.7, "{without:?}");

@@ -24,6 +24,7 @@ const TAP_PERIOD_S: f32 = 0.17;
 pub struct Marksman {
     legs: Roamer,
     dice: Pcg32,
+    prefers_targets: bool,
     quarry: Option<Quarry>,
     /// Seconds until it chooses again.
     patience: f32,
@@ -43,7 +44,21 @@ struct Quarry {
 impl Marksman {
     pub fn new(seed: u64) -> Self {
         let (legs, dice) = (Roamer::unarmed(seed), Pcg32::seed_from_u64(!seed));
-        Self { legs, dice, quarry: None, patience: 0.0, tap_s: 0.0, firing: false }
+        Self {
+            legs,
+            dice,
+            prefers_targets: false,
+            quarry: None,
+            patience: 0.0,
+            tap_s: 0.0,
+            firing: false,
+        }
+    }
+
+    /// One that leaves players alone for as long as a riding target is in sight, and fires through
+    /// the sights from twice as far.
+    pub fn of_targets(seed: u64) -> Self {
+        Self { prefers_targets: true, ..Self::new(seed) }
     }
 
     /// Anything in plain sight: a player or a riding target in reach, or else one to walk towards.
@@ -53,6 +68,7 @@ impl Marksman {
         let mut victims: Vec<_> =
             players.chain(riding.map(|(index, _)| Victim::Target(index))).collect();
         victims.shuffle(&mut self.dice);
+        victims.sort_by_key(|victim| self.prefers_targets && matches!(victim, Victim::Player(_)));
         let part = *[0, 1, 1, 1, 2, 3, 8, 10].choose(&mut self.dice)?;
         let edge = self.dice.random_range(0.6..1.8) * [-1.0, 1.0].choose(&mut self.dice)?;
         let distance = |victim| {
@@ -63,7 +79,8 @@ impl Marksman {
         };
         let within =
             |range| victims.iter().find(|&&victim| distance(victim).is_some_and(|d| d < range));
-        let range = if self.dice.random_bool(0.3) { SIGHT_M } else { REACH_M };
+        let range =
+            if self.prefers_targets || self.dice.random_bool(0.3) { SIGHT_M } else { REACH_M };
         within(range).or_else(|| within(SIGHT_M)).map(|&victim| Quarry { victim, part, edge })
     }
 }
@@ -101,14 +118,16 @@ impl Pilot for Marksman {
             self.quarry = self.choose(view);
         }
         let point = self.quarry.and_then(|quarry| quarry.point(view));
-        let in_reach = point.is_some_and(|point| point.distance(view.eye.position) < REACH_M);
+        let reach = if self.prefers_targets { 2.0 * REACH_M } else { REACH_M };
+        let in_reach = point.is_some_and(|point| point.distance(view.eye.position) < reach);
         if let Some(point) = point {
             intent.turn = turn_towards(view, point);
             intent.walk = if in_reach { intent.walk } else { Vec2::new(intent.walk.x, 1.0) };
         }
         // A shot leaves along the last frame's aim, so the frame that turns holds its fire.
         let firing = in_reach && !fresh && self.patience % TAP_PERIOD_S < self.tap_s;
-        let sights = Buttons::SIGHTS.when(in_reach && view.state.life.is_multiple_of(2));
+        let sights = Buttons::SIGHTS
+            .when(in_reach && (self.prefers_targets || view.state.life.is_multiple_of(2)));
         intent.held = intent.held | Buttons::FIRE.when(firing) | sights;
         intent.pressed = Buttons::FIRE.when(firing && !self.firing);
         self.firing = firing;

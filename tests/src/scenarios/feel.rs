@@ -8,7 +8,9 @@ use crate::pilots::{Marksman, Roamer};
 
 pub(super) fn agreement(stage: &mut Stage) -> Result<()> {
     let everyone = stage.join_all(|_| {})?;
-    crew(stage, &everyone, Marksman::new);
+    let (duellists, others) = everyone.split_at(everyone.len() - everyone.len() / 4);
+    crew(stage, duellists, Marksman::new);
+    crew(stage, others, Marksman::of_targets);
     measured_match(stage);
     let figures = stage.figures();
     let agreement = figures.agreement.context("nobody fired")?;
