@@ -1,0 +1,1 @@
+"""Draws the particle atlas, the toon ramp and the targets' faces."""
