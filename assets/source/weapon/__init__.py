@@ -1,0 +1,1 @@
+"""The Kestrel and the hands that hold it. The line of its sights is the Z axis."""

@@ -1,0 +1,18 @@
+"""The colours of the weapon and the gloves. All are mid-values, so that ink shows on them."""
+
+from palette import BRASS, INK, LEAF, OLIVE, PAPER, RUST, SAND, STEEL, TIMBER, mix
+
+SHELL = mix(mix(OLIVE, LEAF, 0.55), PAPER, 0.08)
+GRIP = mix(SHELL, INK, 0.25)
+PANEL = mix(SAND, PAPER, 0.55)
+RUBBER = STEEL
+METAL = mix(STEEL, (0.62, 0.69, 0.78), 0.28)
+BRIGHT = mix(STEEL, (0.85, 0.88, 0.92), 0.5)
+AMBER = mix(RUST, TIMBER, 0.3)
+ROUND = BRASS
+
+GLOVE = mix(STEEL, TIMBER, 0.4)
+PAD = mix(SAND, TIMBER, 0.2)
+GUARD = mix(STEEL, PAPER, 0.06)
+SLEEVE = mix(STEEL, (0.55, 0.64, 0.74), 0.4)
+WHITE = (1.0, 1.0, 1.0)
