@@ -125,14 +125,16 @@ fn check_map_gives_the_expected_figures_for_real_blender_exports() {
 #[test]
 fn check_map_prints_warnings_and_still_succeeds() {
     let folder = tempfile::tempdir().unwrap();
-    let map = include_str!("../../assets/maps/arena.toml").replacen("[0, 0, 24]", "[8, 0, 7]", 1);
+    let map = "version = 1\nname = 'a'\nmaterials.m.color = '#808080'\n\
+               spawn = [{ at = [8, 0, 7] }, { at = [0, 3, 0] }]\n\
+               box = [{ at = [0, -1, 0], size = [40, 4, 40], material = 'm' }]";
     std::fs::write(folder.path().join("a.toml"), map).unwrap();
     let output = server(folder.path(), "check-map a.toml").output().unwrap();
     let report = String::from_utf8(output.stdout).unwrap();
     assert!(
         output.status.success()
             && report
-                .contains("warning: the spawn on line 8 at [8.00, 0.00, 7.00] is inside a wall"),
+                .contains("warning: the spawn on line 4 at [8.00, 0.00, 7.00] is inside a wall"),
         "{report}"
     );
 }

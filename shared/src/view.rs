@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::{FloatExt, Quat, Vec3};
 
 use crate::map::Ray;
-use crate::protocol::{Figure, Standing, World};
+use crate::protocol::{Figure, Radio, Standing, World};
 use crate::sim::target::{self, TargetPose};
 use crate::sim::{Anchor, Eye, Hit, Hole, PlayerId, PlayerState, Rules, Sight, Victim, hitbox};
 use crate::time::{Tick, ViewTime};
@@ -34,12 +34,26 @@ pub struct View {
     /// Oldest first. The pointer changes when they do. See [`Scene::shows`].
     pub holes: Arc<[Hole]>,
     pub standings: Arc<BTreeMap<PlayerId, Standing>>,
+    /// In the order of the map's. It is empty until the server has told of them.
+    pub radios: Arc<[Radio]>,
 }
 
 impl View {
     /// Which way the camera looks.
     pub fn rotation(&self) -> Quat {
         self.eye.rotation(self.sight.aim)
+    }
+
+    /// The radio that the player is aiming at from close by.
+    pub fn radio_in_reach(&self) -> Option<u8> {
+        let ray = Ray { origin: self.eye.position, direction: self.rotation() * Vec3::NEG_Z };
+        self.rules.map.radio_at(ray).filter(|_| self.state.alive)
+    }
+
+    /// How long a radio has played for, in seconds, unless it is paused.
+    pub fn tune_played(&self, radio: u8) -> Option<f64> {
+        let Radio::Playing { since } = *self.radios.get(usize::from(radio))? else { return None };
+        Some(self.rules.rate.millis(self.sight.stamp.view.ticks() - since.0 as f64) / 1000.0)
     }
 
     /// Everyone but the viewer.

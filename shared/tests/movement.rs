@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use holdover_shared::map::Map;
 use holdover_shared::sim::{
-    Aim, Body, Buttons, Command, PlayerState, RUN_SPEED, Rules, WeaponSpec,
+    Aim, Body, Buttons, Command, PlayerState, Pose, RUN_SPEED, Rules, WeaponSpec, skeleton,
 };
 
 const FLOOR: &str = "at = [0, -1, 0], size = [400, 1, 400]";
@@ -199,5 +199,30 @@ fn a_fall_at_top_speed_lands_on_a_floor_of_no_thickness() {
                 && fall.iter().all(|body| body.feet.y >= 0.0)
         );
         assert!(fall[fall.len() - 1].grounded);
+    }
+}
+
+#[test]
+fn a_foot_on_the_ground_stays_put_at_any_speed_in_any_direction() {
+    let ways = [(127, 0), (-127, 0), (0, 127), (90, -90), (50, 0), (0, -40), (-30, 30)];
+    for ((forward, right), buttons) in
+        ways.into_iter().flat_map(|way| [Buttons::NONE, Buttons::CROUCH].map(|held| (way, held)))
+    {
+        let Walker { rules, mut state } = Walker::new(128, [0.0; 3], &[FLOOR], &[]);
+        let command = Command { forward, right, buttons, ..Command::default() };
+        let ankle = |_| {
+            state.step(&rules, Some(&command));
+            let pose = Pose::of(&state);
+            let bone = skeleton::BONE_NAMES.iter().position(|&name| name == "foot.L").unwrap();
+            let at = (skeleton::placement(&pose) * skeleton::bones(&pose)[bone]).translation;
+            (at, at.y - pose.feet.y < 0.08001)
+        };
+        let ankles: Vec<_> = (0..400).map(ankle).skip(100).collect();
+        let stances: Vec<_> = ankles.chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1).collect();
+        assert!(stances.len() >= 3 && stances[1].len() >= 12, "{command:?}");
+        for stance in stances {
+            let slide = stance[0].0.distance(stance[stance.len() - 1].0);
+            assert!(slide < 0.01, "it slides {slide} m under {command:?}");
+        }
     }
 }

@@ -14,7 +14,7 @@ use holdover_tests::pilots::Roamer;
 use holdover_tests::scenarios::{self, crew};
 use holdover_tests::{Setup, Stage, Who};
 
-const RANGE: &str = include_str!("../../assets/maps/range.toml");
+const YARD: &str = include_str!("../src/scenarios/yard.toml");
 
 fn export(name: &str) -> PathBuf {
     Path::new("../shared/tests/maps").join(name)
@@ -177,7 +177,7 @@ fn a_client_that_has_a_map_of_the_same_name_plays_on_the_servers() -> Result<()>
     for wall_z in [27.0, 25.0] {
         std::fs::write(
             &path,
-            RANGE.replace("at = [0, 0, 27]", &format!("at = [0, 0, {wall_z}]")) + "#",
+            YARD.replace("at = [0, 0, 27]", &format!("at = [0, 0, {wall_z}]")) + "#",
         )?;
         let mut stage = stage(Setup::simulated(1), &path, folder.path())?;
         let who = stage.join("Ada")?;
@@ -231,7 +231,7 @@ fn changes_of_level_on_a_lossy_link_keep_everyone_in_place_with_their_scores() -
 fn a_watching_server_follows_saves_and_plays_on_through_a_faulty_one() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let (map, weapons) = (folder.path().join("a.toml"), folder.path().join("w.toml"));
-    std::fs::write(&map, RANGE)?;
+    std::fs::write(&map, YARD)?;
     std::fs::write(&weapons, include_str!("../../assets/weapons.toml"))?;
     let mut config = Config::default();
     (config.map, config.weapons) = (map.display().to_string(), Some(weapons.clone()));
@@ -241,14 +241,14 @@ fn a_watching_server_follows_saves_and_plays_on_through_a_faulty_one() -> Result
     let mut stage = Stage::visiting(&server.address.into(), Setup::real(1))?;
     let who = stage.join("Mapper")?;
 
-    std::fs::write(&map, RANGE.replace("The Range", "Renamed"))?;
+    std::fs::write(&map, YARD.replace("Yard", "Renamed"))?;
     stage.until("the map is reloaded", |stage| stage[who].view().rules.map.name == "Renamed")?;
     std::fs::write(
         &weapons,
         std::fs::read_to_string(&weapons)?.replace("magazine = 50", "magazine = 7"),
     )?;
     stage.until("the weapon is reloaded", |stage| stage[who].view().state.weapon.rounds == 7)?;
-    std::fs::write(&map, RANGE.replace("\nsun = { yaw", "\nsunn = { yaw"))?;
+    std::fs::write(&map, YARD.replace("\nsun = { yaw", "\nsunn = { yaw"))?;
     stage.until("the error is shown", |stage| {
         stage[who].chat.iter().any(|(_, line)| line.contains("did you mean `sun`"))
     })?;

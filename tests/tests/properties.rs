@@ -51,8 +51,8 @@ prop_compose! {
 }
 
 prop_compose! {
-    fn pose()(feet in point(), angles in prop::array::uniform4(-1.5..1.5_f32), crouch in 0.0..=1.0_f32, pace in 0.0..=1.0_f32) -> Pose {
-        Pose { feet, yaw: angles[0], pitch: angles[1], gait: angles[2], heading: angles[3], crouch, pace }
+    fn pose()(feet in point(), angles in prop::array::uniform4(-1.5..1.5_f32), crouch in 0.0..=1.0_f32, pace in 0.0..=1.0_f32, air in 0.0..=1.0_f32) -> Pose {
+        Pose { feet, yaw: angles[0], pitch: angles[1], gait: angles[2], heading: angles[3], crouch, pace, air }
     }
 }
 

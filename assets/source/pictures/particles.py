@@ -43,7 +43,7 @@ def grid() -> tuple[Field, Field]:
 
 def ease(value: Field) -> Field:
     t = np.clip(value, 0, 1)
-    return t * t * (3 - 2 * t)
+    return np.asarray(t * t * (3 - 2 * t))
 
 
 def scalloped(start: Point, strokes: Sequence[tuple[Point, Point]]) -> list[Point]:

@@ -4,6 +4,7 @@ mod combat;
 mod history;
 mod mode;
 mod player;
+mod radios;
 mod range;
 mod targets;
 
@@ -12,7 +13,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glam::Vec3;
-use holdover_shared::protocol::{Kill, ToClient, World};
+use holdover_shared::protocol::{Kill, Radio, ToClient, World};
 use holdover_shared::sim::{Aim, Hole, Holes, MAX_PLAYERS, PlayerId, PlayerState, Rules, Zone};
 use holdover_shared::time::Tick;
 use rand::{Rng, SeedableRng};
@@ -33,6 +34,7 @@ pub(crate) struct Game {
     pub(crate) tick: Tick,
     pub(crate) players: BTreeMap<PlayerId, Player>,
     pub(crate) holes: Holes,
+    pub(crate) radios: Vec<Radio>,
     pub(crate) history: History,
     pub(crate) mode: Box<dyn Mode>,
     targets: Vec<PopUp>,
@@ -55,6 +57,7 @@ impl Game {
             tick: Tick(0),
             players: BTreeMap::new(),
             holes: Holes::default(),
+            radios: Vec::new(),
             history: History::new(rules.rate, rewind_cap),
             mode,
             targets: vec![PopUp::default(); rules.map.targets.len()],
@@ -64,6 +67,7 @@ impl Game {
             new_holes: Vec::new(),
             rules,
         };
+        game.tune_in();
         game.end_tick();
         game
     }
@@ -74,6 +78,7 @@ impl Game {
         (self.rules, self.holes, self.new_holes) = (rules, Holes::default(), Vec::new());
         self.players.values_mut().for_each(Player::withdraw);
         self.history.clear();
+        self.tune_in();
         self.end_tick();
     }
 

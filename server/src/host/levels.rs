@@ -96,6 +96,7 @@ impl Host {
             (None, Some(Flow::new(now, id, rate, tick)), now);
         self.game.enter(id);
         self.send(peer, &ToClient::Begin(tick));
+        self.send(peer, &ToClient::Radios(self.game.radios.clone()));
     }
 
     /// A message about an earlier level crossed the announcement of this one, and means nothing.

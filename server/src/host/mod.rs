@@ -232,6 +232,7 @@ impl Host {
             ToServer::Audit(on) => seat.audited = on,
             ToServer::Fetch(serial) => self.start_download(peer, serial),
             ToServer::Ready(serial) => self.begin(now, peer, serial),
+            ToServer::SwitchRadio(index) => self.game.switch_radio(seat.id, index),
             ToServer::Unknown => {}
         }
         Ok(())

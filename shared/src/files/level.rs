@@ -7,17 +7,12 @@ use std::sync::Arc;
 use bytes::Bytes;
 
 use super::watch::Watched;
-use super::{FileError, read, read_bytes};
+use super::{FileError, built_in, read, read_bytes};
 use crate::document::{DocumentError, refuse};
 use crate::map::{self, Bundle, MAX_BUNDLE_BYTES, MAX_FILES, Map, Source};
 use crate::sim::{Rules, WeaponSpec};
 use crate::time::TickRate;
 
-/// The maps inside the binaries, by name.
-pub(super) const BUILT_IN_MAPS: [(&str, &str); 2] = [
-    ("range", include_str!("../../../assets/maps/range.toml")),
-    ("arena", include_str!("../../../assets/maps/arena.toml")),
-];
 const BUILT_IN_WEAPONS: &str = include_str!("../../../assets/weapons.toml");
 
 /// Which level to load.
@@ -43,7 +38,7 @@ impl Recipe {
     /// Whether `map` names a file, rather than a built-in or generated map.
     pub fn is_path(map: &str) -> bool {
         let name = map.trim().to_lowercase();
-        !name.starts_with("gen:") && BUILT_IN_MAPS.iter().all(|(known, _)| *known != name)
+        !name.starts_with("gen:") && !built_in::NAMES.contains(&name.as_str())
     }
 
     pub fn load(&self) -> Result<Loaded, FileError> {
@@ -68,28 +63,23 @@ impl Recipe {
             return load_from_disk(Path::new(&self.map), watched);
         }
         let name = self.map.trim().to_lowercase();
-        let bundle = match BUILT_IN_MAPS.iter().find(|(known, _)| *known == name) {
-            Some((_, text)) => single(text),
+        let bundle = match built_in::map(&name) {
+            Some(bundle) => bundle,
             None => {
                 let Ok(seed) = name["gen:".len()..].trim().parse() else {
                     refuse!("a seed is a whole number from 0 to {}, as in gen:7", u64::MAX);
                 };
-                single(&map::generate(seed))
+                Bundle::pack([("map.toml", map::generate(seed).as_bytes())])
             }
         };
         Ok((bundle.build()?, bundle))
     }
 }
 
-/// A map that is one TOML text.
-pub(super) fn single(text: &str) -> Bundle {
-    Bundle::pack([("map.toml", text.as_bytes())])
-}
-
 fn load_from_disk(path: &Path, watched: &mut Watched) -> Result<(Map, Bundle), DocumentError> {
     watched.note(path);
     let Some(entry) = path.file_name().filter(|_| path.is_file()) else {
-        let names = BUILT_IN_MAPS.map(|(name, _)| name).join(", ");
+        let names = built_in::NAMES.join(", ");
         refuse!("no such map: give a .glb, .gltf or .toml file, gen:SEED, or one of: {names}");
     };
     let entry = entry.to_string_lossy().into_owned();
@@ -114,18 +104,24 @@ struct Folder<'a> {
 
 impl Folder<'_> {
     fn keep(&mut self, name: &str, path: &Path) -> Result<Bytes, DocumentError> {
-        // The bundle also holds its name and two lengths.
-        self.room = self.room.saturating_sub(name.len() + 8);
         let bytes = read_bytes(path, self.room)
             .map_err(|error| DocumentError(format!("{name:.200?}: {error}")))?;
-        let Some(bytes) = bytes.filter(|_| self.files.len() < MAX_FILES) else {
+        self.add(name, bytes.map(Bytes::from))
+    }
+
+    /// There are no `bytes` if the file was too large to read.
+    fn add(&mut self, name: &str, bytes: Option<Bytes>) -> Result<Bytes, DocumentError> {
+        // The bundle also holds its name and two lengths.
+        let room =
+            bytes.as_ref().and_then(|bytes| self.room.checked_sub(bytes.len() + name.len() + 8));
+        let Some((bytes, room)) = bytes.zip(room).filter(|_| self.files.len() < MAX_FILES) else {
             refuse!(
                 "the map is too large: the limit is {} MiB in {MAX_FILES} files",
                 MAX_BUNDLE_BYTES >> 20
             );
         };
-        self.room -= bytes.len();
-        Ok(self.files.entry(name.to_owned()).or_insert(bytes.into()).clone())
+        self.room = room;
+        Ok(self.files.entry(name.to_owned()).or_insert(bytes).clone())
     }
 }
 
@@ -133,6 +129,9 @@ impl Source for Folder<'_> {
     fn read(&mut self, name: &str) -> Result<Option<Bytes>, DocumentError> {
         if let Some(bytes) = self.files.get(name) {
             return Ok(Some(bytes.clone()));
+        }
+        if let Some(model) = built_in::stock(name) {
+            return self.add(name, Some(Bytes::from_static(model))).map(Some);
         }
         let path = self.root.join(name);
         self.watched.note(&path);

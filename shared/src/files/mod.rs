@@ -1,5 +1,6 @@
 //! Reads and writes the files that people keep. Every error names its file.
 
+mod built_in;
 mod level;
 mod shelf;
 mod watch;

@@ -7,8 +7,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 
-use super::level::{BUILT_IN_MAPS, single};
-use super::{read_bytes, write};
+use super::{built_in, read_bytes, write};
 use crate::map::{Bundle, MAX_BUNDLE_BYTES, Map, MapId};
 use crate::protocol::{Malformed, require};
 use crate::replica::Replica;
@@ -73,7 +72,7 @@ impl Shelf {
     fn find(&self, id: MapId) -> Option<Bundle> {
         let cached =
             || Some(Bytes::from(read_bytes(&self.path(id)?, MAX_BUNDLE_BYTES).ok()??).into());
-        let built_in = BUILT_IN_MAPS.iter().map(|(_, text)| single(text));
+        let built_in = built_in::NAMES.into_iter().filter_map(built_in::map);
         built_in.chain(std::iter::once_with(cached).flatten()).find(|bundle| bundle.id == id)
     }
 

@@ -14,6 +14,7 @@ use super::{Piece, Stops, Triangle};
 /// Corners are snapped to this grid. Parry's BVH recurses once for each triangle among those that
 /// are vanishingly close together, which overflows the stack.
 const STEPS_PER_M: f32 = 65_536.0;
+const STOP_BULLETS: [Stops; 2] = [Stops::Everything, Stops::Bullets];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ray {
@@ -32,10 +33,12 @@ impl Ray {
 pub struct Collision {
     bullets: Arc<TriMesh>,
     players: Arc<TriMesh>,
+    /// The first triangle of `bullets` that is from each piece, and that piece.
+    sources: Vec<[usize; 2]>,
 }
 
 impl Collision {
-    /// `None` if no piece stops everything.
+    /// `None` unless something stops players and something stops bullets.
     pub(super) fn new(pieces: &[Piece]) -> Option<Self> {
         let snap = |corner: &Vec3| (*corner * STEPS_PER_M).round() / STEPS_PER_M;
         let mesh = |stops: &[Stops]| {
@@ -44,18 +47,37 @@ impl Collision {
             let indices = (0..corners.len() as u32).step_by(3).map(|i| [i, i + 1, i + 2]).collect();
             TriMesh::new(corners, indices).ok().map(Arc::new)
         };
-        let bullets = mesh(&[Stops::Everything])?;
-        let fenced = pieces.iter().any(|piece| piece.material.stops == Stops::Players);
-        let players =
-            if fenced { mesh(&[Stops::Everything, Stops::Players])? } else { bullets.clone() };
-        Some(Self { bullets, players })
+        let bullets = mesh(&STOP_BULLETS)?;
+        let one_only =
+            |piece: &Piece| matches!(piece.material.stops, Stops::Players | Stops::Bullets);
+        let players = match pieces.iter().any(one_only) {
+            true => mesh(&[Stops::Everything, Stops::Players])?,
+            false => bullets.clone(),
+        };
+        let (mut sources, mut first) = (Vec::new(), 0);
+        for (index, piece) in pieces.iter().enumerate() {
+            if STOP_BULLETS.contains(&piece.material.stops) {
+                sources.push([first, index]);
+                first += piece.triangles.len();
+            }
+        }
+        Some(Self { bullets, players, sources })
     }
 
     /// The distance to the first surface that stops a bullet, and its normal, facing the ray.
     pub fn cast(&self, ray: Ray, range: f32) -> Option<(f32, Vec3)> {
+        self.cast_to_face(ray, range).map(|(distance, normal, _)| (distance, normal))
+    }
+
+    /// The same, with the index of the face's piece, and the face's index in that.
+    pub(super) fn cast_to_face(&self, ray: Ray, range: f32) -> Option<(f32, Vec3, [usize; 2])> {
         let ray = query::Ray::new(ray.origin, ray.direction);
         let hit = self.bullets.cast_local_ray_and_get_normal(&ray, range, true)?;
-        Some((hit.time_of_impact, hit.normal))
+        // Parry numbers the backs of the faces after their fronts.
+        let face = hit.feature.unwrap_face() as usize % self.bullets.num_triangles();
+        let [first, piece] =
+            self.sources[self.sources.partition_point(|source| source[0] <= face) - 1];
+        Some((hit.time_of_impact, hit.normal, [piece, face - first]))
     }
 
     /// The triangles that stop bullets within `radius` of `point`, and perhaps some more.

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
+use super::fixture::{MAX_RADIOS, MAX_SCREENS};
 use super::{
-    Collision, MAX_BUNDLE_BYTES, MAX_TARGETS, Map, Material, Piece, Spawn, Sun, Target, Viewpoint,
-    spawns,
+    Collision, Lens, MAX_BUNDLE_BYTES, MAX_TARGETS, Map, Material, Piece, Screen, Shows, Spawn,
+    Stock, Sun, Target, Viewpoint, spawns,
 };
 use crate::document::{DocumentError, MAX_COORDINATE_M, refuse};
 use crate::text::{self, MAX_LINE_CHARS};
@@ -14,6 +15,8 @@ use crate::text::{self, MAX_LINE_CHARS};
 const MAX_WARNINGS: usize = 100;
 /// A level that is wider than this, or narrower, was probably made in other units. In metres.
 const LIKELY_SIZE_M: (f32, f32) = (2.0, 1000.0);
+/// Of a mirror or a monitor, in metres.
+const SCREEN_SIDE_M: std::ops::RangeInclusive<f32> = 0.05..=100.0;
 const UNITS: &str = "are its units metres?";
 
 /// What a map may have only so much of. Each is counted before the work that it stands for.
@@ -26,6 +29,8 @@ pub(super) enum Budget {
     /// A file counts each time that it is named.
     TextureBytes,
     Spawns,
+    Screens,
+    Radios,
     Targets,
 }
 
@@ -38,6 +43,8 @@ impl Budget {
             Self::TexturePixels => (1 << 28, "pixels of texture"),
             Self::TextureBytes => (2 * MAX_BUNDLE_BYTES, "bytes of texture"),
             Self::Spawns => (1024, "spawns"),
+            Self::Screens => (MAX_SCREENS, "mirrors and monitors"),
+            Self::Radios => (MAX_RADIOS, "radios"),
             Self::Targets => (MAX_TARGETS, "targets"),
         }
     }
@@ -52,6 +59,12 @@ pub(super) struct Draft {
     /// Each with what to call it in a warning.
     spawns: Vec<(String, Spawn)>,
     targets: Vec<Target>,
+    screens: Vec<Screen>,
+    /// Those whose camera has yet to be chosen.
+    blind_monitors: Vec<Screen>,
+    radio_bases: Vec<Vec3>,
+    /// The built-in models that have yet to be placed.
+    pub(super) stock: BTreeMap<Stock, Vec<Affine3A>>,
     warnings: Vec<String>,
     spent: [usize; Budget::Targets as usize + 1],
     /// The object that reaches farthest from the origin, and how far.
@@ -109,6 +122,52 @@ impl Draft {
         Ok(())
     }
 
+    pub(super) fn add_mirror(&mut self, object: &str, glass: Screen) -> Result<(), DocumentError> {
+        self.vet_screen(object, &glass)?;
+        self.screens.push(glass);
+        Ok(())
+    }
+
+    pub(super) fn add_monitor(
+        &mut self,
+        object: &str,
+        screen: Screen,
+        camera: Option<Lens>,
+    ) -> Result<(), DocumentError> {
+        self.vet_screen(object, &screen)?;
+        let Some(lens) = camera else {
+            self.blind_monitors.push(screen);
+            return Ok(());
+        };
+        reach_of(lens.at, || format!("the camera of {object}"))?;
+        self.screens.push(Screen { shows: Shows::Camera(lens), ..screen });
+        Ok(())
+    }
+
+    fn vet_screen(&mut self, object: &str, screen: &Screen) -> Result<(), DocumentError> {
+        self.spend(Budget::Screens, 1)?;
+        let sound = screen.size.to_array().iter().all(|side| SCREEN_SIDE_M.contains(side));
+        if !sound || !screen.rotation.is_finite() {
+            refuse!(
+                "{object} must be from {} to {} m wide and high",
+                SCREEN_SIDE_M.start(),
+                SCREEN_SIDE_M.end()
+            );
+        }
+        reach_of(screen.centre, || object.to_owned()).map(drop)
+    }
+
+    pub(super) fn add_radio(&mut self, object: &str, base: Vec3) -> Result<(), DocumentError> {
+        self.spend(Budget::Radios, 1)?;
+        reach_of(base, || object.to_owned())?;
+        self.radio_bases.push(base);
+        Ok(())
+    }
+
+    pub(super) fn add_stock(&mut self, stock: Stock, placement: Affine3A) {
+        self.stock.entry(stock).or_default().push(placement);
+    }
+
     pub(super) fn warn(&mut self, warning: impl FnOnce() -> String) {
         if self.warnings.len() < MAX_WARNINGS {
             let warning = text::clean(&warning(), 2 * MAX_LINE_CHARS);
@@ -146,9 +205,27 @@ impl Draft {
             self.warn(|| format!("there is no spawn, so players start at {:.2}: add an object named spawn, or a [[spawn]]", spawn.at));
             spawns.push(spawn);
         }
-        let Self { name, sun, viewpoints, pieces, targets, warnings, .. } = self;
+        let Self {
+            name, sun, viewpoints, pieces, targets, mut screens, radio_bases, warnings, ..
+        } = self;
+        for screen in self.blind_monitors {
+            let shows = Shows::Camera(Lens::chosen_for(&screen, &targets));
+            screens.push(Screen { shows, ..screen });
+        }
         let name = text::clean(&name, MAX_LINE_CHARS);
-        Ok(Map { name, sun, pieces, bounds, spawns, targets, viewpoints, collision, warnings })
+        Ok(Map {
+            name,
+            sun,
+            pieces,
+            bounds,
+            spawns,
+            targets,
+            screens,
+            radio_bases,
+            viewpoints,
+            collision,
+            warnings,
+        })
     }
 }
 

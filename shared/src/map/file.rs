@@ -1,9 +1,9 @@
-//! The TOML map format: boxes, ramps, and glTF models as props.
+//! The TOML map format: boxes, ramps, glTF models as props, and what stands among them.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3};
 use serde::Deserialize;
 use serde::de::{Deserializer, Error};
 use toml::Spanned;
@@ -11,7 +11,10 @@ use toml::Spanned;
 use super::bundle::{self, Source};
 use super::draft::{Budget, Draft};
 use super::gltf::{Marks, Model};
-use super::{Material, Pattern, Spawn, Stops, Sun, Target, Triangle, Viewpoint};
+use super::{
+    Lens, Material, Opacity, Pattern, Screen, Spawn, Stock, Stops, Substance, Sun, Target,
+    Triangle, Viewpoint,
+};
 use crate::document::{self, DocumentError, point, refuse, within};
 
 #[derive(Deserialize)]
@@ -34,6 +37,14 @@ struct MapFile {
     spawns: Vec<Spanned<Spawn>>,
     #[serde(default, rename = "target")]
     targets: Vec<Target>,
+    #[serde(default, rename = "mirror")]
+    mirrors: Vec<Spanned<Pane>>,
+    #[serde(default, rename = "monitor")]
+    monitors: Vec<Spanned<Pane>>,
+    #[serde(default, rename = "radio")]
+    radios: Vec<Spot>,
+    #[serde(default, rename = "tree")]
+    trees: Vec<Spot>,
     #[serde(default)]
     views: BTreeMap<String, Viewpoint>,
 }
@@ -46,6 +57,7 @@ struct Paint {
     color: Vec3,
     #[serde(default)]
     pattern: Pattern,
+    substance: Option<Substance>,
     #[serde(default)]
     stops: Stops,
     visible: Option<bool>,
@@ -78,6 +90,37 @@ struct Prop {
     #[serde(default)]
     stops: Stops,
     visible: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Spot {
+    #[serde(deserialize_with = "point")]
+    at: Vec3,
+    #[serde(default, deserialize_with = "within::<_, _, -360, 360>")]
+    yaw: f32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Pane {
+    /// The middle of its lower edge.
+    #[serde(deserialize_with = "point")]
+    at: Vec3,
+    size: Vec2,
+    #[serde(default, deserialize_with = "within::<_, _, -360, 360>")]
+    yaw: f32,
+    camera: Option<Lens>,
+}
+
+impl Pane {
+    fn screen(&self) -> Screen {
+        Screen::standing(placement(self.at, self.yaw), self.size)
+    }
+}
+
+fn placement(at: Vec3, yaw: f32) -> Affine3A {
+    Affine3A::from_rotation_translation(Quat::from_rotation_y(yaw.to_radians()), at)
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -136,10 +179,18 @@ pub(super) fn read(
         |span: std::ops::Range<usize>| breaks.partition_point(|&offset| offset < span.start) + 1;
 
     let mut pieces = BTreeMap::new();
-    for (name, &Paint { color, pattern, stops, visible }) in &file.materials {
+    for (name, &Paint { color, pattern, substance, stops, visible }) in &file.materials {
         let (color, visible) = (color.extend(1.0), visible.unwrap_or(true));
-        let material =
-            Material { color, pattern, stops, visible, two_sided: false, ..Material::default() };
+        let substance = substance.unwrap_or(Substance::likely(pattern, Opacity::Opaque));
+        let material = Material {
+            color,
+            pattern,
+            substance,
+            stops,
+            visible,
+            two_sided: false,
+            ..Material::default()
+        };
         pieces.insert(name, draft.add_piece(material)?);
     }
     for (kind, faces, solids) in [("box", BOX, &file.boxes), ("ramp", RAMP, &file.ramps)] {
@@ -159,6 +210,21 @@ pub(super) fn read(
         draft.add_spawn(format!("the spawn on line {}", line(spawn.span())), *spawn.get_ref())?;
     }
     file.targets.iter().try_for_each(|&target| draft.add_target("a target", target))?;
+    for mirror in &file.mirrors {
+        let object = format!("the mirror on line {}", line(mirror.span()));
+        if mirror.get_ref().camera.is_some() {
+            refuse!("{object} has a camera: make it a [[monitor]]");
+        }
+        draft.add_mirror(&object, mirror.get_ref().screen())?;
+    }
+    for monitor in &file.monitors {
+        let object = format!("the monitor on line {}", line(monitor.span()));
+        draft.add_monitor(&object, monitor.get_ref().screen(), monitor.get_ref().camera)?;
+    }
+    file.radios.iter().try_for_each(|radio| draft.add_radio("a radio", radio.at))?;
+    for (stock, spots) in [(Stock::Radio, &file.radios), (Stock::Tree, &file.trees)] {
+        spots.iter().for_each(|spot| draft.add_stock(stock, placement(spot.at, spot.yaw)));
+    }
 
     let mut models = BTreeMap::new();
     for prop in &file.props {
@@ -191,10 +257,8 @@ fn place(
     };
     let marks = Marks { stops: prop.stops, visible: prop.visible.unwrap_or(true) };
     for at in copies(prop.at, prop.repeat) {
-        let turn = Quat::from_rotation_y(prop.yaw.to_radians());
-        model
-            .place(Affine3A::from_scale_rotation_translation(scale, turn, at), marks, draft)
-            .map_err(in_model)?;
+        let placement = placement(at, prop.yaw) * Affine3A::from_scale(scale);
+        model.place(placement, marks, draft).map_err(in_model)?;
     }
     Ok(())
 }

@@ -10,6 +10,7 @@ pub struct Material {
     /// Linear, with alpha.
     pub color: Vec4,
     pub pattern: Pattern,
+    pub substance: Substance,
     pub texture: Option<Texture>,
     pub opacity: Opacity,
     pub two_sided: bool,
@@ -27,6 +28,7 @@ impl Default for Material {
         Self {
             color: Vec4::new(0.5, 0.48, 0.44, 1.0),
             pattern: Pattern::Slabs,
+            substance: Substance::Stone,
             texture: None,
             opacity: Opacity::Opaque,
             two_sided: true,
@@ -73,6 +75,31 @@ pub enum Pattern {
     Slabs,
     Planks,
     Soil,
+    /// Soil that blades of grass grow on.
+    Grass,
+}
+
+/// What a surface is made of, which decides how a bullet or a boot sounds on it, and what flies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Substance {
+    Stone,
+    Wood,
+    Metal,
+    Earth,
+    Glass,
+}
+
+impl Substance {
+    /// For a material that names none.
+    pub(super) fn likely(pattern: Pattern, opacity: Opacity) -> Self {
+        match (pattern, opacity) {
+            (_, Opacity::Blended) => Self::Glass,
+            (Pattern::Planks, _) => Self::Wood,
+            (Pattern::Soil | Pattern::Grass, _) => Self::Earth,
+            (Pattern::Plain | Pattern::Slabs, _) => Self::Stone,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -81,5 +108,16 @@ pub enum Stops {
     #[default]
     Everything,
     Players,
+    Bullets,
     Nothing,
+}
+
+impl Stops {
+    /// What both stop.
+    pub(super) fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Players, Self::Bullets) | (Self::Bullets, Self::Players) => Self::Nothing,
+            _ => self.max(other),
+        }
+    }
 }

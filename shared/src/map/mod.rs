@@ -6,6 +6,7 @@ mod bundle;
 mod collision;
 mod draft;
 mod file;
+mod fixture;
 mod gltf;
 mod material;
 mod patch;
@@ -24,7 +25,9 @@ pub(crate) use self::bundle::{MAX_FILES, Source};
 pub(crate) use self::collision::Nearby;
 pub use self::collision::{Collision, Ray};
 use self::draft::Draft;
-pub use self::material::{Material, Opacity, Pattern, Stops, Texture, Wrap};
+pub(crate) use self::fixture::MAX_RADIOS;
+pub use self::fixture::{Lens, Screen, Shows};
+pub use self::material::{Material, Opacity, Pattern, Stops, Substance, Texture, Wrap};
 pub use self::patch::patch;
 pub(crate) use self::shoot_house::generate;
 pub(crate) use self::sweep::Contact;
@@ -47,6 +50,8 @@ pub struct Map {
     /// Never empty.
     pub spawns: Vec<Spawn>,
     pub targets: Vec<Target>,
+    pub screens: Vec<Screen>,
+    radio_bases: Vec<Vec3>,
     pub viewpoints: BTreeMap<String, Viewpoint>,
     pub collision: Collision,
     /// What its maker should mend, though it loads. Each names its object, and is safe to print.
@@ -78,7 +83,49 @@ impl Map {
                 "a map is a .glb, .gltf or .toml file: in Blender, use File > Export > glTF 2.0"
             );
         }
+        for (stock, placements) in std::mem::take(&mut draft.stock) {
+            let mut model = gltf::Model::open(stock.name(), source, &mut draft)?;
+            for placement in placements {
+                model.place(placement, gltf::Marks::default(), &mut draft)?;
+            }
+        }
         draft.finish()
+    }
+
+    /// The first face along `ray` that stops a bullet.
+    pub fn surface(&self, ray: Ray, range: f32) -> Option<Surface<'_>> {
+        let (distance, normal, [piece, triangle]) = self.collision.cast_to_face(ray, range)?;
+        let Piece { material, colors, .. } = &self.pieces[piece];
+        let paint = colors.get(triangle).map_or(Vec4::ONE, |all| all.iter().sum::<Vec4>() / 3.0);
+        Some(Surface { distance, normal, material, color: material.color * paint })
+    }
+}
+
+#[non_exhaustive]
+pub struct Surface<'a> {
+    pub distance: f32,
+    /// It faces the ray.
+    pub normal: Vec3,
+    pub material: &'a Material,
+    /// Linear, and without any texture.
+    pub color: Vec4,
+}
+
+/// A model that the game has for any map. It travels in the map's bundle like the map's own files,
+/// so that two releases whose models differ still agree on what is solid.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Stock {
+    Radio,
+    Tree,
+}
+
+impl Stock {
+    pub(crate) const ALL: [Self; 2] = [Self::Radio, Self::Tree];
+    /// No path that a map names has a colon.
+    pub(crate) const PREFIX: &str = "stock:";
+
+    pub(crate) fn name(self) -> &'static str {
+        ["stock:radio.glb", "stock:tree.glb"][self as usize]
     }
 }
 

@@ -15,7 +15,7 @@ use bytes::Bytes;
 pub use self::input::Input;
 pub use self::snapshot::{MAX_BASELINE_TICKS, Own, Part, Snapshot};
 pub use self::stream::{
-    Cause, Goodbye, Hello, Kill, Level, Standing, ToClient, ToServer, VERSION, Welcome,
+    Cause, Goodbye, Hello, Kill, Level, Radio, Standing, ToClient, ToServer, VERSION, Welcome,
 };
 pub use self::verdict::{MAX_VERDICTS, Verdict, Void};
 pub use self::world::{Figure, World};

@@ -73,6 +73,8 @@ pub enum ToServer {
     Fetch(u32),
     /// The level with this serial has been built.
     Ready(u32),
+    /// Pause or resume the radio with this index in the map.
+    SwitchRadio(u8),
     #[serde(other)]
     Unknown,
 }
@@ -113,6 +115,8 @@ pub enum ToClient {
         player: PlayerId,
         pose: Pose,
     },
+    /// All of the map's, after `Begin` and whenever one is switched.
+    Radios(Vec<Radio>),
     #[serde(other)]
     Unknown,
 }
@@ -161,6 +165,18 @@ pub struct Kill {
     /// Nobody, for a fall off the map.
     pub killer: Option<(PlayerId, Zone)>,
     pub victim: PlayerId,
+}
+
+/// How far a radio is into its endless tune.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Radio {
+    /// As if without a pause, from this tick on.
+    Playing {
+        since: Tick,
+    },
+    Paused {
+        ticks: i64,
+    },
 }
 
 /// Why a connection ended. It travels as QUIC's close code and reason.

@@ -51,7 +51,7 @@ impl Field {
 /// Two millimetres, out to 4 km.
 const POSITION: Field = Field::new(22, 6, 1.0 / 512.0);
 
-const PLAYER: [Field; 12] = [
+const PLAYER: [Field; 13] = [
     Field::new(3, 1, 1.0), // 0 absent, 1 dead, 2 alive
     Field::new(9, 1, 1.0), // life
     Field::new(4, 2, 1.0), // shots
@@ -63,7 +63,8 @@ const PLAYER: [Field; 12] = [
     Field::new(7, 3, 1.0 / 32.0), // crouch
     Field::angle(8, 4),           // gait
     Field::angle(7, 3),           // heading
-    Field::new(6, 2, 1.0 / 16.0), // pace
+    Field::new(7, 2, 1.0 / 32.0), // pace
+    Field::new(5, 2, 1.0 / 8.0),  // air
 ];
 
 const TARGET: [Field; 3] = [
@@ -86,11 +87,13 @@ impl World {
     ) -> Self {
         let mut players = Vec::new();
         for Figure { id, life, alive, pose, shots } in figures {
-            let Pose { feet: Vec3 { x, y, z }, yaw, pitch, crouch, gait, heading, pace } = pose;
+            let Pose { feet: Vec3 { x, y, z }, yaw, pitch, crouch, gait, heading, pace, air } =
+                pose;
             let [state, life, shots] = [1 + u8::from(alive), life, shots].map(f32::from);
             let slot = usize::from(id.0);
             players.resize(players.len().max(slot + 1), [0; PLAYER.len()]);
-            let values = [state, life, shots, x, y, z, yaw, pitch, crouch, gait, heading, pace];
+            let values =
+                [state, life, shots, x, y, z, yaw, pitch, crouch, gait, heading, pace, air];
             players[slot] = quantise(&PLAYER, values);
         }
         let target =
@@ -100,9 +103,9 @@ impl World {
 
     pub(crate) fn figure(&self, id: PlayerId) -> Option<Figure> {
         let record = self.players.get(usize::from(id.0)).filter(|record| record[0] != 0)?;
-        let [state, life, shots, x, y, z, yaw, pitch, crouch, gait, heading, pace] =
+        let [state, life, shots, x, y, z, yaw, pitch, crouch, gait, heading, pace, air] =
             restore(&PLAYER, record);
-        let pose = Pose { feet: Vec3::new(x, y, z), yaw, pitch, crouch, gait, heading, pace };
+        let pose = Pose { feet: Vec3::new(x, y, z), yaw, pitch, crouch, gait, heading, pace, air };
         Some(Figure {
             id,
             life: life as u8,

@@ -1,10 +1,10 @@
-//! The client's copy of what comes over the stream: standings and holes. Its own holes appear at
+//! The client's copy of what comes over the stream: standings, radios and holes. Its own holes appear at
 //! once, and give way to the server's when those arrive.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use crate::protocol::{Malformed, Standing, require};
+use crate::protocol::{Malformed, Radio, Standing, require};
 use crate::sim::{Hole, Holes, MAX_PLAYERS, PlayerId};
 use crate::text::{self, MAX_NAME_CHARS};
 use crate::time::Tick;
@@ -12,6 +12,7 @@ use crate::time::Tick;
 pub(super) struct Ledger {
     me: PlayerId,
     pub(super) standings: Arc<BTreeMap<PlayerId, Standing>>,
+    pub(super) radios: Arc<[Radio]>,
     confirmed: Holes,
     predicted: VecDeque<Hole>,
     /// Both kinds together, until either changes.
@@ -21,7 +22,14 @@ pub(super) struct Ledger {
 impl Ledger {
     pub(super) fn new(me: PlayerId) -> Self {
         let (confirmed, predicted) = (Holes::default(), VecDeque::new());
-        Self { me, standings: Arc::default(), confirmed, predicted, shown: None }
+        Self {
+            me,
+            standings: Arc::default(),
+            radios: Arc::default(),
+            confirmed,
+            predicted,
+            shown: None,
+        }
     }
 
     pub(super) fn update_standings(&mut self, changed: Vec<Standing>) -> Result<(), Malformed> {
@@ -50,7 +58,8 @@ impl Ledger {
         Ok(())
     }
 
-    pub(super) fn clear_holes(&mut self) {
+    /// Keeps only the standings.
+    pub(super) fn leave_level(&mut self) {
         *self = Self { standings: self.standings.clone(), ..Self::new(self.me) };
     }
 

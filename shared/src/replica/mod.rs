@@ -27,7 +27,7 @@ use self::loading::Loading;
 use self::play::Play;
 use self::snapshots::Snapshots;
 pub use self::stats::Stats;
-use crate::map::{Map, MapId, Ray};
+use crate::map::{MAX_RADIOS, Map, MapId, Ray};
 use crate::protocol::{
     Hello, Kill, Malformed, Packet, ToClient, ToServer, Verdict, Welcome, require,
 };
@@ -179,6 +179,11 @@ impl Replica {
         self.outbox.push_back(Packet::Message(line.encode()));
     }
 
+    /// Pauses or resumes a radio of the map, if the server finds this player beside it.
+    pub fn switch_radio(&mut self, index: u8) {
+        self.outbox.push_back(Packet::Message(ToServer::SwitchRadio(index).encode()));
+    }
+
     /// Asks for an [`Event::Tested`] after each shot, or for no more of them.
     pub fn audit(&mut self, on: bool) {
         self.outbox.push_back(Packet::Message(ToServer::Audit(on).encode()));
@@ -233,7 +238,7 @@ impl Replica {
             }
             (ToClient::Level(level), Some((_, ledger)), _) => {
                 self.phase = Phase::Loading(Box::new(Loading::new(level)?));
-                ledger.clear_holes();
+                ledger.leave_level();
                 self.stats.restart();
             }
             (ToClient::Chunk(chunk), _, Phase::Loading(loading)) => loading.add_chunk(&chunk)?,
@@ -250,6 +255,10 @@ impl Replica {
             (ToClient::Standings(all), Some((_, ledger)), _) => ledger.update_standings(all)?,
             (ToClient::Left(id), Some((_, ledger)), _) => ledger.remove_player(id),
             (ToClient::Holes(holes), Some((_, ledger)), _) => ledger.confirm_holes(holes)?,
+            (ToClient::Radios(radios), Some((_, ledger)), _) => {
+                require(radios.len() <= MAX_RADIOS, "too many radios")?;
+                ledger.radios = radios.into();
+            }
             (ToClient::Kill(kill), Some(_), _) => self.events.push_back(Event::Kill(kill)),
             (ToClient::Chat { from, text }, Some(_), _) => {
                 self.events

@@ -207,6 +207,7 @@ impl Play {
             frozen,
             holes: ledger.holes(),
             standings: ledger.standings.clone(),
+            radios: ledger.radios.clone(),
         }
     }
 }

@@ -1,16 +1,14 @@
-//! A player's limbs as capsules, derived from a pose alone. Each keeps its length in every pose.
+//! A player's limbs as capsules, each fixed to a bone.
 
-use glam::{Affine3A, FloatExt, Quat, Vec3};
+use glam::Vec3;
 
-use super::{Pose, Zone, sin_cos};
+use super::skeleton::{self, ARM_BONE_M, LEG_BONE_M};
+use super::{Pose, Zone};
 use crate::map::Ray;
 
-pub const LIMB_COUNT: usize = 12;
+pub const LIMB_COUNT: usize = 14;
 /// A sphere of this radius around the body's middle holds every limb, in metres.
 const BOUND_M: f32 = 1.2;
-const LEG_BONE_M: f32 = 0.43;
-const ARM_BONE_M: f32 = 0.29;
-const SPINE_M: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limb {
@@ -20,80 +18,33 @@ pub struct Limb {
     pub radius: f32,
 }
 
-/// The joints that the rest hangs from, for a body at the origin that faces -Z.
-struct Frame {
-    hips: Vec3,
-    spine: Vec3,
-    neck: Vec3,
-    look: Quat,
-}
-
-impl Frame {
-    fn of(pose: &Pose) -> Self {
-        let hips = Vec3::new(0.0, 0.92.lerp(0.43, pose.crouch), 0.2 * pose.crouch);
-        let spine = Quat::from_rotation_x(-0.5 * pose.crouch) * Vec3::Y;
-        Self { hips, spine, neck: hips + spine * SPINE_M, look: Quat::from_rotation_x(pose.pitch) }
-    }
-
-    /// A point given relative to the neck, turning with the aim.
-    fn aimed(&self, x: f32, y: f32, z: f32) -> Vec3 {
-        self.neck + self.look * Vec3::new(x, y, z)
-    }
-}
-
-fn placement(pose: &Pose) -> Affine3A {
-    Affine3A::from_rotation_translation(Quat::from_rotation_y(pose.yaw), pose.feet)
-}
-
-/// Where the firing hand holds the weapon, in the world.
-pub fn grip(pose: &Pose) -> Vec3 {
-    placement(pose).transform_point3(Frame::of(pose).aimed(0.09, -0.08, -0.32))
-}
-
-/// Head, chest, shoulders and hips; then left and right upper arm, forearm, thigh and shin.
+/// Head, trunk, shoulders and hips; each upper arm and forearm; each thigh, shin and foot.
 pub fn limbs(pose: &Pose) -> [Limb; LIMB_COUNT] {
-    let frame = Frame::of(pose);
-    let Frame { hips, spine, neck, .. } = frame;
-    let place = placement(pose);
-    let limb = |zone, from, to, radius| Limb {
-        zone,
-        from: place.transform_point3(from),
-        to: place.transform_point3(to),
-        radius,
+    let [hips, spine, chest, head, a, b, _, c, d, _, e, f, g, h, i, j] = skeleton::bones(pose);
+    let place = skeleton::placement(pose);
+    let limb = |zone, bone: glam::Affine3A, ends: [[f32; 3]; 2], radius| {
+        let [from, to] = ends.map(|end| place.transform_point3(bone.transform_point3(end.into())));
+        Limb { zone, from, to, radius }
     };
-    let arm = |side: f32, hand: Vec3| {
-        let shoulder = neck + Vec3::X * 0.21 * side;
-        let elbow = joint(shoulder, hand, ARM_BONE_M, frame.look * Vec3::new(side, -1.5, 0.0));
-        [limb(Zone::Limb, shoulder, elbow, 0.06), limb(Zone::Limb, elbow, hand, 0.052)]
-    };
-    let leg = |side: f32| {
-        let (swing, lift) = sin_cos(pose.gait);
-        let ahead = Quat::from_rotation_y(pose.heading - pose.yaw) * Vec3::NEG_Z;
-        let lift = ((lift * side).max(0.0) * 0.16 + swing * swing * 0.1) * pose.pace;
-        let ankle =
-            Vec3::new(0.12 * side, 0.08 + lift, 0.0) + ahead * swing * side * 0.38 * pose.pace;
-        let hip = hips + Vec3::X * 0.1 * side;
-        let knee = joint(hip, ankle, LEG_BONE_M, Vec3::new(0.15 * side, 0.2, -1.0));
-        [limb(Zone::Limb, hip, knee, 0.092), limb(Zone::Limb, knee, ankle, 0.075)]
-    };
-    let head = neck + Vec3::Y * 0.22;
-    let across = |centre: Vec3, reach: f32, radius: f32| {
-        limb(Zone::Torso, centre - Vec3::X * reach, centre + Vec3::X * reach, radius)
-    };
-    let [a, b] = arm(-1.0, frame.aimed(0.07, -0.08, -0.44));
-    let [c, d] = arm(1.0, frame.aimed(0.09, -0.08, -0.32));
-    let ([e, f], [g, h]) = (leg(-1.0), leg(1.0));
-    let head = limb(Zone::Head, head, head + Vec3::Y * 0.04, 0.12);
-    let chest = limb(Zone::Torso, hips + spine * 0.14, neck - spine * 0.13, 0.175);
-    let shoulders = across(neck - spine * 0.03, 0.12, 0.12);
-    [head, chest, shoulders, across(hips, 0.06, 0.135), a, b, c, d, e, f, g, h]
-}
-
-/// The middle joint of two bones of equal length, bent towards `bend`.
-fn joint(root: Vec3, tip: Vec3, bone: f32, bend: Vec3) -> Vec3 {
-    let half = (tip - root) / 2.0;
-    let out = (bone * bone - half.length_squared()).max(0.0).sqrt();
-    root + half + bend.reject_from(half).normalize_or_zero() * out
+    let long =
+        |bone, length, radius| limb(Zone::Limb, bone, [[0.0; 3], [0.0, length, 0.0]], radius);
+    let foot = |bone| limb(Zone::Limb, bone, [[0.0, -0.022, 0.02], [0.0, -0.022, -0.13]], 0.058);
+    [
+        limb(Zone::Head, head, [[0.0, 0.105, -0.01], [0.0, 0.155, -0.01]], 0.125),
+        limb(Zone::Torso, spine, [[0.0, 0.16, 0.0], [0.0, 0.37, 0.0]], 0.165),
+        limb(Zone::Torso, chest, [[-0.101, 0.0, -0.043], [0.101, 0.0, 0.043]], 0.125),
+        limb(Zone::Torso, hips, [[-0.055, 0.0, 0.0], [0.055, 0.0, 0.0]], 0.135),
+        long(a, ARM_BONE_M, 0.064),
+        long(b, ARM_BONE_M, 0.054),
+        long(c, ARM_BONE_M, 0.064),
+        long(d, ARM_BONE_M, 0.054),
+        long(e, LEG_BONE_M, 0.094),
+        long(f, LEG_BONE_M, 0.074),
+        foot(g),
+        long(h, LEG_BONE_M, 0.094),
+        long(i, LEG_BONE_M, 0.074),
+        foot(j),
+    ]
 }
 
 /// The distance along `ray` to the nearest limb, and that limb's zone.
@@ -148,7 +99,7 @@ mod tests {
         assert_eq!(zone_at(&pose, 0.0, 1.2), Some(Zone::Torso));
         assert_eq!(zone_at(&pose, 0.12, 0.4), Some(Zone::Limb));
         assert_eq!(zone_at(&pose, 0.0, 0.2), None, "between the legs");
-        assert_eq!(zone_at(&pose, 0.125, 1.66), None, "past the ear");
+        assert_eq!(zone_at(&pose, 0.13, 1.66), None, "past the ear");
     }
 
     #[test]
@@ -159,18 +110,20 @@ mod tests {
     }
 
     #[test]
-    fn limbs_keep_their_length_and_stay_inside_the_bound_in_every_pose() {
-        let rest = limbs(&Pose::default());
-        for i in 0..5000 {
+    fn limbs_stay_joined_above_the_ground_and_inside_the_bound_in_every_pose() {
+        for i in 0..20_000 {
             let share = |period: u32| (i % period) as f32 / (period - 1) as f32;
-            let (gait, heading, pitch) = (share(17) * 6.3, share(13) * 6.3, share(11) * 3.0 - 1.5);
-            let pose =
-                Pose { gait, heading, pitch, crouch: share(5), pace: share(3), ..Pose::default() };
-            for (limb, rest) in limbs(&pose).iter().zip(&rest) {
-                let stretch = limb.from.distance(limb.to) - rest.from.distance(rest.to);
-                assert!(stretch.abs() < 0.02, "{pose:?} stretches {limb:?}");
-                let reach = [limb.from, limb.to].map(|end| end.distance(Vec3::Y * 0.9));
-                assert!(reach[0].max(reach[1]) + limb.radius < BOUND_M, "{pose:?}");
+            let (gait, heading, pitch) = (share(17) * 6.3, share(13) * 6.3, share(11) * 3.1 - 1.55);
+            let (crouch, pace, air) = (share(5), share(7), share(3));
+            let pose = Pose { gait, heading, pitch, crouch, pace, air, ..Pose::default() };
+            let (limbs, bones) = (limbs(&pose), skeleton::bones(&pose));
+            for (limb, next_bone) in [(4, 5), (5, 6), (6, 8), (7, 9), (8, 11), (9, 12), (12, 15)] {
+                let gap = limbs[limb].to.distance(bones[next_bone].translation.into());
+                assert!(gap < 0.005, "{pose:?} opens a gap of {gap} m after limb {limb}");
+            }
+            for (end, radius) in limbs.iter().flat_map(|l| [(l.from, l.radius), (l.to, l.radius)]) {
+                assert!(end.distance(Vec3::Y * 0.9) + radius < BOUND_M, "{pose:?}");
+                assert!(end.y - radius > -0.03, "{pose:?}");
             }
         }
     }

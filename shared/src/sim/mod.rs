@@ -6,6 +6,7 @@ pub mod hitbox;
 mod holes;
 mod movement;
 mod pose;
+pub mod skeleton;
 mod slide;
 pub mod target;
 mod weapon;

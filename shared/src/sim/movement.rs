@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::slide::{Hull, STEP_HEIGHT_M};
-use super::{Buttons, Command, approach, decay, sin_cos};
+use super::{Buttons, Command, approach, decay, sin_cos, skeleton};
 use crate::map::Collision;
 
 /// Top speed on foot, in metres a second.
@@ -31,8 +31,8 @@ const HEIGHT_M: [f32; 2] = [1.8, 1.25];
 const EYE_HEIGHT_M: [f32; 2] = [1.66, 1.11];
 /// How fast the eye catches up after a stair, per second.
 const EYE_CATCH_UP: f32 = 12.0;
-/// The ground covered by two paces, in metres.
-const STRIDE_M: f32 = 3.2;
+/// How long the legs take to draw up in a jump, or to come down again.
+const TUCK_TIME_S: f32 = 0.125;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Body {
@@ -48,6 +48,8 @@ pub struct Body {
     pub eye_lag: f32,
     /// The phase of the walk, 0 to 1.
     pub gait: f32,
+    /// 0 on the ground, 1 with the legs drawn up in a jump.
+    pub air: f32,
 }
 
 impl Body {
@@ -71,6 +73,11 @@ impl Body {
         self.velocity.xz().length()
     }
 
+    /// 0 at rest, 1 at a run.
+    pub(super) fn pace(&self) -> f32 {
+        (self.speed() / RUN_SPEED).min(1.0)
+    }
+
     /// `pace` scales the top speed.
     pub(super) fn step(&mut self, collision: &Collision, command: &Command, pace: f32, dt: f32) {
         self.update_crouch(collision, command.buttons.has(Buttons::CROUCH), dt);
@@ -78,6 +85,7 @@ impl Body {
         if self.rooted {
             return;
         }
+        self.air = approach(self.air, f32::from(!self.grounded), dt / TUCK_TIME_S);
         let wish = wish(command) * RUN_SPEED * pace * by_crouch([1.0, CROUCH_PACE], self.crouch);
         if self.grounded {
             self.accelerate_on_ground(wish, dt);
@@ -130,8 +138,10 @@ impl Body {
             let lag = self.eye_lag - (feet.y - self.feet.y);
             self.eye_lag = lag.clamp(-STEP_HEIGHT_M, STEP_HEIGHT_M);
         }
-        self.gait = (self.gait + (feet - self.feet).xz().length() / STRIDE_M).fract();
         (self.feet, self.velocity, self.grounded) = (feet, moved.velocity, ground.is_some());
+        if self.velocity != Vec3::ZERO {
+            self.gait = (self.gait + dt / skeleton::cycle_s(self.pace())).fract();
+        }
     }
 
     /// Half of gravity before the move and half after, so that a jump is as high at any tick rate.
@@ -149,7 +159,7 @@ impl Body {
         self.feet.length() < 1e5
             && self.velocity.length() < 1e3
             && self.eye_lag.abs() <= 1.0
-            && [self.crouch, self.gait].iter().all(|share| (0.0..=1.0).contains(share))
+            && [self.crouch, self.gait, self.air].iter().all(|share| (0.0..=1.0).contains(share))
     }
 }
 

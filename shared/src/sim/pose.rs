@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{FloatExt, Vec3};
 
-use super::{PlayerState, RUN_SPEED};
+use super::PlayerState;
 
 /// Angles are in radians.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -20,6 +20,8 @@ pub struct Pose {
     pub heading: f32,
     /// 0 at rest, 1 at a run.
     pub pace: f32,
+    /// 0 on the ground, 1 with the legs drawn up in a jump.
+    pub air: f32,
 }
 
 impl Pose {
@@ -32,7 +34,8 @@ impl Pose {
             crouch: body.crouch,
             gait: body.gait * TAU,
             heading: libm::atan2f(-body.velocity.x, -body.velocity.z),
-            pace: (body.speed() / RUN_SPEED).min(1.0),
+            pace: body.pace(),
+            air: body.air,
         }
     }
 
@@ -46,11 +49,12 @@ impl Pose {
             gait: turn(self.gait, to.gait),
             heading: turn(self.heading, to.heading),
             pace: self.pace.lerp(to.pace, share),
+            air: self.air.lerp(to.air, share),
         }
     }
 
     pub(crate) fn is_finite(&self) -> bool {
         let sum = self.yaw + self.pitch + self.crouch + self.gait + self.heading + self.pace;
-        (self.feet.length() + sum).is_finite()
+        (self.feet.length() + sum + self.air).is_finite()
     }
 }

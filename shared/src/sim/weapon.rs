@@ -8,7 +8,7 @@ use rand::RngCore;
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Buttons, Command, FireMode, RUN_SPEED, WeaponSpec, approach, decay, sin_cos};
+use super::{Body, Buttons, Command, FireMode, WeaponSpec, approach, decay, sin_cos};
 use crate::time::TickRate;
 
 /// Recoil never turns the view farther than this on either axis, in radians.
@@ -52,7 +52,7 @@ impl Weapon {
     /// The half-angle of the cone that the next round will lie in, in radians.
     pub fn spread(&self, spec: &WeaponSpec, body: &Body) -> f32 {
         let spread = &spec.spread;
-        let moving = spread.running * (body.speed() / RUN_SPEED).min(1.0);
+        let moving = spread.running * body.pace();
         let airborne = if body.grounded || body.rooted { 0.0 } else { spread.airborne };
         let stance = 1.0 + (spread.crouched - 1.0) * body.crouch;
         let sights = 1.0 + (spec.sights.spread - 1.0) * self.sights;

@@ -69,7 +69,7 @@ impl Marksman {
             players.chain(riding.map(|(index, _)| Victim::Target(index))).collect();
         victims.shuffle(&mut self.dice);
         victims.sort_by_key(|victim| self.prefers_targets && matches!(victim, Victim::Player(_)));
-        let part = *[0, 1, 1, 1, 2, 3, 8, 10].choose(&mut self.dice)?;
+        let part = *[0, 1, 1, 1, 2, 3, 8, 11].choose(&mut self.dice)?;
         let edge = self.dice.random_range(0.6..1.8) * [-1.0, 1.0].choose(&mut self.dice)?;
         let distance = |victim| {
             let centre = Quarry { victim, part, edge: 0.0 }.point(view)?;

@@ -14,10 +14,7 @@ use crate::{Setup, Stage};
 pub(super) fn abuse(stage: &mut Stage) -> Result<()> {
     // A map whose download overfills the send window at once, as minutes of news would.
     let map = tempfile::NamedTempFile::with_suffix(".toml")?;
-    std::fs::write(
-        &map,
-        format!("{}#{}", include_str!("../../../assets/maps/range.toml"), " ".repeat(400_000)),
-    )?;
+    std::fs::write(&map, format!("{}#{}", include_str!("yard.toml"), " ".repeat(400_000)))?;
     let Setup { mut server, .. } = stage.setup.clone();
     server.map = map.path().to_string_lossy().into_owned();
     *stage = Stage::new(Setup { server, ..stage.setup.clone() })?;

@@ -1,4 +1,5 @@
 //! What is kept of a glTF material: its base colour and texture, its opacity and its finish.
+//! Words in its name choose its pattern and its substance.
 
 use glam::{Affine2, Vec2, Vec3, Vec4};
 use gltf::json;
@@ -7,9 +8,9 @@ use gltf::json::texture::{Info, MagFilter, WrappingMode};
 use gltf::json::validation::Checked::{self, Valid};
 
 use super::container::Container;
-use super::find;
+use super::{find, role};
 use crate::document::DocumentError;
-use crate::map::{Material, Opacity, Pattern, Texture, Wrap};
+use crate::map::{Material, Opacity, Substance, Texture, Wrap};
 
 /// The opacity of a surface that lets all light through, such as Blender's glass.
 const GLASS_ALPHA: f32 = 0.25;
@@ -40,9 +41,13 @@ pub(super) fn convert(
     let texture =
         pbr.base_color_texture.as_ref().map(|info| texture(container, info)).transpose()?.flatten();
     let two_sided = material.double_sided;
+    let words = role::words(material.name.as_deref());
+    let pattern = role::named(&words).filter(|_| texture.is_none()).unwrap_or_default();
+    let substance = role::named(&words).unwrap_or(Substance::likely(pattern, opacity));
     Ok(Material {
         color,
-        pattern: Pattern::Plain,
+        pattern,
+        substance,
         texture,
         opacity,
         two_sided,

@@ -7,6 +7,7 @@ use glam::{Affine3A, Vec3, Vec4Swizzles};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Index, Mesh};
+use serde::Deserialize;
 
 use super::accessor::Accessor;
 use super::container::Container;
@@ -73,6 +74,22 @@ impl Copy<'_> {
         let texture = material.texture.clone().filter(|_| faces.uvs.is_some());
         Ok(Material { texture, stops: self.marks.stops, visible: self.marks.visible, ..material })
     }
+}
+
+/// The least and the greatest corner of a mesh, as the file states them.
+pub(super) fn bounds(container: &Container, mesh: Index<Mesh>) -> Result<[Vec3; 2], DocumentError> {
+    let (root, mut bounds) = (&container.root, [Vec3::MAX, Vec3::MIN]);
+    let primitives = find(&root.meshes, mesh)?.primitives.iter();
+    for &index in
+        primitives.flat_map(|primitive| primitive.attributes.get(&Valid(Semantic::Positions)))
+    {
+        let positions = find(&root.accessors, index)?;
+        for corner in [&positions.min, &positions.max].into_iter().flatten() {
+            let corner = Vec3::deserialize(corner).map_err(super::damaged)?;
+            bounds = [bounds[0].min(corner), bounds[1].max(corner)];
+        }
+    }
+    Ok(bounds)
 }
 
 /// A primitive that has some.

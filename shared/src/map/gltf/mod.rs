@@ -1,4 +1,4 @@
-//! Imports glTF: walks a model's scene, and adds its meshes, spawns and targets to a draft.
+//! Imports glTF: walks a model's scene, and adds its meshes and its named objects to a draft.
 //!
 //! The `gltf` crate parses the file. Its readers and validation trust indices and offsets, and
 //! panic on bad ones, so everything is looked up here. Lamps, cameras and animations are left out.
@@ -11,7 +11,7 @@ mod role;
 
 use std::collections::BTreeMap;
 
-use glam::{Affine3A, Mat4, Quat, Vec3, Vec4Swizzles};
+use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, Vec4Swizzles};
 use gltf::json::{Index, Node};
 
 use self::container::Container;
@@ -19,11 +19,14 @@ pub(super) use self::role::Marks;
 use self::role::Role;
 use super::bundle::Source;
 use super::draft::{Budget, Draft};
-use super::{Rail, Spawn, Target, yaw_of};
+use super::{Lens, Rail, Screen, Spawn, Stock, Target, yaw_of};
 use crate::document::{DocumentError, refuse};
 
 /// The deepest that objects nest.
 const MAX_DEPTH: usize = 256;
+/// Of those that have no mesh, before their scale, in metres.
+const MIRROR_SIZE_M: Vec2 = Vec2::new(1.2, 2.0);
+const MONITOR_SIZE_M: Vec2 = Vec2::new(1.6, 0.9);
 
 pub(super) struct Model {
     container: Container,
@@ -66,6 +69,10 @@ impl Model {
             let (at, node) =
                 (placement.translation.into(), &self.container.root.nodes[object.node]);
             let yaw = yaw_of(placement.transform_vector3(Vec3::NEG_Z));
+            let named = |error| DocumentError(format!("{label}: {error}"));
+            if let Role::Stock(Stock::Radio) = object.role {
+                draft.add_radio(label, at)?;
+            }
             match (object.role, node.mesh) {
                 (Role::Spawn, _) => draft.add_spawn(label.clone(), Spawn { at, yaw })?,
                 (Role::Target { kind, rail_m, speed }, _) => {
@@ -73,18 +80,49 @@ impl Model {
                     let rail = (rail_m != 0.0).then_some(Rail { to, speed });
                     draft.add_target(label, Target { kind, at, yaw, rail })?;
                 }
-                (Role::Scenery, Some(mesh)) => {
-                    let named = |error| DocumentError(format!("{label}: {error}"));
+                (Role::Mirror, _) => {
+                    let glass = self.screen(node, placement, MIRROR_SIZE_M).map_err(named)?;
+                    draft.add_mirror(label, glass)?;
+                }
+                (Role::Monitor, _) => {
+                    let screen = self.screen(node, placement, MONITOR_SIZE_M).map_err(named)?;
+                    draft.add_monitor(label, screen, self.camera(node, placement))?;
+                }
+                (Role::Stock(stock), None) if node.children.iter().all(Vec::is_empty) => {
+                    draft.add_stock(stock, placement);
+                }
+                (Role::Scenery | Role::Stock(_), Some(mesh)) => {
                     for instance in instances(&self.container, node, draft).map_err(named)? {
                         let (placement, marks) = (placement * instance, marks.and(object.marks));
                         let copy = mesh::Copy { mesh, placement, marks, label };
                         copy.add(&self.container, &mut self.pieces, draft)?;
                     }
                 }
-                (Role::Scenery, None) => {}
+                (Role::Scenery | Role::Stock(_), None) => {}
             }
         }
         Ok(())
+    }
+
+    /// The broad face of the node's mesh, or else one of the `usual` size on its origin.
+    fn screen(
+        &self,
+        node: &Node,
+        placement: Affine3A,
+        usual: Vec2,
+    ) -> Result<Screen, DocumentError> {
+        let bounds = node.mesh.map(|mesh| mesh::bounds(&self.container, mesh)).transpose()?;
+        Ok(bounds.map_or(Screen::standing(placement, usual), |b| Screen::on_box(placement, b)))
+    }
+
+    /// The node's child whose name starts with `camera`.
+    fn camera(&self, node: &Node, placement: Affine3A) -> Option<Lens> {
+        let nodes = &self.container.root.nodes;
+        let mut children = node.children.iter().flatten().flat_map(|&child| find(nodes, child));
+        let is_camera =
+            |child: &&Node| role::words(child.name.as_deref()).starts_with(&["camera".into()]);
+        let place = placement * placement_of(children.find(is_camera)?);
+        Some(Lens::towards(place.translation.into(), place.transform_vector3(Vec3::NEG_Z)))
     }
 }
 

@@ -7,8 +7,9 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::document::likely;
-use crate::map::{Stops, TargetKind};
+use crate::map::{Stock, Stops, TargetKind};
 
+const KINDS: [&str; 7] = ["spawn", "target", "mirror", "monitor", "radio", "tree", "scenery"];
 const KEYS: [&str; 6] = ["kind", "shape", "rail", "speed", "stops", "visible"];
 /// Of a target on a rail, in metres a second.
 const USUAL_SPEED: f32 = 2.5;
@@ -17,6 +18,10 @@ const USUAL_SPEED: f32 = 2.5;
 pub(super) enum Role {
     Scenery,
     Spawn,
+    Mirror,
+    Monitor,
+    /// The built-in model stands in for an object that has none of its own.
+    Stock(Stock),
     /// Its rail runs along its own X axis.
     Target {
         kind: TargetKind,
@@ -40,7 +45,7 @@ impl Default for Marks {
 
 impl Marks {
     pub(super) fn and(self, other: Self) -> Self {
-        Self { stops: self.stops.max(other.stops), visible: self.visible && other.visible }
+        Self { stops: self.stops.and(other.stops), visible: self.visible && other.visible }
     }
 }
 
@@ -83,10 +88,20 @@ fn switch(value: &Value) -> Option<bool> {
     value.as_bool().or_else(|| value.as_f64().map(|number| number != 0.0)).or_else(typed)
 }
 
+/// A name's words, in lower case. One ends at anything that is not a letter.
+pub(super) fn words(name: Option<&str>) -> Vec<String> {
+    let parts = name.unwrap_or_default().split(|c: char| !c.is_alphabetic());
+    parts.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+}
+
+/// The first of `words` that is a `T`.
+pub(super) fn named<T: DeserializeOwned>(words: &[String]) -> Option<T> {
+    words.iter().find_map(|part| word(&part.as_str().into()))
+}
+
 pub(super) fn of(node: &Node, warn: impl FnMut(String)) -> (Role, Marks) {
-    let name = node.name.as_deref().unwrap_or_default().to_lowercase();
-    let words: Vec<_> =
-        name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+    let words = words(node.name.as_deref());
+    let has = |wanted: &str| words.iter().any(|word| word == wanted);
     let extras = node
         .extras
         .as_ref()
@@ -98,15 +113,16 @@ pub(super) fn of(node: &Node, warn: impl FnMut(String)) -> (Role, Marks) {
         .collect();
     let mut properties = Properties { all, warn };
 
-    let known = |value: &Value| {
-        word::<String>(value).filter(|kind| ["spawn", "target", "scenery"].contains(&kind.as_str()))
-    };
-    let kind = properties.take("kind", "spawn, target or scenery", known);
-    let role = match kind.as_deref().or(words.first().copied()) {
+    let known = |value: &Value| word::<String>(value).filter(|kind| KINDS.contains(&kind.as_str()));
+    let kind = properties.take("kind", &format!("one of {}", KINDS.join(", ")), known);
+    let role = match kind.as_ref().or(words.first()).map(String::as_str) {
         Some("spawn") => Role::Spawn,
+        Some("mirror") => Role::Mirror,
+        Some("monitor") => Role::Monitor,
+        Some("radio") => Role::Stock(Stock::Radio),
+        Some("tree") => Role::Stock(Stock::Tree),
         Some("target") => {
-            let named = || words.iter().find_map(|&part| word(&part.into()));
-            let kind = properties.take("shape", "silhouette, box or paper", word).or_else(named);
+            let kind = properties.take("shape", "silhouette, box or paper", word).or(named(&words));
             let rail_m =
                 properties.take("rail", "metres, from -200 to 200", number(-200.0..=200.0));
             let speed =
@@ -119,12 +135,14 @@ pub(super) fn of(node: &Node, warn: impl FnMut(String)) -> (Role, Marks) {
         }
         _ => Role::Scenery,
     };
-    let by_name = [("nocollide", Stops::Nothing), ("playersonly", Stops::Players)];
-    let named = by_name.into_iter().find(|(mark, _)| words.contains(mark)).map(|(_, stops)| stops);
-    let stops = properties.take("stops", "everything, players or nothing", word).or(named);
-    let visible = properties
-        .take("visible", "true or false", switch)
-        .unwrap_or(!words.contains(&"invisible"));
+    let by_name = [
+        ("nocollide", Stops::Nothing),
+        ("playersonly", Stops::Players),
+        ("bulletsonly", Stops::Bullets),
+    ];
+    let named = by_name.into_iter().find(|(mark, _)| has(mark)).map(|(_, stops)| stops);
+    let stops = properties.take("stops", "everything, players, bullets or nothing", word).or(named);
+    let visible = properties.take("visible", "true or false", switch).unwrap_or(!has("invisible"));
 
     // Add-ons leave properties of their own on scenery, so there only a likely typo is reported.
     for key in properties.all.keys().filter(|key| key.len() < 64) {
@@ -135,7 +153,7 @@ pub(super) fn of(node: &Node, warn: impl FnMut(String)) -> (Role, Marks) {
             Some(meant) => {
                 (properties.warn)(format!("unknown key `{key}`: did you mean `{meant}`?"))
             }
-            None if !matches!(role, Role::Scenery) => {
+            None if !matches!(role, Role::Scenery | Role::Stock(_)) => {
                 (properties.warn)(format!("unknown key `{key}`"))
             }
             None => {}
