@@ -1,151 +1,140 @@
-//! Draws the other players. Each limb is its own hitbox, so what is drawn is what is hit.
+//! Draws the players: a skin on the very bones that carry their hitboxes. The player's own shows
+//! only in mirrors and on monitors.
 
 use std::collections::BTreeMap;
-use std::f32::consts::FRAC_PI_2;
 
+use bevy::camera::primitives::Aabb;
+use bevy::camera::visibility::NoAutoAabb;
 use bevy::light::NotShadowCaster;
+use bevy::mesh::skinning::SkinnedMesh;
 use bevy::prelude::*;
-use holdover_shared::map::{Ray, facing};
+use holdover_shared::map::Ray;
 use holdover_shared::protocol::Figure;
-use holdover_shared::sim::hitbox::{self, LIMB_COUNT};
+use holdover_shared::sim::skeleton::{self, BONE_COUNT, RIGHT_HAND};
 use holdover_shared::sim::{PlayerId, Pose};
 
-use crate::palette::{BLUE, INK, PAPER, STEEL};
-use crate::render::{Kit, Materials};
+use crate::models::{Bones, SoldierModel, WeaponModel, blend, transform};
+use crate::palette::livery;
+use crate::render::{Audience, Materials, livery_tag, shown};
+use crate::settings::{Effect, Settings};
 use crate::state::{Frame, Seen};
-use crate::weapon::{GRIPS, MUZZLE, WeaponModel};
 
-/// How long the dead take to fall, in seconds.
-const FALL_S: f32 = 0.55;
-/// How long a muzzle flash lasts, in seconds.
-pub(crate) const FLASH_S: f32 = 0.035;
-
-/// Another player has fired. Their spread is not known, so the ray is their aim from the muzzle.
-#[derive(Message)]
-pub(crate) struct Fired {
-    pub(crate) shooter: PlayerId,
-    pub(crate) ray: Ray,
-}
+/// Where the right hand holds a weapon's grip, from its bone.
+const GRIP: Vec3 = Vec3::new(-0.025, 0.0, -0.005);
+/// How long the last living pose takes to give way to the fall, in seconds.
+const SLUMP_S: f32 = 0.3;
+/// A body, standing or fallen, stays this close to its feet, in metres.
+const REACH_M: f32 = 2.2;
+/// A blob shadow's width under the feet, and the height from which there is none, in metres.
+const BLOB_M: (f32, f32) = (1.05, 4.0);
 
 #[derive(Component)]
-struct Avatar {
-    /// As it was last drawn.
-    figure: Figure,
+pub(crate) struct Avatar {
+    pub(crate) bones: [Entity; BONE_COUNT],
+    pub(crate) weapon: Entity,
+    blob: Entity,
     dead_for: f32,
-    flash_left: f32,
-    limbs: [Entity; LIMB_COUNT],
-    weapon: Entity,
-    flash: Entity,
 }
+
+#[derive(Default, Deref, Resource)]
+pub(crate) struct Avatars(BTreeMap<PlayerId, Entity>);
 
 #[derive(Resource)]
-struct LimbModels([Handle<Mesh>; LIMB_COUNT]);
+struct BlobModel(Handle<Mesh>);
 
 pub(crate) fn plugin(app: &mut App) {
-    let limbs = hitbox::limbs(&Pose::default());
-    let models =
-        std::array::from_fn(|index| app.world_mut().add_asset(limb_model(index, &limbs[index])));
-    app.insert_resource(LimbModels(models))
-        .add_message::<Fired>()
-        .add_systems(Update, (come_and_go, pose).chain().in_set(Frame::Draw));
-}
-
-/// Along Y, facing -Z. Trim stands out from the hitbox by a centimetre at most.
-fn limb_model(index: usize, limb: &hitbox::Limb) -> Mesh {
-    let end = Vec3::Y * limb.from.distance(limb.to) / 2.0;
-    let (radius, mut kit) = (limb.radius, Kit::default());
-    let color = match index {
-        0 => PAPER,
-        3 | 8..=11 => BLUE.darker(0.09),
-        _ => BLUE,
-    };
-    kit.capsule(-end, end, radius, color);
-    match index {
-        0 => kit.capsule(Vec3::new(-0.045, 0.0, -0.075), Vec3::new(0.045, 0.0, -0.075), 0.048, INK),
-        1 => kit
-            .tube(-end * 1.25, -end * 0.85, radius + 0.004, INK)
-            .block([0.0, 0.04, -0.14], [0.2, 0.2, 0.085], STEEL)
-            .block([0.0, 0.04, 0.14], [0.2, 0.26, 0.085], STEEL),
-        5 | 7 => kit.capsule(end * 0.7, end, radius + 0.003, INK),
-        9 | 11 => kit.capsule(end * 0.45, end, radius + 0.004, INK),
-        _ => &mut kit,
-    }
-    .build()
+    let square = app.world_mut().add_asset(Plane3d::new(Vec3::Y, Vec2::splat(0.5)));
+    app.insert_resource(BlobModel(square))
+        .init_resource::<Avatars>()
+        .add_systems(Update, (come_and_go, pose, lay_blobs).chain().in_set(Frame::Draw));
 }
 
 fn come_and_go(
     mut commands: Commands,
     seen: Res<Seen>,
-    avatars: Query<(Entity, &Avatar)>,
-    (limb_models, weapon_model, materials): (Res<LimbModels>, Res<WeaponModel>, Res<Materials>),
+    mut avatars: ResMut<Avatars>,
+    (soldier, weapon): (Res<SoldierModel>, Res<WeaponModel>),
+    (square, materials): (Res<BlobModel>, Res<Materials>),
 ) {
-    let mut drawn: BTreeMap<_, _> =
-        avatars.iter().map(|(entity, avatar)| (avatar.figure.id, entity)).collect();
-    for &figure in seen.others().filter(|figure| drawn.remove(&figure.id).is_none()) {
-        let root = commands.spawn((Transform::default(), Visibility::default())).id();
-        let mut part = |mesh: &Handle<Mesh>, parent| {
-            commands
-                .spawn((
-                    Mesh3d(mesh.clone()),
-                    MeshMaterial3d(materials.paint.clone()),
-                    ChildOf(parent),
-                ))
-                .id()
+    let mut gone = std::mem::take(&mut avatars.0);
+    for Figure { id, alive, .. } in seen.figures() {
+        let spawn = || {
+            let layers = if id == seen.me { Audience::Feeds } else { Audience::All }.layers();
+            let paint =
+                (MeshMaterial3d(materials.livery.clone()), livery_tag(livery(id)), layers.clone());
+            let bounds = Aabb::from_min_max(Vec3::splat(-REACH_M), Vec3::splat(REACH_M));
+            let root = commands
+                .spawn((Mesh3d(soldier.skin.clone()), paint.clone(), bounds, NoAutoAabb))
+                .id();
+            let bone = |_| {
+                commands.spawn((Transform::default(), Visibility::default(), ChildOf(root))).id()
+            };
+            let bones: [_; BONE_COUNT] = std::array::from_fn(bone);
+            let held =
+                (Transform::from_translation(GRIP - weapon.grip), ChildOf(bones[RIGHT_HAND]));
+            let weapon = commands.spawn((Mesh3d(weapon.far.clone()), paint, held)).id();
+            let blob =
+                (Mesh3d(square.0.clone()), MeshMaterial3d(materials.blob.clone()), NotShadowCaster);
+            let blob = commands.spawn((blob, layers, ChildOf(root))).id();
+
+            let joints = soldier.joints.iter().map(|&bone| bones[bone]).collect();
+            let skin = SkinnedMesh { inverse_bindposes: soldier.unbind.clone(), joints };
+            let dead_for = if alive { 0.0 } else { soldier.death.seconds() };
+            commands.entity(root).insert((skin, Avatar { bones, weapon, blob, dead_for })).id()
         };
-        let limbs = limb_models.0.each_ref().map(|mesh| part(mesh, root));
-        let weapon = part(&weapon_model.body, root);
-        part(&weapon_model.magazine, weapon);
-        let flash = part(&weapon_model.flash, weapon);
-        let glow = MeshMaterial3d(materials.glow.clone());
-        commands.entity(flash).insert((glow, NotShadowCaster, Transform::from_translation(MUZZLE)));
-        let dead_for = if figure.alive { 0.0 } else { FALL_S };
-        commands.entity(root).insert(Avatar {
-            figure,
-            dead_for,
-            flash_left: 0.0,
-            limbs,
-            weapon,
-            flash,
-        });
+        avatars.0.insert(id, gone.remove(&id).unwrap_or_else(spawn));
     }
-    drawn.into_values().for_each(|gone| commands.entity(gone).despawn());
+    gone.into_values().for_each(|entity| commands.entity(entity).despawn());
 }
 
 fn pose(
-    seen: Res<Seen>,
-    time: Res<Time>,
+    (seen, time, soldier, index): (Res<Seen>, Res<Time>, Res<SoldierModel>, Res<Avatars>),
     mut avatars: Query<(&mut Avatar, &mut Transform)>,
-    mut parts: Query<(&mut Transform, &mut Visibility), Without<Avatar>>,
-    mut fired: MessageWriter<Fired>,
+    mut joints: Query<&mut Transform, Without<Avatar>>,
 ) -> Result {
-    for (mut avatar, mut root) in &mut avatars {
-        let Some(&figure) = seen.scene.figure(avatar.figure.id) else { continue };
-        let last = std::mem::replace(&mut avatar.figure, figure);
-        avatar.dead_for = if figure.alive { 0.0 } else { avatar.dead_for + time.delta_secs() };
-        let fallen = EaseFunction::QuadraticIn.sample_clamped(avatar.dead_for / FALL_S);
-        root.translation = figure.pose.feet + Vec3::Y * 0.16 * fallen;
-        root.rotation = facing(Vec2::new(figure.pose.yaw, FRAC_PI_2 * fallen));
-
-        // The same pose, at the origin and facing -Z. The dead let their arms drop.
-        let Pose { yaw, pitch, heading, .. } = figure.pose;
-        let (pitch, heading) = (pitch.lerp(-1.3, fallen), heading - yaw);
-        let local = Pose { feet: Vec3::ZERO, yaw: 0.0, pitch, heading, ..figure.pose };
-        for (&entity, limb) in avatar.limbs.iter().zip(hitbox::limbs(&local)) {
-            *parts.get_mut(entity)?.0 = Kit::along(limb.from, limb.to);
+    for Figure { id, alive, pose, .. } in seen.figures() {
+        let (mut avatar, mut root) = avatars.get_mut(index[&id])?;
+        *root = transform(skeleton::placement(&pose));
+        avatar.dead_for = if alive { 0.0 } else { avatar.dead_for + time.delta_secs() };
+        // Each player breathes in their own time.
+        let breath =
+            (time.elapsed_secs_f64() + f64::from(id.0) * 0.7) % f64::from(soldier.idle.seconds());
+        let mut bones = breathing(&pose, &soldier.idle.at(breath as f32));
+        if !alive {
+            let slump = EaseFunction::SmoothStep.sample_clamped(avatar.dead_for / SLUMP_S);
+            bones = blend(&bones, &soldier.death.at(avatar.dead_for), slump);
         }
-        let aim = Quat::from_rotation_x(pitch);
-        let weapon =
-            Transform::from_translation(hitbox::grip(&local) - aim * GRIPS[0]).with_rotation(aim);
-        *parts.get_mut(avatar.weapon)?.0 = weapon;
-
-        avatar.flash_left -= time.delta_secs();
-        if figure.life == last.life && figure.shots != last.shots {
-            avatar.flash_left = FLASH_S;
-            let held = *root * weapon;
-            let ray = Ray { origin: held * MUZZLE, direction: held.forward().into() };
-            fired.write(Fired { shooter: figure.id, ray });
+        for (&joint, bone) in avatar.bones.iter().zip(bones) {
+            *joints.get_mut(joint)? = bone;
         }
-        parts.get_mut(avatar.flash)?.1.set_if_neq(crate::render::shown(avatar.flash_left > 0.0));
+    }
+    Ok(())
+}
+
+fn breathing(pose: &Pose, offsets: &Bones) -> Bones {
+    let bones = skeleton::bones(pose);
+    std::array::from_fn(|bone| transform(bones[bone]) * offsets[bone])
+}
+
+/// With shadows off, a dark spot on the ground still tells where a player stands.
+fn lay_blobs(
+    (seen, settings): (Res<Seen>, Res<Settings>),
+    avatars: Query<(&Avatar, &Transform)>,
+    mut blobs: Query<(&mut Transform, &mut Visibility), Without<Avatar>>,
+) -> Result {
+    for (avatar, root) in &avatars {
+        let (mut place, mut visibility) = blobs.get_mut(avatar.blob)?;
+        let down = Ray { origin: root.translation + Vec3::Y * 0.3, direction: Vec3::NEG_Y };
+        let wanted = !settings.graphics.has(Effect::Shadows);
+        let ground = wanted.then(|| seen.rules.map.collision.cast(down, BLOB_M.1)).flatten();
+        visibility.set_if_neq(shown(ground.is_some()));
+        if let Some((drop, normal)) = ground {
+            *place = Transform {
+                translation: Vec3::Y * (0.31 - drop),
+                rotation: Quat::from_rotation_arc(Vec3::Y, root.rotation.inverse() * normal),
+                scale: Vec3::splat(BLOB_M.0 * (1.0 - drop / BLOB_M.1)),
+            };
+        }
     }
     Ok(())
 }

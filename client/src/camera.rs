@@ -1,14 +1,8 @@
 //! The camera stands at the view's eye and looks along its aim, so the crosshair never lies.
 
-use bevy::anti_alias::smaa::Smaa;
-use bevy::camera::Hdr;
-use bevy::core_pipeline::prepass::DepthPrepass;
-use bevy::core_pipeline::tonemapping::Tonemapping;
-use bevy::pbr::ScreenSpaceTransmission;
 use bevy::prelude::*;
-use bevy::render::view::{ColorGrading, ColorGradingGlobal};
 
-use crate::render::NEAR_M;
+use crate::render::{Audience, FAR_M, NEAR_M, make_camera};
 use crate::state::{Frame, Seen};
 
 /// Across the screen, from the hip. The iron sights halve it.
@@ -16,7 +10,7 @@ pub(crate) const FIELD_OF_VIEW_DEGREES: f32 = 90.0;
 /// How far the eye of the dead sinks, in metres, and how long that takes, in seconds.
 const COLLAPSE: (f32, f32) = (0.75, 0.5);
 
-/// The one camera. Until [`Frame::Camera`] has run, it is where the last frame left it.
+/// The player's camera. Until [`Frame::Camera`] has run, it is where the last frame left it.
 #[derive(Component)]
 pub(crate) struct Eye {
     /// The tangent of half the field of view across the screen.
@@ -28,21 +22,10 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 fn spawn(mut commands: Commands) {
-    let lens = PerspectiveProjection { near: NEAR_M, far: 5000.0, ..default() };
-    let lens =
-        PerspectiveProjection { near_clip_plane: Vec4::new(0.0, 0.0, -1.0, -NEAR_M), ..lens };
-    let grading = ColorGradingGlobal { exposure: 0.1, post_saturation: 1.12, ..default() };
-    commands
-        .spawn((
-            Eye { tangent: 1.0 },
-            Camera3d::default(),
-            Projection::Perspective(lens),
-            IsDefaultUiCamera,
-            (Hdr, Msaa::Off, DepthPrepass, Smaa::default(), Tonemapping::TonyMcMapface),
-            ColorGrading { global: grading, ..default() },
-        ))
-        // Without it Bevy leaves the transmissive phase alone, and `render::stencil` draws it.
-        .remove::<ScreenSpaceTransmission>();
+    let near_clip_plane = Vec4::new(0.0, 0.0, -1.0, -NEAR_M);
+    let lens = PerspectiveProjection { near: NEAR_M, far: FAR_M, near_clip_plane, ..default() };
+    let eye = (Eye { tangent: 1.0 }, Projection::Perspective(lens), IsDefaultUiCamera);
+    make_camera(&mut commands.spawn(eye), Audience::Eye);
 }
 
 /// How far the sights are raised, eased so that the move starts and ends softly.

@@ -10,7 +10,7 @@ use holdover_shared::protocol::Hello;
 use holdover_shared::quic::Address;
 
 use crate::net::Session;
-use crate::screenshot::Screenshot;
+use crate::screenshot::{Benchmark, Screenshot};
 use crate::settings::Settings;
 
 const EXAMPLES: &str = "\
@@ -19,7 +19,8 @@ Examples:
   holdover --solo --rtt 150 --loss 5           the same on a bad link
   holdover --solo --map yard.glb --watch       a map, as you make it
   holdover --connect 192.0.2.7 --name Ada      someone's server
-  holdover screenshot --view sun --out sun.png";
+  holdover screenshot --view sun --out sun.png
+  holdover benchmark --size 1920x1080          what each effect costs";
 
 /// A multiplayer first-person shooter.
 #[derive(Parser)]
@@ -50,6 +51,9 @@ enum Command {
     /// Renders one picture, without a window
     #[command(after_help = EXAMPLES)]
     Screenshot(Screenshot),
+    /// Times a frame with each graphics preset and each effect, without a window
+    #[command(after_help = EXAMPLES)]
+    Benchmark(Benchmark),
 }
 
 #[derive(Args)]
@@ -99,6 +103,7 @@ pub(crate) fn run() -> Result<()> {
     };
     match command {
         Some(Command::Screenshot(screenshot)) => screenshot.take(session, settings),
+        Some(Command::Benchmark(benchmark)) => benchmark.run(session, settings),
         None => crate::game::play(session, settings),
     }
 }

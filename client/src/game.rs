@@ -14,10 +14,12 @@ use bevy::winit::WinitSettings;
 use crate::net::Session;
 use crate::settings::Settings;
 use crate::{
-    avatars, camera, effects, input, level, net, render, state, targets, ui, viewmodel, weapon,
+    audio, avatars, camera, effects, happenings, input, level, models, net, particles, render,
+    state, targets, ui, viewmodel,
 };
 
-/// What the game uses of Bevy. Pipelined rendering would add a frame of input lag.
+/// What the game uses of Bevy. Pipelined rendering would add a frame of input lag, and `audio`
+/// opens the sound device only for a game in a window.
 pub(crate) fn engine() -> PluginGroupBuilder {
     DefaultPlugins
         .set(LogPlugin {
@@ -32,20 +34,9 @@ pub(crate) fn engine() -> PluginGroupBuilder {
 
 /// Everything that draws. It needs the settings.
 pub(crate) fn presentation(app: &mut App) {
-    app.add_plugins((
-        state::plugin,
-        render::plugin,
-        camera::plugin,
-        level::plugin,
-        targets::plugin,
-    ))
-    .add_plugins((
-        weapon::plugin,
-        avatars::plugin,
-        viewmodel::plugin,
-        effects::plugin,
-        ui::plugin,
-    ));
+    app.add_plugins((state::plugin, render::plugin, happenings::plugin, camera::plugin))
+        .add_plugins((level::plugin, targets::plugin, models::plugin, avatars::plugin))
+        .add_plugins((viewmodel::plugin, effects::plugin, particles::plugin, ui::plugin));
 }
 
 pub(crate) fn play(session: Session, settings: Settings) -> Result<()> {
@@ -67,7 +58,7 @@ pub(crate) fn play(session: Session, settings: Settings) -> Result<()> {
         .insert_resource(WinitSettings::continuous())
         .insert_resource(settings)
         .insert_non_send(session)
-        .add_plugins((presentation, net::plugin, input::plugin))
+        .add_plugins((presentation, net::plugin, input::plugin, audio::plugin))
         .run();
     ensure!(exit.is_success(), "the game ended for the reason above");
     Ok(())

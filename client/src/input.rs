@@ -9,8 +9,8 @@ use holdover_shared::sim::Buttons;
 use holdover_shared::text::MAX_LINE_CHARS;
 
 use crate::net::Outgoing;
-use crate::settings::Settings;
-use crate::state::{Focus, Frame, Seen};
+use crate::settings::{Effect, Preset, Settings};
+use crate::state::{Focus, Frame, Seen, Tuning};
 
 /// The turn for one count of the mouse at a sensitivity of 1, as in most shooters.
 const DEGREES_PER_COUNT: f32 = 0.022;
@@ -31,9 +31,16 @@ const WALK: [(KeyCode, Vec2); 4] = [
     (KeyCode::KeyD, Vec2::X),
 ];
 
+/// In the order of [`Effect::ALL`].
+#[rustfmt::skip]
+const SWITCHES: [KeyCode; Effect::ALL.len()] = [
+    KeyCode::Digit1, KeyCode::Digit2, KeyCode::Digit3, KeyCode::Digit4, KeyCode::Digit5,
+    KeyCode::Digit6, KeyCode::Digit7, KeyCode::Digit8, KeyCode::Digit9,
+];
+
 pub(crate) fn plugin(app: &mut App) {
     let playing = resource_equals(Focus::Playing).and_then(resource_exists::<Seen>);
-    let systems = (follow_keys, follow_pointer, steer.run_if(playing), hold_pointer);
+    let systems = (follow_keys, follow_pointer, (steer, tune).run_if(playing), hold_pointer);
     app.add_systems(Update, systems.chain().in_set(Frame::Input));
 }
 
@@ -93,6 +100,7 @@ fn steer(
     seen: Res<Seen>,
     mut outgoing: ResMut<Outgoing>,
 ) {
+    outgoing.radio = keys.just_pressed(KeyCode::KeyE).then(|| seen.radio_in_reach()).flatten();
     let intent = &mut outgoing.intent;
     // Behind the sights the view is half as wide, and so is a turn.
     let degrees = DEGREES_PER_COUNT * settings.input.sensitivity * (1.0 - seen.sights / 2.0);
@@ -104,6 +112,23 @@ fn steer(
     for (button, held, pressed) in keys.into_iter().chain(clicks) {
         intent.held = intent.held | button.when(held);
         intent.pressed = intent.pressed | button.when(pressed);
+    }
+}
+
+fn tune(
+    keys: Res<ButtonInput<KeyCode>>,
+    mut tuning: ResMut<Tuning>,
+    mut settings: ResMut<Settings>,
+) {
+    tuning.0 ^= keys.just_pressed(KeyCode::F2);
+    let (graphics, pressed) = (settings.graphics, |key| tuning.0 && keys.just_pressed(key));
+    for (_, (effect, ..)) in SWITCHES.into_iter().zip(Effect::ALL).filter(|&(key, _)| pressed(key))
+    {
+        settings.graphics.switch(effect, !graphics.has(effect));
+    }
+    if pressed(KeyCode::Digit0) {
+        settings.graphics =
+            Preset::ALL[(graphics.preset() as usize + 1) % Preset::ALL.len()].into();
     }
 }
 

@@ -14,19 +14,25 @@ mod net;
 
 mod input;
 
+mod happenings;
+
 mod camera;
 
 mod level;
 
 mod targets;
 
-mod weapon;
+mod models;
 
 mod avatars;
 
 mod viewmodel;
 
 mod effects;
+
+mod particles;
+
+mod audio;
 
 mod ui;
 

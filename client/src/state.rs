@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use holdover_shared::map::Map;
-use holdover_shared::protocol::Goodbye;
+use holdover_shared::protocol::{Figure, Goodbye};
 use holdover_shared::replica::{Event, Shot, Stats};
-use holdover_shared::sim::PlayerId;
+use holdover_shared::sim::{Buttons, PlayerId, Pose};
 use holdover_shared::view::View;
 
 /// Inside `Update`.
@@ -20,6 +20,8 @@ pub(crate) enum Frame {
     Camera,
     Viewmodel,
     Draw,
+    /// What needs everything else in its place: particles and sound.
+    Effects,
 }
 
 /// It belongs to one map, and goes with it.
@@ -37,6 +39,7 @@ pub(crate) struct Seen {
     pub(crate) view: Arc<View>,
     /// Since the last frame.
     pub(crate) events: Vec<Event>,
+    pub(crate) pressed: Buttons,
     pub(crate) stats: Stats,
 }
 
@@ -49,10 +52,29 @@ impl Seen {
         })
     }
 
+    /// Everyone. The player's own figure is where the camera is, not where the server last had it.
+    pub(crate) fn figures(&self) -> impl Iterator<Item = Figure> {
+        let (state, aim) = (&self.state, self.sight.aim.angles());
+        let feet = self.camera.with_y(state.body.feet.y);
+        let pose = Pose { feet, yaw: aim.x, pitch: aim.y, ..Pose::of(state) };
+        let own = Figure { id: self.me, life: state.life, alive: state.alive, pose, shots: 0 };
+        self.others().copied().chain([own])
+    }
+
+    /// Drops what happened in this frame, so that it is not acted on twice.
+    pub(crate) fn forget(&mut self) {
+        self.events.clear();
+        self.pressed = Buttons::NONE;
+    }
+
     pub(crate) fn name(&self, id: PlayerId) -> &str {
         self.standings.get(&id).map_or("Someone", |standing| &standing.name)
     }
 }
+
+/// Whether the number keys switch effects, with their card on show.
+#[derive(Default, Resource)]
+pub(crate) struct Tuning(pub(crate) bool);
 
 /// What the keyboard and mouse are doing.
 #[derive(Clone, Debug, Default, PartialEq, Resource)]
@@ -67,8 +89,15 @@ pub(crate) enum Focus {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    let drawing = (Frame::Level.run_if(map_changed), Frame::Camera, Frame::Viewmodel, Frame::Draw);
+    let drawing = (
+        Frame::Level.run_if(map_changed),
+        Frame::Camera,
+        Frame::Viewmodel,
+        Frame::Draw,
+        Frame::Effects,
+    );
     app.init_resource::<Focus>()
+        .init_resource::<Tuning>()
         .init_resource::<Download>()
         .configure_sets(
             Update,

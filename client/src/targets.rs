@@ -1,77 +1,78 @@
 //! Draws each target from the very triangles that bullets are tested against.
 
 use bevy::prelude::*;
-use holdover_shared::map::TargetKind;
-use holdover_shared::sim::Zone;
-use holdover_shared::sim::target::{self, BOX_SIZE_M, PAPER_RINGS_M, PAPER_SIZE_M, PLATE_DEPTH_M};
+use holdover_shared::map::{Pattern, TargetKind, Triangle};
+use holdover_shared::sim::target::{self, BOX_SIZE_M, PAPER_SIZE_M};
 
-use crate::palette::{BRASS, INK, ORANGE, PAPER};
-use crate::render::{Kit, Materials};
+use crate::render::{Materials, SurfaceMaterial, built_in_picture, triangle_list};
 use crate::state::{Frame, Scenery, Seen};
 
-/// How far print lies off the face that it is on, in metres. Holes lie farther off.
-const PRINT_M: f32 = 0.001;
+/// Each kind's printed face, and how much that covers, in metres from the middle of its lower edge.
+const PRINTS: [(TargetKind, &[u8], Vec2); 3] = [
+    (
+        TargetKind::Silhouette,
+        include_bytes!("../../assets/pictures/silhouette.png"),
+        Vec2::new(0.875, 1.75),
+    ),
+    (TargetKind::Box, include_bytes!("../../assets/pictures/box.png"), Vec2::splat(BOX_SIZE_M)),
+    (
+        TargetKind::Paper,
+        include_bytes!("../../assets/pictures/paper.png"),
+        Vec2::splat(PAPER_SIZE_M),
+    ),
+];
+/// Their paint is fluorescent, so that they stand out in shadow too.
+const GLOW: f32 = 0.12;
 
 /// An index into the map's targets.
 #[derive(Component)]
 pub(crate) struct Target(pub(crate) u8);
 
+#[derive(Resource)]
+struct Models([(Mesh3d, MeshMaterial3d<SurfaceMaterial>); 3]);
+
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Update, spawn.in_set(Frame::Level))
+    let world = app.world_mut();
+    let models = PRINTS.map(|(kind, file, size)| {
+        let print = Some(world.add_asset(built_in_picture(file)));
+        let paint = StandardMaterial {
+            base_color_texture: print.clone(),
+            emissive: LinearRgba::WHITE * GLOW,
+            emissive_texture: print,
+            perceptual_roughness: 0.9,
+            ..default()
+        };
+        let material = world.resource::<Materials>().finish(paint, Pattern::Plain);
+        (Mesh3d(world.add_asset(mesh(kind, size))), MeshMaterial3d(world.add_asset(material)))
+    });
+    app.insert_resource(Models(models))
+        .add_systems(Update, spawn.in_set(Frame::Level))
         .add_systems(Update, place.in_set(Frame::Draw));
 }
 
-fn spawn(
-    mut commands: Commands,
-    seen: Res<Seen>,
-    materials: Res<Materials>,
-    mut meshes: ResMut<Assets<Mesh>>,
-) {
-    let models = [TargetKind::Silhouette, TargetKind::Box, TargetKind::Paper]
-        .map(|kind| meshes.add(model(kind)));
-    for (index, target) in (0..=u8::MAX).zip(&seen.rules.map.targets) {
-        let model = Mesh3d(models[target.kind as usize].clone());
-        commands.spawn((Scenery, Target(index), model, MeshMaterial3d(materials.paint.clone())));
-    }
+fn mesh(kind: TargetKind, print: Vec2) -> Mesh {
+    let faces: Vec<_> = target::faces(kind).iter().map(|face| face.1).collect();
+    let spots = |&[a, b, c]: &Triangle| {
+        let facing = (b - a).cross(c - a).abs().max_position();
+        [a, b, c].map(|at| match (kind, facing) {
+            (TargetKind::Box, 0) => at.zy(),
+            (TargetKind::Box, 1) => at.xz() + Vec2::Y * print.y / 2.0,
+            _ => at.xy(),
+        })
+    };
+    let uvs = faces
+        .iter()
+        .flat_map(spots)
+        .map(|at| Vec2::new(0.5, 1.0) + at / print * Vec2::new(1.0, -1.0));
+    triangle_list(faces.as_flattened().to_vec())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, Vec::from_iter(uvs))
+        .with_computed_flat_normals()
 }
 
-fn model(kind: TargetKind) -> Mesh {
-    let mut kit = Kit::default();
-    for &(zone, triangle) in target::faces(kind) {
-        let color = match (kind, zone) {
-            (TargetKind::Box, _) => BRASS,
-            (TargetKind::Paper, _) => PAPER,
-            (_, Zone::Limb) => ORANGE.darker(0.1),
-            _ => ORANGE,
-        };
-        kit.face(triangle, color);
+fn spawn(mut commands: Commands, seen: Res<Seen>, models: Res<Models>) {
+    for (index, target) in (0..=u8::MAX).zip(&seen.rules.map.targets) {
+        commands.spawn((Scenery, Target(index), models.0[target.kind as usize].clone()));
     }
-    let mut ring = |height: f32, depth: f32, radii: [f32; 2], color| {
-        let place = Transform::from_xyz(0.0, height, depth / 2.0 + PRINT_M);
-        kit.shape(Annulus::new(radii[0], radii[1]), place, color);
-    };
-    match kind {
-        TargetKind::Silhouette => {
-            for (height, radii) in [(1.14, [0.0, 0.045]), (1.14, [0.11, 0.14]), (1.6, [0.0, 0.05])]
-            {
-                ring(height, PLATE_DEPTH_M, radii, PAPER);
-            }
-        }
-        TargetKind::Box => ring(BOX_SIZE_M / 2.0, BOX_SIZE_M, [0.15, 0.2], PAPER),
-        TargetKind::Paper => {
-            let [bullseye, outermost] = PAPER_RINGS_M;
-            ring(PAPER_SIZE_M / 2.0, PLATE_DEPTH_M, [0.0, bullseye], ORANGE);
-            for radius in [1.0, 2.0, 3.0].map(|step| bullseye.lerp(outermost, step / 3.0)) {
-                ring(
-                    PAPER_SIZE_M / 2.0,
-                    PLATE_DEPTH_M,
-                    [radius - 0.012, radius],
-                    INK.lighter(0.12),
-                );
-            }
-        }
-    }
-    kit.build()
 }
 
 fn place(seen: Res<Seen>, mut targets: Query<(&Target, &mut Transform)>) {

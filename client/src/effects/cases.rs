@@ -7,11 +7,10 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::Lifetime;
-use crate::palette::BRASS;
-use crate::render::{Kit, Materials};
+use crate::models::WeaponModel;
+use crate::render::Materials;
 use crate::state::{Frame, Scenery, Seen};
 use crate::viewmodel::Held;
-use crate::weapon::EJECTION_PORT;
 
 /// At the fastest rate of fire that makes 100 at once.
 const LIFETIME_S: f32 = 5.0;
@@ -21,15 +20,9 @@ const SIZE_M: (f32, f32) = (0.014, 0.005);
 /// How far from a wall a case starts, at least, in metres.
 const CLEARANCE_M: f32 = 0.05;
 
-#[derive(Resource)]
-struct CaseModel(Handle<Mesh>);
-
 pub(super) fn plugin(app: &mut App) {
-    let end = Vec3::Y * SIZE_M.0;
-    let model = app.world_mut().add_asset(Kit::default().tube(-end, end, SIZE_M.1, BRASS).build());
     app.add_plugins(RapierPhysicsPlugin::<NoUserData>::default())
         .insert_resource(TimestepMode::Variable { max_dt: 0.05, time_scale: 1.0, substeps: 2 })
-        .insert_resource(CaseModel(model))
         .add_systems(Update, add_level.in_set(Frame::Level))
         .add_systems(Update, eject.in_set(Frame::Draw));
 }
@@ -46,14 +39,14 @@ fn eject(
     mut commands: Commands,
     seen: Res<Seen>,
     held: Res<Held>,
-    model: Res<CaseModel>,
+    model: Res<WeaponModel>,
     materials: Res<Materials>,
 ) {
     for shot in seen.shots() {
         let mut dice = Pcg32::seed_from_u64(shot.id.0 as u64);
         let mut scatter = |size: f32| (Vec3::from_array(dice.random()) - 0.5) * size;
         // The port may be inside a wall. The eye never is.
-        let port = held.0 * EJECTION_PORT;
+        let port = held.place * model.port;
         let (direction, distance) = (port - seen.camera).normalize_and_length();
         let ray = Ray { origin: seen.camera, direction };
         let wall = seen.rules.map.collision.cast(ray, distance + CLEARANCE_M);
@@ -63,8 +56,8 @@ fn eject(
         commands.spawn((
             (
                 Lifetime(LIFETIME_S),
-                Mesh3d(model.0.clone()),
-                MeshMaterial3d(materials.paint.clone()),
+                Mesh3d(model.case.clone()),
+                MeshMaterial3d(materials.livery.clone()),
             ),
             Transform::from_translation(at)
                 .with_rotation(seen.rotation() * Quat::from_rotation_x(1.57)),

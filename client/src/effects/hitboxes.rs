@@ -8,7 +8,6 @@ use holdover_shared::replica::{Event, Shot};
 use holdover_shared::sim::{PlayerId, Pose, hitbox};
 
 use crate::palette::{ORANGE, PAPER, TEAL};
-use crate::render::Kit;
 use crate::settings::Settings;
 use crate::state::{Frame, Seen};
 
@@ -62,8 +61,8 @@ fn draw(seen: Res<Seen>, time: Res<Time>, mut gizmos: Gizmos, mut audits: Local<
 fn outline(gizmos: &mut Gizmos, pose: &Pose, margin: f32, color: Color) {
     for limb in hitbox::limbs(pose) {
         let capsule = Capsule3d::new(limb.radius + margin, limb.from.distance(limb.to));
-        gizmos
-            .primitive_3d(&capsule, Kit::along(limb.from, limb.to).to_isometry(), color)
-            .resolution(4);
+        let turn = Quat::from_rotation_arc(Vec3::Y, (limb.to - limb.from).normalize());
+        let place = Isometry3d::new(limb.from.midpoint(limb.to), turn);
+        gizmos.primitive_3d(&capsule, place, color).resolution(4);
     }
 }

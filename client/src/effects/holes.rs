@@ -10,7 +10,7 @@ use holdover_shared::map::{self, Triangle};
 use holdover_shared::sim::{Anchor, Hole, target};
 use holdover_shared::view::View;
 
-use crate::render::{Kit, Materials};
+use crate::render::{Materials, triangle_list};
 use crate::state::{Frame, Seen};
 use crate::targets::Target;
 
@@ -124,12 +124,9 @@ fn cut(view: &View, hole: &Hole) -> Decal {
 
 /// It starts with a triangle of no area, since a mesh may not be empty.
 fn mesh(decals: &[Decal]) -> Mesh {
-    let (mut kit, mut spots) = (Kit::default(), Vec::new());
-    for &(piece, corners) in
-        [&default()].into_iter().chain(decals.iter().flat_map(|decal| &decal.pieces))
-    {
-        kit.face(piece, Color::WHITE);
-        spots.extend::<[Vec2; 3]>(corners);
-    }
-    kit.build().with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, spots)
+    let pieces = decals.iter().flat_map(|decal| &decal.pieces).copied();
+    let (corners, spots): (Vec<_>, Vec<_>) = [default()].into_iter().chain(pieces).unzip();
+    triangle_list(corners.into_flattened())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, spots.into_flattened())
+        .with_computed_flat_normals()
 }

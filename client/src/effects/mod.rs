@@ -3,7 +3,6 @@
 mod cases;
 mod hitboxes;
 mod holes;
-mod tracers;
 
 use bevy::prelude::*;
 
@@ -14,7 +13,7 @@ use crate::state::Frame;
 struct Lifetime(f32);
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((cases::plugin, hitboxes::plugin, holes::plugin, tracers::plugin))
+    app.add_plugins((cases::plugin, hitboxes::plugin, holes::plugin))
         .add_systems(Update, expire.before(Frame::Draw));
 }
 

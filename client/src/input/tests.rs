@@ -149,3 +149,41 @@ fn f3_shows_the_net_graph() {
     desk.press(KeyCode::F3, Key::F3);
     assert!(desk.app.world().resource::<Settings>().hud.net_graph);
 }
+
+#[test]
+fn number_keys_switch_effects_and_presets_only_while_their_card_is_open() {
+    let mut desk = Desk::new();
+    let mut after = |key_code| {
+        desk.press(key_code, Key::Unidentified(bevy::input::keyboard::NativeKey::Unidentified));
+        desk.app.world_mut().resource_mut::<ButtonInput<KeyCode>>().reset_all();
+        let graphics = desk.app.world().resource::<Settings>().graphics;
+        (graphics.preset(), graphics.has(Effect::Sketch))
+    };
+    assert_eq!([KeyCode::Digit3, KeyCode::F2].map(&mut after), [(Preset::High, false); 2]);
+    assert_eq!(after(KeyCode::Digit3), (Preset::High, true));
+    assert_eq!(after(KeyCode::Digit0), (Preset::Low, false));
+}
+
+#[test]
+fn e_pauses_the_radio_that_is_aimed_at() {
+    let mut desk = Desk::new();
+    let seen = desk.app.world().resource::<Seen>().clone();
+    let radio = seen.rules.map.radios().next().unwrap();
+    let (feet, eye) = (radio.with_y(0.1) + Vec3::Z * 1.2, seen.camera.y - seen.state.body.feet.y);
+    let pitch = (radio.y - feet.y - eye).atan2(1.2).to_degrees();
+    let playing = [90.0, 0.0].map(|yaw| {
+        let aim = holdover_shared::sim::Aim::from_degrees(yaw, pitch);
+        desk.app
+            .world_mut()
+            .non_send_mut::<Session>()
+            .host()
+            .unwrap()
+            .teleport(seen.me, feet, aim, true);
+        desk.frames(20, 60);
+        desk.press(KeyCode::KeyE, Key::Character("e".into()));
+        desk.app.world_mut().resource_mut::<ButtonInput<KeyCode>>().reset_all();
+        desk.frames(20, 60);
+        desk.app.world().resource::<Seen>().tune_played(0).is_some()
+    });
+    assert_eq!(playing, [true, false]);
+}

@@ -15,6 +15,7 @@ use crate::state::{Download, Focus, Frame, Seen};
 pub(crate) struct Outgoing {
     pub(crate) intent: Intent,
     pub(crate) chat: Option<String>,
+    pub(crate) radio: Option<u8>,
 }
 
 /// Needs a [`Session`] as a non-send resource.
@@ -29,13 +30,16 @@ fn exchange(
     mut seen: Option<ResMut<Seen>>,
     settings: Res<Settings>,
 ) {
-    seen.iter_mut().for_each(|seen| seen.events.clear());
+    seen.iter_mut().for_each(|seen| seen.forget());
     if matches!(*focus, Focus::Disconnected(_)) {
         return;
     }
-    let Outgoing { intent, chat } = std::mem::take(&mut *outgoing);
+    let Outgoing { intent, chat, radio } = std::mem::take(&mut *outgoing);
     if let Some(line) = chat {
         session.say(&line);
+    }
+    if let Some(radio) = radio {
+        session.switch_radio(radio);
     }
     session.audit(settings.debug.hitboxes);
     match (session.frame(&intent), seen) {

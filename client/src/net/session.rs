@@ -73,7 +73,7 @@ impl Session {
         self.exchange(intent)?;
         let Some(view) = self.replica.view().cloned() else { return Ok(None) };
         let events = std::iter::from_fn(|| self.replica.poll_event()).collect();
-        Ok(Some(Seen { view, events, stats: *self.replica.stats() }))
+        Ok(Some(Seen { view, events, pressed: intent.pressed, stats: *self.replica.stats() }))
     }
 
     pub(crate) fn download_progress(&self) -> Option<(usize, usize)> {
@@ -82,6 +82,10 @@ impl Session {
 
     pub(crate) fn say(&mut self, line: &str) {
         self.replica.say(line);
+    }
+
+    pub(crate) fn switch_radio(&mut self, index: u8) {
+        self.replica.switch_radio(index);
     }
 
     /// Whether the server should tell which pose it tested each shot against.

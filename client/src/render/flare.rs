@@ -13,9 +13,10 @@ use bevy::render::renderer::{RenderContext, ViewQuery};
 use bevy::render::view::ViewTarget;
 use bevy::render::{RenderApp, RenderStartup};
 
-use super::stencil::WeaponMask;
-use super::{FLARE_SHADER, HDR_FORMAT, SUN_RADIUS};
-use crate::settings::Settings;
+use super::pass::Pass;
+use super::stencil::{HoldsWeapon, WeaponMask};
+use super::{SUN_RADIUS, shaders};
+use crate::settings::{Effect, Settings};
 use crate::state::Seen;
 
 /// On the camera, while the flare is switched on.
@@ -29,10 +30,7 @@ pub(super) struct Flare {
 }
 
 #[derive(Resource)]
-pub(super) struct FlarePipeline {
-    layout: BindGroupLayoutDescriptor,
-    id: CachedRenderPipelineId,
-}
+struct FlarePass(Pass);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
@@ -40,17 +38,17 @@ pub(super) fn plugin(app: &mut App) {
         UniformComponentPlugin::<Flare>::default(),
     ))
     .add_systems(PostUpdate, aim.run_if(resource_exists::<Seen>).after(CameraUpdateSystems));
-    app.sub_app_mut(RenderApp).add_systems(RenderStartup, queue_pipeline);
+    app.sub_app_mut(RenderApp).add_systems(RenderStartup, prepare);
 }
 
 fn aim(
     mut commands: Commands,
     settings: Res<Settings>,
     seen: Res<Seen>,
-    camera: Single<(Entity, &Transform, &Camera), With<Camera3d>>,
+    camera: Single<(Entity, &Transform, &Camera), With<HoldsWeapon>>,
 ) {
     let (entity, transform, camera) = *camera;
-    if !settings.graphics.lens_flare {
+    if !settings.graphics.has(Effect::LensFlare) {
         commands.entity(entity).remove::<Flare>();
         return;
     }
@@ -60,56 +58,32 @@ fn aim(
     commands.entity(entity).insert(Flare { sun, radius: SUN_RADIUS, tangents });
 }
 
-fn queue_pipeline(mut commands: Commands, cache: Res<PipelineCache>) {
+fn prepare(world: &mut World) {
     let bindings = (uniform_buffer::<Flare>(true), texture_depth_2d(), texture_depth_2d());
-    let entries = BindGroupLayoutEntries::sequential(ShaderStages::VERTEX_FRAGMENT, bindings);
-    let layout = BindGroupLayoutDescriptor::new("flare", &entries);
+    let bindings = BindGroupLayoutEntries::sequential(ShaderStages::VERTEX_FRAGMENT, bindings);
     // With an alpha of zero, this blend adds.
     let blend = Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-    let targets = vec![Some(ColorTargetState { blend, ..HDR_FORMAT.into() })];
-    let id = cache.queue_render_pipeline(RenderPipelineDescriptor {
-        label: Some("flare".into()),
-        layout: vec![layout.clone()],
-        vertex: VertexState { shader: FLARE_SHADER, ..default() },
-        fragment: Some(FragmentState { shader: FLARE_SHADER, targets, ..default() }),
-        ..default()
+    let pass = Pass::new(world, ("flare", shaders::FLARE), &bindings, blend, |pipeline| {
+        pipeline.vertex = VertexState { shader: shaders::FLARE, ..default() };
     });
-    commands.insert_resource(FlarePipeline { layout, id });
+    world.insert_resource(FlarePass(pass));
 }
 
 type FlareView<'a> =
     (&'a ViewTarget, &'a ViewPrepassTextures, &'a WeaponMask, &'a DynamicUniformIndex<Flare>);
 
 pub(super) fn draw(
+    world: &World,
     view: ViewQuery<FlareView<'static>, With<Flare>>,
-    flare: Res<FlarePipeline>,
-    uniforms: Res<ComponentUniforms<Flare>>,
-    cache: Res<PipelineCache>,
     mut context: RenderContext,
 ) {
     let (target, prepass, mask, index) = view.into_inner();
-    let (Some(pipeline), Some(uniform), Some(world_depth)) =
-        (cache.get_render_pipeline(flare.id), uniforms.binding(), prepass.depth_view())
-    else {
-        return;
-    };
-    let depth_only = TextureViewDescriptor { aspect: TextureAspect::DepthOnly, ..default() };
-    let weapon_depth = mask.0.texture.create_view(&depth_only);
-    let entries = BindGroupEntries::sequential((uniform, world_depth, &weapon_depth));
-    let layout = cache.get_bind_group_layout(&flare.layout);
-    let bindings = context.render_device().create_bind_group("flare", &layout, &entries);
-
-    let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
-        label: Some("flare"),
-        color_attachments: &[Some(RenderPassColorAttachment {
-            view: target.main_texture_view(),
-            depth_slice: None,
-            resolve_target: None,
-            ops: Operations { load: LoadOp::Load, store: StoreOp::Store },
-        })],
-        ..default()
-    });
-    pass.set_render_pipeline(pipeline);
-    pass.set_bind_group(0, &bindings, &[index.index()]);
-    pass.draw(0..3, 0..1);
+    let FlarePass(pass) = world.resource();
+    if let Some(uniform) = world.resource::<ComponentUniforms<Flare>>().binding()
+        && let Some(depth) = prepass.depth_view()
+        && let Some(pass) =
+            pass.bind(world, &BindGroupEntries::sequential((uniform, depth, &mask.depth)))
+    {
+        pass.draw_over(target.main_texture_view(), &[index.index()], &mut context);
+    }
 }

@@ -1,62 +1,81 @@
-//! The renderer: materials, sunlight and sky, and the two passes of our own.
-//!
-//! A frame is: depth prepass, shadows, world, weapon (`stencil`), `flare`, tone mapping, SMAA, HUD.
+//! The renderer: materials, sunlight and sky, and the passes of our own. See `docs/rendering.md`.
 
-mod flare;
-mod kit;
-mod shadows;
-mod sky;
-mod stencil;
-mod surface;
+mod shaders;
+
+mod pass;
+
 mod textures;
 
-use bevy::asset::uuid_handle;
+mod surface;
+
+mod blades;
+
+mod sprites;
+
+mod stencil;
+
+mod ink;
+
+mod flare;
+
+mod sketch;
+
+mod cameras;
+
+mod atmosphere;
+
+mod shadows;
+
+mod sky;
+
+use bevy::anti_alias::smaa::smaa;
+use bevy::asset::RenderAssetUsages;
+use bevy::core_pipeline::core_3d::{main_opaque_pass_3d, main_transparent_pass_3d};
 use bevy::core_pipeline::schedule::{Core3d, Core3dSystems};
+use bevy::core_pipeline::tonemapping::tonemapping;
+use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
 use bevy::render::RenderApp;
 use bevy::render::render_resource::TextureFormat;
 
-pub(crate) use self::kit::{Kit, triangle_list};
+pub(crate) use self::blades::{Blade, BladeMaterial, Blades};
+pub(crate) use self::cameras::{Audience, make_camera};
+pub(crate) use self::sprites::{Look, Picture, SpriteKit};
 pub(crate) use self::stencil::{Masked, MaskedMaterial};
-pub(crate) use self::surface::{Finish, Materials, SurfaceMaterial};
-pub(crate) use self::textures::Textures;
+pub(crate) use self::surface::{Materials, SurfaceMaterial, livery_tag};
+pub(crate) use self::textures::{Textures, built_in_picture};
 
 /// The camera's near plane, in metres.
 pub(crate) const NEAR_M: f32 = 0.05;
+/// Farther than this from a camera, in metres, nothing is drawn but the sky.
+pub(crate) const FAR_M: f32 = 5000.0;
 /// The radius of the sun's disc, in radians: five times the real one's, so that it reads as a disc.
 const SUN_RADIUS: f32 = 0.024;
 /// The format of the picture before tone mapping.
-const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
-
-const NOISE_SHADER: Handle<Shader> = uuid_handle!("6f0d3c52-41a7-4a53-9b1e-0c7d1b5e8a01");
-const SURFACE_SHADER: Handle<Shader> = uuid_handle!("6f0d3c52-41a7-4a53-9b1e-0c7d1b5e8a02");
-const SKY_SHADER: Handle<Shader> = uuid_handle!("6f0d3c52-41a7-4a53-9b1e-0c7d1b5e8a03");
-const FLARE_SHADER: Handle<Shader> = uuid_handle!("6f0d3c52-41a7-4a53-9b1e-0c7d1b5e8a04");
-const BACKDROP_SHADER: Handle<Shader> = uuid_handle!("6f0d3c52-41a7-4a53-9b1e-0c7d1b5e8a05");
+pub(crate) const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 
 pub(crate) fn plugin(app: &mut App) {
-    let mut shaders = app.world_mut().resource_mut::<Assets<Shader>>();
-    for (handle, name, source) in [
-        (NOISE_SHADER, "noise.wgsl", include_str!("../../../assets/shaders/noise.wgsl")),
-        (SURFACE_SHADER, "surface.wgsl", include_str!("../../../assets/shaders/surface.wgsl")),
-        (SKY_SHADER, "sky.wgsl", include_str!("../../../assets/shaders/sky.wgsl")),
-        (FLARE_SHADER, "flare.wgsl", include_str!("../../../assets/shaders/flare.wgsl")),
-        (BACKDROP_SHADER, "backdrop.wgsl", include_str!("../../../assets/shaders/backdrop.wgsl")),
-    ] {
-        shaders.insert(&handle, Shader::from_wgsl(source, name)).expect("a UUID is never stale");
-    }
-    app.add_plugins((
-        surface::plugin,
-        sky::plugin,
-        shadows::plugin,
-        stencil::plugin,
-        flare::plugin,
-    ));
-    let passes = (stencil::draw, flare::draw).chain().in_set(Core3dSystems::EarlyPostProcess);
+    app.add_plugins((shaders::plugin, surface::plugin, blades::plugin, sprites::plugin))
+        .add_plugins((stencil::plugin, ink::plugin, flare::plugin, sketch::plugin))
+        .add_plugins((cameras::plugin, shadows::plugin, sky::plugin));
+    let outlines = ink::draw::<false>.after(main_opaque_pass_3d).before(main_transparent_pass_3d);
+    let passes = (
+        outlines.in_set(Core3dSystems::MainPass),
+        (stencil::draw, ink::draw::<true>, flare::draw)
+            .chain()
+            .in_set(Core3dSystems::EarlyPostProcess),
+        sketch::draw.after(tonemapping).before(smaa).in_set(Core3dSystems::PostProcess),
+    );
     app.sub_app_mut(RenderApp).add_systems(Core3d, passes);
 }
 
 /// Visible with its parent, or hidden.
 pub(crate) fn shown(visible: bool) -> Visibility {
     if visible { Visibility::Inherited } else { Visibility::Hidden }
+}
+
+/// A mesh of these corners, three by three.
+pub(crate) fn triangle_list(corners: Vec<Vec3>) -> Mesh {
+    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, corners)
 }

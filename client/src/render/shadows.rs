@@ -3,12 +3,11 @@
 //! Bevy fits each split with a square of constant size and moves it by whole texels, so shadows do
 //! not shimmer. The splits themselves are ours, since Bevy's own are purely logarithmic.
 
-use bevy::light::CascadeShadowConfig;
+use bevy::light::{CascadeShadowConfig, DirectionalLightShadowMap};
 use bevy::prelude::*;
 
-use super::NEAR_M;
-use crate::settings::Settings;
-use crate::state::{Frame, Seen};
+use super::{Audience, NEAR_M};
+use crate::settings::{Effect, Settings};
 
 /// The most that Bevy takes.
 const SPLITS: u8 = 4;
@@ -20,7 +19,6 @@ const OVERLAP: f32 = 0.2;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn)
-        .add_systems(Update, aim.in_set(Frame::Level))
         .add_systems(Update, configure.run_if(resource_changed::<Settings>));
 }
 
@@ -32,26 +30,19 @@ fn split_ends(near: f32, far: f32) -> Vec<f32> {
 }
 
 fn spawn(mut commands: Commands) {
-    let color = Color::srgb(1.0, 0.89, 0.72);
-    commands.spawn(DirectionalLight {
-        color,
-        illuminance: 6400.0,
-        shadow_normal_bias: 1.4,
-        ..default()
-    });
-}
-
-fn aim(seen: Res<Seen>, mut sun: Single<&mut Transform, With<DirectionalLight>>) {
-    sun.look_to(-seen.rules.map.sun.direction(), Vec3::Y);
+    let light = DirectionalLight { shadow_normal_bias: 1.4, ..default() };
+    commands.spawn((light, Audience::Feeds.and_all()));
 }
 
 fn configure(
     settings: Res<Settings>,
     sun: Single<(&mut DirectionalLight, &mut CascadeShadowConfig)>,
+    mut map: ResMut<DirectionalLightShadowMap>,
 ) {
     let (mut light, mut cascades) = sun.into_inner();
-    light.shadow_maps_enabled = settings.graphics.shadows;
-    let bounds = split_ends(NEAR_M, settings.graphics.shadow_distance);
+    light.shadow_maps_enabled = settings.graphics.has(Effect::Shadows);
+    map.size = settings.graphics.shadow_texels();
+    let bounds = split_ends(NEAR_M, settings.graphics.shadow_reach());
     *cascades =
         CascadeShadowConfig { bounds, overlap_proportion: OVERLAP, minimum_distance: NEAR_M };
 }

@@ -5,7 +5,6 @@
 //! transmissive phase, which the camera leaves undrawn, and this pass draws that phase with a
 //! depth-stencil texture of its own.
 
-use bevy::core_pipeline::FullscreenShader;
 use bevy::image::ToExtents;
 use bevy::mesh::MeshVertexBufferLayoutRef;
 use bevy::pbr::{
@@ -14,41 +13,44 @@ use bevy::pbr::{
 };
 use bevy::prelude::*;
 use bevy::render::camera::ExtractedCamera;
+use bevy::render::extract_component::{ExtractComponent, ExtractComponentPlugin};
 use bevy::render::render_phase::ViewSortedRenderPhases;
 use bevy::render::render_resource::binding_types::texture_2d;
 use bevy::render::render_resource::*;
 use bevy::render::renderer::{RenderContext, RenderDevice, ViewQuery};
-use bevy::render::texture::{CachedTexture, TextureCache};
+use bevy::render::texture::TextureCache;
 use bevy::render::view::{ExtractedView, ViewTarget};
 use bevy::render::{Render, RenderApp, RenderStartup, RenderSystems};
-use bevy::shader::{ShaderDefVal, ShaderRef};
+use bevy::shader::ShaderDefVal;
 
-use super::{BACKDROP_SHADER, Finish, HDR_FORMAT, SURFACE_SHADER};
+use super::pass::{Pass, attachment};
+use super::surface::follow_settings;
+use super::{SurfaceMaterial, shaders};
+use crate::state::Frame;
 
 const MASK_FORMAT: TextureFormat = TextureFormat::Depth24PlusStencil8;
 /// The stencil value of the weapon's pixels.
 const WEAPON: u32 = 1;
+/// What Bevy's shaders would read from a prepass or a picture that the weapon is not in.
+const LEFT_OUT: [&str; 3] = ["_TRANSMISSION", "_AMBIENT_OCCLUSION", "LOAD_PREPASS_NORMALS"];
 
-pub(crate) type MaskedMaterial = ExtendedMaterial<StandardMaterial, Masked>;
+/// On the one camera that draws the weapon.
+#[derive(Clone, Component, ExtractComponent)]
+pub(super) struct HoldsWeapon;
+
+pub(crate) type MaskedMaterial = ExtendedMaterial<SurfaceMaterial, Masked>;
 
 #[derive(Asset, AsBindGroup, Clone, TypePath)]
 pub(crate) struct Masked {}
 
 impl Masked {
-    /// The twins of the world's paint and glow.
-    pub(crate) fn twins() -> [MaskedMaterial; 2] {
-        [Finish::paint(), Finish::glow()].map(|base| MaskedMaterial {
-            base: StandardMaterial { specular_transmission: 1e-4, ..base },
-            extension: Self {},
-        })
+    pub(crate) fn twin(mut base: SurfaceMaterial) -> MaskedMaterial {
+        base.base.specular_transmission = 1e-4;
+        MaskedMaterial { base, extension: Self {} }
     }
 }
 
 impl MaterialExtension for Masked {
-    fn fragment_shader() -> ShaderRef {
-        SURFACE_SHADER.into()
-    }
-
     fn enable_prepass() -> bool {
         false
     }
@@ -69,9 +71,8 @@ impl MaterialExtension for Masked {
             ..stencil_test(CompareFunction::Always, StencilOperation::Replace)
         });
         if let Some(FragmentState { shader_defs, .. }) = &mut descriptor.fragment {
-            shader_defs.retain(|def| {
-                !matches!(def, ShaderDefVal::Bool(name, _) if name.ends_with("_TRANSMISSION"))
-            });
+            let left_out = |name: &str| LEFT_OUT.iter().any(|end| name.ends_with(end));
+            shader_defs.retain(|def| !matches!(def, ShaderDefVal::Bool(name, _) if left_out(name)));
             shader_defs.push("VIEWMODEL".into());
         }
         Ok(())
@@ -89,48 +90,40 @@ fn stencil_test(compare: CompareFunction, pass_op: StencilOperation) -> DepthSte
     }
 }
 
-/// The weapon's depth and stencil, on each view.
+/// The weapon's depth and stencil, on its camera's view.
 #[derive(Component)]
-pub(super) struct WeaponMask(pub(super) CachedTexture);
-
-#[derive(Resource)]
-pub(super) struct Backdrop {
-    layout: BindGroupLayoutDescriptor,
-    pipeline: CachedRenderPipelineId,
+pub(super) struct WeaponMask {
+    both: TextureView,
+    pub(super) depth: TextureView,
 }
 
+#[derive(Resource)]
+struct Backdrop(Pass);
+
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(MaterialPlugin::<MaskedMaterial>::default());
+    app.add_plugins(MaterialPlugin::<MaskedMaterial>::default())
+        .add_plugins(ExtractComponentPlugin::<HoldsWeapon>::default())
+        .add_systems(Update, follow_settings::<MaskedMaterial>.in_set(Frame::Draw));
     app.sub_app_mut(RenderApp)
-        .add_systems(RenderStartup, queue_pipeline)
+        .add_systems(RenderStartup, prepare)
         .add_systems(Render, prepare_masks.in_set(RenderSystems::PrepareResources));
 }
 
-fn queue_pipeline(
-    mut commands: Commands,
-    cache: Res<PipelineCache>,
-    screen: Res<FullscreenShader>,
-) {
+fn prepare(world: &mut World) {
     let picture = texture_2d(TextureSampleType::Float { filterable: false });
-    let entries = BindGroupLayoutEntries::single(ShaderStages::FRAGMENT, picture);
-    let layout = BindGroupLayoutDescriptor::new("backdrop", &entries);
-    let targets = vec![Some(HDR_FORMAT.into())];
-    let pipeline = cache.queue_render_pipeline(RenderPipelineDescriptor {
-        label: Some("backdrop".into()),
-        layout: vec![layout.clone()],
-        vertex: screen.to_vertex_state(),
-        depth_stencil: Some(stencil_test(CompareFunction::NotEqual, StencilOperation::Keep)),
-        fragment: Some(FragmentState { shader: BACKDROP_SHADER, targets, ..default() }),
-        ..default()
+    let bindings = BindGroupLayoutEntries::single(ShaderStages::FRAGMENT, picture);
+    let pass = Pass::new(world, ("backdrop", shaders::BACKDROP), &bindings, None, |pipeline| {
+        pipeline.depth_stencil =
+            Some(stencil_test(CompareFunction::NotEqual, StencilOperation::Keep));
     });
-    commands.insert_resource(Backdrop { layout, pipeline });
+    world.insert_resource(Backdrop(pass));
 }
 
 fn prepare_masks(
     mut commands: Commands,
     mut textures: ResMut<TextureCache>,
     device: Res<RenderDevice>,
-    cameras: Query<(Entity, &ExtractedCamera), With<Camera3d>>,
+    cameras: Query<(Entity, &ExtractedCamera), With<HoldsWeapon>>,
 ) {
     for (entity, camera) in &cameras {
         let Some(size) = camera.physical_target_size else { continue };
@@ -144,7 +137,10 @@ fn prepare_masks(
             usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
             view_formats: &[],
         };
-        commands.entity(entity).insert(WeaponMask(textures.get(&device, descriptor)));
+        let mask = textures.get(&device, descriptor);
+        let depth = TextureViewDescriptor { aspect: TextureAspect::DepthOnly, ..default() };
+        let depth = mask.texture.create_view(&depth);
+        commands.entity(entity).insert(WeaponMask { both: mask.default_view, depth });
     }
 }
 
@@ -152,31 +148,21 @@ pub(super) fn draw(
     world: &World,
     view: ViewQuery<(&ExtractedView, &ViewTarget, &WeaponMask)>,
     phases: Res<ViewSortedRenderPhases<Transmissive3d>>,
-    backdrop: Res<Backdrop>,
-    cache: Res<PipelineCache>,
     mut context: RenderContext,
 ) -> Result {
-    let entity = view.entity();
+    let (entity, Backdrop(backdrop)) = (view.entity(), world.resource());
     let (view, target, mask) = view.into_inner();
-    let phase = phases.get(&view.retained_view_entity);
-    let Some((weapon, pipeline)) = phase.zip(cache.get_render_pipeline(backdrop.pipeline)) else {
+    let Some(weapon) = phases.get(&view.retained_view_entity).filter(|_| backdrop.is_ready(world))
+    else {
         return Ok(());
     };
     let pictures = target.post_process_write();
-    let layout = cache.get_bind_group_layout(&backdrop.layout);
-    let entries = BindGroupEntries::single(pictures.source);
-    let bindings = context.render_device().create_bind_group("backdrop", &layout, &entries);
-
+    let backdrop = backdrop.bind(world, &BindGroupEntries::single(pictures.source));
     let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
         label: Some("weapon"),
-        color_attachments: &[Some(RenderPassColorAttachment {
-            view: pictures.destination,
-            depth_slice: None,
-            resolve_target: None,
-            ops: default(),
-        })],
+        color_attachments: &[Some(attachment(pictures.destination))],
         depth_stencil_attachment: Some(RenderPassDepthStencilAttachment {
-            view: &mask.0.default_view,
+            view: &mask.both,
             depth_ops: Some(default()),
             stencil_ops: Some(default()),
         }),
@@ -184,8 +170,6 @@ pub(super) fn draw(
     });
     pass.set_stencil_reference(WEAPON);
     weapon.render(&mut pass, world, entity)?;
-    pass.set_render_pipeline(pipeline);
-    pass.set_bind_group(0, &bindings, &[]);
-    pass.draw(0..3, 0..1);
+    backdrop.iter().for_each(|backdrop| backdrop.draw_in(&mut pass, &[]));
     Ok(())
 }

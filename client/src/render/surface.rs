@@ -1,81 +1,126 @@
 //! The material of everything in the world. `surface.wgsl` draws it.
 
+use bevy::mesh::MeshTag;
 use bevy::pbr::{ExtendedMaterial, MaterialExtension};
 use bevy::prelude::*;
-use bevy::render::render_resource::AsBindGroup;
+use bevy::render::render_resource::{AsBindGroup, TextureFormat};
 use bevy::shader::ShaderRef;
 use holdover_shared::map::Pattern;
 
-use super::SURFACE_SHADER;
-use crate::settings::Settings;
+use super::{built_in_picture, shaders};
+use crate::settings::{Effect, Settings};
 use crate::state::Frame;
+
+/// The patterns that no map can name, as `surface.wgsl` numbers them.
+const HOLE: u32 = 100;
+const LIVERY: u32 = 101;
+const BLOB: u32 = 102;
 
 pub(crate) type SurfaceMaterial = ExtendedMaterial<StandardMaterial, Finish>;
 
-#[derive(Asset, AsBindGroup, Clone, Default, TypePath)]
+#[derive(Asset, AsBindGroup, Clone, TypePath)]
 pub(crate) struct Finish {
-    /// A map's [`Pattern`], or the one after those for a bullet hole.
     #[uniform(100)]
     pattern: u32,
     #[uniform(100)]
+    toon: u32,
+    #[uniform(100)]
     tint_splits: u32,
+    #[texture(101)]
+    #[sampler(102)]
+    ramp: Handle<Image>,
 }
 
 impl MaterialExtension for Finish {
+    fn prepass_fragment_shader() -> ShaderRef {
+        shaders::PREPASS.into()
+    }
+
     fn fragment_shader() -> ShaderRef {
-        SURFACE_SHADER.into()
+        shaders::SURFACE.into()
     }
 }
 
-impl Finish {
-    pub(crate) fn over(base: StandardMaterial, pattern: Pattern) -> SurfaceMaterial {
-        SurfaceMaterial { base, extension: Self { pattern: pattern as u32, tint_splits: 0 } }
-    }
-
-    /// Paint on metal or plastic, in the colours of the mesh.
-    pub(super) fn paint() -> StandardMaterial {
-        StandardMaterial { perceptual_roughness: 0.6, reflectance: 0.3, ..default() }
-    }
-
-    /// Burning powder.
-    pub(super) fn glow() -> StandardMaterial {
-        StandardMaterial {
-            emissive: LinearRgba::rgb(7.0, 3.6, 0.9),
-            cull_mode: None,
-            ..Color::BLACK.into()
-        }
-    }
-}
-
-/// The ones that many things share.
+/// The ones that many things share, and the means to make more.
 #[derive(Resource)]
 pub(crate) struct Materials {
-    pub(crate) paint: Handle<SurfaceMaterial>,
-    pub(crate) glow: Handle<SurfaceMaterial>,
+    /// The mesh's own colours, and its wearer's by a [`livery_tag`].
+    pub(crate) livery: Handle<SurfaceMaterial>,
     pub(crate) hole: Handle<SurfaceMaterial>,
+    /// A round shadow, on a square.
+    pub(crate) blob: Handle<SurfaceMaterial>,
+    plain: Finish,
+}
+
+impl Materials {
+    pub(crate) fn finish(&self, base: StandardMaterial, pattern: Pattern) -> SurfaceMaterial {
+        let extension = Finish { pattern: pattern as u32, ..self.plain.clone() };
+        SurfaceMaterial { base, extension }
+    }
+}
+
+pub(crate) fn livery_tag(color: Color) -> MeshTag {
+    MeshTag(u32::from_le_bytes(color.to_linear().to_u8_array()))
 }
 
 impl FromWorld for Materials {
     fn from_world(world: &mut World) -> Self {
-        let plain = |base| SurfaceMaterial { base, extension: Finish::default() };
-        let base = StandardMaterial { alpha_mode: AlphaMode::Blend, reflectance: 0.0, ..default() };
-        let hole = SurfaceMaterial { base, extension: Finish { pattern: 4, tint_splits: 0 } };
-        let [paint, glow, hole] = [plain(Finish::paint()), plain(Finish::glow()), hole]
-            .map(|material| world.add_asset(material));
-        Self { paint, glow, hole }
+        let mut ramp = built_in_picture(include_bytes!("../../../assets/pictures/ramp.png"));
+        ramp.texture_descriptor.format = TextureFormat::Rgba8Unorm;
+        let plain = Finish { pattern: 0, toon: 1, tint_splits: 0, ramp: world.add_asset(ramp) };
+        let paint = StandardMaterial { perceptual_roughness: 0.6, reflectance: 0.3, ..default() };
+        let stain = |color: Color| StandardMaterial {
+            alpha_mode: AlphaMode::Blend,
+            perceptual_roughness: 1.0,
+            reflectance: 0.0,
+            ..color.into()
+        };
+        let shade = Color::srgba(0.02, 0.03, 0.08, 0.6);
+        let [livery, hole, blob] =
+            [(paint, LIVERY), (stain(Color::WHITE), HOLE), (stain(shade), BLOB)]
+                .map(|(base, pattern)| SurfaceMaterial {
+                    base,
+                    extension: Finish { pattern, ..plain.clone() },
+                })
+                .map(|material| world.add_asset(material));
+        Self { livery, hole, blob, plain }
+    }
+}
+
+/// A material that is a [`SurfaceMaterial`], or is built on one.
+pub(super) trait Finished: Material {
+    fn finish(&mut self) -> &mut Finish;
+}
+
+impl Finished for SurfaceMaterial {
+    fn finish(&mut self) -> &mut Finish {
+        &mut self.extension
+    }
+}
+
+impl<E: MaterialExtension> Finished for ExtendedMaterial<SurfaceMaterial, E> {
+    fn finish(&mut self) -> &mut Finish {
+        self.base.finish()
     }
 }
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(MaterialPlugin::<SurfaceMaterial>::default())
         .init_resource::<Materials>()
-        .add_systems(Update, tint_splits.in_set(Frame::Draw));
+        .add_systems(Update, follow_settings::<SurfaceMaterial>.in_set(Frame::Draw));
 }
 
-fn tint_splits(settings: Res<Settings>, mut materials: ResMut<Assets<SurfaceMaterial>>) {
-    let wanted = u32::from(settings.debug.cascades);
-    // Only to look at them mutably would send every material to the graphics card again.
-    if materials.iter().any(|(_, material)| material.extension.tint_splits != wanted) {
-        materials.iter_mut().for_each(|(_, material)| material.extension.tint_splits = wanted);
+/// A change sends every material to the graphics card again, so it waits for a switch or a new one.
+pub(super) fn follow_settings<M: Finished>(
+    settings: Res<Settings>,
+    mut materials: ResMut<Assets<M>>,
+    mut last: Local<([u32; 2], Vec<AssetId<M>>)>,
+) {
+    let wanted = [settings.graphics.has(Effect::Toon), settings.debug.cascades].map(u32::from);
+    if last.0 != wanted || !materials.ids().eq(last.1.iter().copied()) {
+        *last = (wanted, materials.ids().collect());
+        for finish in materials.iter_mut().map(|(_, material)| material.finish()) {
+            [finish.toon, finish.tint_splits] = wanted;
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Turns a map's textures into images, with the mipmaps that Bevy does not make.
+//! Turns picture files into images, with the mipmaps that Bevy does not make.
 
 use std::collections::BTreeMap;
 
@@ -6,70 +6,97 @@ use bevy::asset::RenderAssetUsages;
 use bevy::image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerDescriptor};
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
-use holdover_shared::map::{Texture, Wrap};
+use holdover_shared::map::{Material, Opacity, Wrap};
+use image::RgbaImage;
 
-/// Decodes each file once, however many materials use it. A file is known by where its bytes lie.
+/// With more, a far wire fence, whose texels are all alike, would turn into a wall.
+const MAX_GAIN: f32 = 1.5;
+
+/// A file is known by where its bytes lie.
+type Key = (usize, [Wrap; 2], bool, Option<u8>);
+
+/// Decodes each of a map's files once, however many materials use it.
 #[derive(Default)]
-pub(crate) struct Textures(BTreeMap<(usize, [Wrap; 2], bool), Option<Handle<Image>>>);
+pub(crate) struct Textures(BTreeMap<Key, Option<Handle<Image>>>);
 
 impl Textures {
-    /// `None`, with a warning, if the file is damaged.
+    /// `None` if the material has no texture, or, with a warning, if its file is damaged.
     pub(crate) fn get(
         &mut self,
-        texture: &Texture,
+        material: &Material,
         images: &mut Assets<Image>,
     ) -> Option<Handle<Image>> {
-        let load = || match decode(texture) {
-            Ok(image) => Some(images.add(image)),
+        let texture = material.texture.as_ref()?;
+        let cut = match material.opacity {
+            Opacity::CutOut(threshold) => Some((threshold * 255.0).ceil() as u8),
+            Opacity::Opaque | Opacity::Blended => None,
+        };
+        let load = || match decode(&texture.file, cut) {
+            Ok(image) => {
+                Some(images.add(Image { sampler: sampler(texture.wrap, texture.crisp), ..image }))
+            }
             Err(error) => {
                 warn!("a texture of the map is damaged, and is left out: {error}");
                 None
             }
         };
-        self.0
-            .entry((texture.file.as_ptr().addr(), texture.wrap, texture.crisp))
-            .or_insert_with(load)
-            .clone()
+        let key = (texture.file.as_ptr().addr(), texture.wrap, texture.crisp, cut);
+        self.0.entry(key).or_insert_with(load).clone()
     }
 }
 
-fn decode(texture: &Texture) -> image::ImageResult<Image> {
-    let mut level = image::load_from_memory(&texture.file)?.into_rgba8();
+pub(crate) fn built_in_picture(file: &[u8]) -> Image {
+    let image = decode(file, None).expect("the game's own pictures are sound");
+    Image { sampler: sampler([Wrap::Clamp; 2], false), ..image }
+}
+
+/// `cut` is the alpha below which a cut-out has a hole.
+fn decode(file: &[u8], cut: Option<u8>) -> image::ImageResult<Image> {
+    let mut level = image::load_from_memory(file)?.into_rgba8();
     let (width, height) = level.dimensions();
     let size = Extent3d { width, height, depth_or_array_layers: 1 };
     let levels = size.max_mips(TextureDimension::D2);
+    let solid = cut.map(|cut| {
+        let count = level.pixels().filter(|texel| texel[3] >= cut).count();
+        (cut, count as f32 / (width * height) as f32)
+    });
     let mut data = level.to_vec();
     for _ in 1..levels {
-        level = image::imageops::thumbnail(
-            &level,
-            (level.width() / 2).max(1),
-            (level.height() / 2).max(1),
-        );
-        data.extend(level.as_raw());
+        let [width, height] = [level.width(), level.height()].map(|side| (side / 2).max(1));
+        level = image::imageops::thumbnail(&level, width, height);
+        let mut drawn = level.clone();
+        solid.inspect(|&(cut, share)| keep_coverage(&mut drawn, cut, share));
+        data.extend(drawn.as_raw());
     }
-    let mut image = Image::new_uninit(
-        size,
-        TextureDimension::D2,
-        TextureFormat::Rgba8UnormSrgb,
-        RenderAssetUsages::RENDER_WORLD,
-    );
+    let (format, usage) = (TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::RENDER_WORLD);
+    let mut image = Image::new_uninit(size, TextureDimension::D2, format, usage);
     (image.data, image.texture_descriptor.mip_level_count) = (Some(data), levels);
+    Ok(image)
+}
 
-    let [address_mode_u, address_mode_v] = texture.wrap.map(|wrap| match wrap {
+/// Raises alpha until `share` of the texels reach `cut`. Averaged alone, far leaves would melt away.
+fn keep_coverage(level: &mut RgbaImage, cut: u8, share: f32) {
+    let mut alphas: Vec<_> = level.pixels().map(|texel| texel[3]).collect();
+    let holes = (((1.0 - share) * alphas.len() as f32) as usize).min(alphas.len() - 1);
+    let gain =
+        (f32::from(cut) / f32::from(*alphas.select_nth_unstable(holes).1)).clamp(1.0, MAX_GAIN);
+    level.pixels_mut().for_each(|texel| texel[3] = (f32::from(texel[3]) * gain).round() as u8);
+}
+
+fn sampler(wrap: [Wrap; 2], crisp: bool) -> ImageSampler {
+    let [address_mode_u, address_mode_v] = wrap.map(|wrap| match wrap {
         Wrap::Repeat => ImageAddressMode::Repeat,
         Wrap::Mirror => ImageAddressMode::MirrorRepeat,
         Wrap::Clamp => ImageAddressMode::ClampToEdge,
     });
     // Anisotropic filtering needs every filter to be linear.
     let (mag_filter, anisotropy_clamp) =
-        if texture.crisp { (ImageFilterMode::Nearest, 1) } else { (ImageFilterMode::Linear, 8) };
-    let sampler = ImageSamplerDescriptor {
+        if crisp { (ImageFilterMode::Nearest, 1) } else { (ImageFilterMode::Linear, 8) };
+    ImageSampler::Descriptor(ImageSamplerDescriptor {
         address_mode_u,
         address_mode_v,
         mag_filter,
         anisotropy_clamp,
         ..ImageSamplerDescriptor::linear()
-    };
-    image.sampler = ImageSampler::Descriptor(sampler);
-    Ok(image)
+    })
 }

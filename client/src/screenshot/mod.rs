@@ -1,5 +1,6 @@
 //! `holdover screenshot`: plays a few moments of the real game, and saves the last frame.
 
+mod benchmark;
 #[cfg(test)]
 mod pictures;
 mod shoot;
@@ -13,6 +14,7 @@ use holdover_shared::document::MAX_COORDINATE_M;
 use holdover_shared::map::Viewpoint;
 use holdover_shared::sim::Buttons;
 
+pub(crate) use self::benchmark::Benchmark;
 use self::shoot::Shoot;
 use crate::net::Session;
 use crate::settings::Settings;

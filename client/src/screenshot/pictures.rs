@@ -2,8 +2,15 @@
 
 mod closed_loop;
 mod effects;
+mod figures;
+mod foliage;
 mod light;
 mod maps;
+#[path = "../../../shared/tests/support/model.rs"]
+mod model;
+mod screens;
+mod shading;
+mod shots;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -19,7 +26,7 @@ use image::RgbImage;
 use super::shoot::Shoot;
 use super::studio::Studio;
 use crate::net::Session;
-use crate::settings::Settings;
+use crate::settings::{Effect, Settings};
 use crate::state::Seen;
 
 const SIZE: UVec2 = UVec2::new(640, 360);
@@ -38,6 +45,32 @@ fn shoot_on(map: &str) -> Shoot {
     Shoot::new(Session::staged(config, &Hello::default()).unwrap(), SIZE, without_hud()).unwrap()
 }
 
+/// Flat grey ground with the player on its origin, a sun at a yaw and a pitch, and `more` of a map.
+fn yard(sun: (i32, i32), more: &str) -> Shoot {
+    yard_with(sun, more, &[])
+}
+
+fn yard_with((yaw, pitch): (i32, i32), more: &str, props: &[(&str, &[u8])]) -> Shoot {
+    let map = format!(
+        "version = 1\nname = 'yard'\nsun = {{ yaw = {yaw}, pitch = {pitch} }}\nspawn = [{{ at = [0, 0, 0] }}]
+        [materials]
+        grey.color = '#b0b0b0'
+        dark.color = '#484848'
+        red.color = '#e02020'
+        green.color = '#20c020'
+        yellow.color = '#f0f000'
+        lawn = {{ color = '#409030', pattern = 'grass' }}
+        [[box]]\nat = [0, -1, 0]\nsize = [1900, 1, 1900]\nmaterial = 'grey'\n{more}"
+    );
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in props.iter().chain(&[("yard.toml", map.as_bytes())]) {
+        std::fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    let mut shoot = shoot_on(folder.path().join("yard.toml").to_str().unwrap());
+    shoot.stand([0.0; 3], 0.0, 0.0);
+    shoot
+}
+
 impl Shoot {
     fn visit(&mut self, name: &str) {
         self.go_to(self.viewpoint(name).unwrap(), Buttons::NONE).unwrap();
@@ -50,6 +83,20 @@ impl Shoot {
 
     fn set(&mut self, change: impl FnOnce(&mut Settings)) {
         change(&mut self.studio.app.world_mut().resource_mut());
+    }
+
+    /// Switches all other effects off.
+    fn only(&mut self, effects: &[Effect]) {
+        for (effect, ..) in Effect::ALL {
+            self.set(|settings| settings.graphics.switch(effect, effects.contains(&effect)));
+        }
+    }
+
+    fn without_and_with(&mut self, effect: Effect) -> [RgbImage; 2] {
+        [false, true].map(|on| {
+            self.set(|settings| settings.graphics.switch(effect, on));
+            self.picture()
+        })
     }
 
     fn picture(&mut self) -> RgbImage {
@@ -66,7 +113,12 @@ fn retouched(studio: &mut Studio, view: &View, edit: impl FnOnce(&mut View)) -> 
 }
 
 fn still(view: View) -> Seen {
-    Seen { view: Arc::new(view), events: Vec::new(), stats: Default::default() }
+    Seen {
+        view: Arc::new(view),
+        events: Vec::new(),
+        pressed: Buttons::NONE,
+        stats: Default::default(),
+    }
 }
 
 /// Where a point of the world is drawn, from the hip.
@@ -81,9 +133,37 @@ fn ray_through(view: &View, pixel: UVec2) -> Vec3 {
     view.rotation() * Vec3::new(offset.x, -offset.y, -1.0)
 }
 
-/// From 0 to 255.
+/// Each from 0 to 255.
+fn color_at(picture: &RgbImage, pixel: UVec2) -> Vec3 {
+    picture[(pixel.x, pixel.y)].0.map(f32::from).into()
+}
+
 fn brightness(picture: &RgbImage, pixel: UVec2) -> f32 {
-    picture[(pixel.x, pixel.y)].0.map(f32::from).iter().sum::<f32>() / 3.0
+    color_at(picture, pixel).element_sum() / 3.0
+}
+
+/// A hole's core is darker than this, and nothing around it is.
+const DARK: f32 = 60.0;
+
+/// A hole is only a few pixels wide.
+fn darkest_around(picture: &RgbImage, pixel: UVec2) -> f32 {
+    let around = (0..9).map(|index| pixel + UVec2::new(index % 3, index / 3) - 1);
+    around.map(|pixel| brightness(picture, pixel)).fold(f32::MAX, f32::min)
+}
+
+const RED: [bool; 3] = [true, false, false];
+const GREEN: [bool; 3] = [false, true, false];
+const BLUE: [bool; 3] = [false, false, true];
+const YELLOW: [bool; 3] = [true, true, false];
+
+/// Which of red, green and blue stand out.
+fn hue_at(picture: &RgbImage, pixel: UVec2) -> [bool; 3] {
+    let color = color_at(picture, pixel);
+    color.cmpgt(Vec3::splat((color.min_element() + 50.0).max(color.max_element() - 50.0))).into()
+}
+
+fn hue(picture: &RgbImage, view: &View, point: [f32; 3]) -> [bool; 3] {
+    hue_at(picture, pixel_of(view, point.into()))
 }
 
 fn differs(a: &RgbImage, b: &RgbImage, pixel: UVec2) -> bool {

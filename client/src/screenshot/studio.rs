@@ -8,7 +8,7 @@ use bevy::camera::RenderTarget;
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::render::render_resource::{CachedPipelineState, PipelineCache, PollType, TextureFormat};
-use bevy::render::renderer::RenderDevice;
+use bevy::render::renderer::{RenderAdapterInfo, RenderDevice};
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::render::{RenderApp, RenderPlugin};
 use bevy::time::TimeUpdateStrategy;
@@ -76,8 +76,26 @@ impl Studio {
         self.update(dt);
     }
 
-    /// Renders the last frame shown. A shader that does not compile is an error.
+    /// Renders the last frame shown.
     pub(crate) fn capture(&mut self) -> Result<RgbImage> {
+        self.rolling(|studio| {
+            let (done, pictures) = std::sync::mpsc::channel();
+            let deliver =
+                move |captured: On<ScreenshotCaptured>| drop(done.send(captured.image.clone()));
+            let canvas = studio.canvas.clone();
+            studio.app.world_mut().spawn(Screenshot::image(canvas)).observe(deliver);
+            for _ in 0..PATIENCE_FRAMES {
+                studio.render()?;
+                if let Ok(picture) = pictures.try_recv() {
+                    return Ok(picture.try_into_dynamic()?.to_rgb8());
+                }
+            }
+            bail!("the picture never came back from the graphics card")
+        })
+    }
+
+    /// Does `work` with the camera on and every shader ready. One that does not compile is an error.
+    pub(crate) fn rolling<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.switch_camera(true)?;
         let mut calm = 0;
         for _ in 0..PATIENCE_FRAMES {
@@ -93,19 +111,14 @@ impl Studio {
                 state => bail!("a shader did not compile: {state:?}"),
             }
         }
+        let outcome = work(self);
+        self.switch_camera(false)?;
+        outcome
+    }
 
-        let (done, pictures) = std::sync::mpsc::channel();
-        let deliver =
-            move |captured: On<ScreenshotCaptured>| drop(done.send(captured.image.clone()));
-        self.app.world_mut().spawn(Screenshot::image(self.canvas.clone())).observe(deliver);
-        for _ in 0..PATIENCE_FRAMES {
-            self.render()?;
-            if let Ok(picture) = pictures.try_recv() {
-                self.switch_camera(false)?;
-                return Ok(picture.try_into_dynamic()?.to_rgb8());
-            }
-        }
-        bail!("the picture never came back from the graphics card")
+    /// The name of the graphics card.
+    pub(crate) fn adapter(&self) -> String {
+        self.app.world().resource::<RenderAdapterInfo>().name.clone()
     }
 
     fn switch_camera(&mut self, on: bool) -> Result<()> {
@@ -118,7 +131,8 @@ impl Studio {
         self.app.sub_app(RenderApp).world().resource()
     }
 
-    fn render(&mut self) -> Result<()> {
+    /// Draws the same instant once more, and waits until that is done.
+    pub(crate) fn render(&mut self) -> Result<()> {
         self.update(Duration::ZERO);
         ensure!(self.app.should_exit().is_none(), "the renderer failed");
         let device = self.app.world().resource::<RenderDevice>();
@@ -131,6 +145,6 @@ impl Studio {
     fn update(&mut self, dt: Duration) {
         self.app.insert_resource(TimeUpdateStrategy::ManualDuration(dt));
         self.app.update();
-        self.app.world_mut().resource_mut::<Seen>().events.clear();
+        self.app.world_mut().resource_mut::<Seen>().forget();
     }
 }

@@ -6,7 +6,7 @@ use super::{BODY, GAP, Hud, LARGE, centred, faint, label, panel};
 use crate::palette::{PAPER, TEAL};
 use crate::state::{Focus, Frame, Seen};
 
-const CONTROLS: [(&str, &str); 12] = [
+const CONTROLS: [(&str, &str); 14] = [
     ("W A S D", "Move"),
     ("Left button", "Fire"),
     ("Space", "Jump"),
@@ -15,6 +15,8 @@ const CONTROLS: [(&str, &str); 12] = [
     ("R", "Reload"),
     ("Enter", "Chat"),
     ("B", "Fire mode"),
+    ("E", "Use"),
+    ("F2", "Graphics"),
     ("Tab", "Scores"),
     ("F3", "Net graph"),
     ("Esc", "Free the pointer"),

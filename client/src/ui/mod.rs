@@ -2,10 +2,12 @@
 
 mod banner;
 mod crosshair;
+mod effects_card;
 mod feed;
 mod gauges;
 mod loading;
 mod net_graph;
+mod prompt;
 mod scoreboard;
 
 use bevy::prelude::*;
@@ -37,6 +39,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.world_mut().spawn((Hud, Node { width: percent(100), height: percent(100), ..default() }));
     app.add_plugins((crosshair::plugin, gauges::plugin, feed::plugin, net_graph::plugin))
         .add_plugins((scoreboard::plugin, banner::plugin, loading::plugin))
+        .add_plugins((effects_card::plugin, prompt::plugin))
         .add_systems(Update, fit.after(Frame::Net).before(Frame::Draw));
 }
 

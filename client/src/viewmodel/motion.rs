@@ -5,17 +5,25 @@ use std::f32::consts::{PI, TAU};
 
 use bevy::prelude::*;
 
-use crate::avatars::FLASH_S;
 use crate::camera;
 use crate::state::Seen;
 
 /// The weapon's place in front of the eye, from the hip and behind the sights.
-const HIP: Vec3 = Vec3::new(0.155, -0.075, -0.43);
+const HIP: Vec3 = Vec3::new(0.15, -0.075, -0.36);
 const SIGHTS: Vec3 = Vec3::new(0.0, 0.0, -0.12);
 /// The ground covered by one full swing of the bob, in metres.
 const STRIDE_M: f32 = 3.6;
 /// How far the weapon trails a turn, in seconds, and the most that it does, in radians.
 const SWAY: (f32, f32) = (0.012, 0.05);
+
+/// The moments of a reload that are also heard, as shares of it.
+pub(crate) struct Reload {
+    pub(crate) unlatched: f32,
+    pub(crate) returned: f32,
+    pub(crate) cocked: f32,
+}
+
+pub(crate) const RELOAD: Reload = Reload { unlatched: 0.16, returned: 0.68, cocked: 0.86 };
 
 #[derive(Default)]
 pub(super) struct Motion {
@@ -28,7 +36,6 @@ pub(super) struct Motion {
     lift: f32,
     /// 1 just after a shot.
     recoil: f32,
-    flash_left: f32,
 }
 
 /// The weapon is relative to the eye, and the rest to the weapon.
@@ -36,7 +43,6 @@ pub(super) struct Stance {
     pub(super) weapon: Transform,
     pub(super) magazine: Transform,
     pub(super) support_hand: Transform,
-    pub(super) flash: Transform,
 }
 
 impl Motion {
@@ -48,7 +54,7 @@ impl Motion {
         let bob =
             Vec3::new(0.008 * swing, 0.005 * step - 0.008, 0.0) * self.pace + Vec3::Y * self.lift;
         let reload = seen.state.weapon.reloading(&seen.rules.weapon).unwrap_or(0.0);
-        let tilt = phase(reload, [0.0, 0.14, 0.86, 1.0]);
+        let tilt = phase(reload, [0.0, 0.14, RELOAD.cocked, 1.0]);
 
         let at = HIP.lerp(SIGHTS, zoom)
             + (bob + Vec3::new(-self.sway.x, self.sway.y, 0.0) * 0.25) * loose
@@ -66,17 +72,15 @@ impl Motion {
         ));
 
         // The hand goes up to the magazine, slides it back, takes it out of sight and brings another.
-        let (slid, away) =
-            (phase(reload, [0.16, 0.28, 0.68, 0.78]), phase(reload, [0.28, 0.44, 0.5, 0.68]));
+        let slid = phase(reload, [RELOAD.unlatched, 0.28, RELOAD.returned, 0.78]);
+        let away = phase(reload, [0.28, 0.44, 0.5, RELOAD.returned]);
         let travel = Vec3::new(0.0, 0.022, 0.11) * slid + Vec3::new(-0.34, -0.2, 0.14) * away;
-        let reach = Vec3::new(-0.012, 0.085, 0.19) * phase(reload, [0.04, 0.16, 0.8, 0.94]);
-        let spin = Quat::from_rotation_z(seen.state.weapon.shots as f32 * 2.4);
-        let size = if self.flash_left > 0.0 { 1.0 - 0.4 * zoom } else { 1e-4 };
+        let reach =
+            Vec3::new(-0.012, 0.085, 0.19) * phase(reload, [0.04, RELOAD.unlatched, 0.8, 0.94]);
         Stance {
             weapon,
             magazine: Transform::from_translation(travel),
             support_hand: Transform::from_translation(travel + reach),
-            flash: Transform::from_rotation(spin).with_scale(Vec3::splat(size)),
         }
     }
 
@@ -95,9 +99,8 @@ impl Motion {
         self.lift.smooth_nudge(&(body.velocity.y * -0.003).clamp(-0.02, 0.02), 14.0, dt);
 
         self.recoil.smooth_nudge(&0.0, 20.0, dt);
-        self.flash_left -= dt;
         if seen.shots().next().is_some() {
-            (self.recoil, self.flash_left) = ((self.recoil + 1.0).min(1.4), FLASH_S);
+            self.recoil = (self.recoil + 1.0).min(1.4);
         }
     }
 }

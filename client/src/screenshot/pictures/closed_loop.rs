@@ -55,7 +55,7 @@ fn under_lag_a_shot_at_a_runners_pixels_hits_and_one_just_beside_them_misses() {
     let (view, _) = match_with(weapons.path(), None);
 
     let mut settings = without_hud();
-    settings.graphics.shadows = false;
+    settings.graphics.switch(Effect::Shadows, false);
     let mut studio = Studio::new(SIZE, settings, still(view.clone()));
     let drawn = studio.capture().unwrap();
     let empty = retouched(&mut studio, &view, |view| view.scene.figures.truncate(1));

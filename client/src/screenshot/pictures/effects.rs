@@ -7,15 +7,6 @@ use holdover_shared::sim::Anchor;
 
 use super::*;
 
-/// A hole's core is darker than this, and nothing around it is.
-const DARK: f32 = 60.0;
-
-/// A hole is only a few pixels wide.
-fn darkest_around(picture: &RgbImage, pixel: UVec2) -> f32 {
-    let around = (0..9).map(|index| pixel + UVec2::new(index % 3, index / 3) - 1);
-    around.map(|pixel| brightness(picture, pixel)).fold(f32::MAX, f32::min)
-}
-
 #[test]
 fn holes_are_drawn_where_the_rounds_hit_a_wall() {
     let mut shoot = shoot_on("range");

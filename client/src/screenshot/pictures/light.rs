@@ -4,38 +4,27 @@ use super::*;
 
 /// Plain ground, a low sun on the left, and a wall to throw a shadow across the middle of the
 /// picture at each of `walls`, which are distances and lengths.
-fn yard(walls: &[(f32, f32)]) -> Shoot {
+fn walled(walls: &[(f32, f32)]) -> Shoot {
     let wall = |(far, length): &(f32, f32)| {
-        format!("{{ at = [-8, 0, -{far}], size = [1, 6, {length}], material = 'm' }},")
+        format!("[[box]]\nat = [-8, 0, -{far}]\nsize = [1, 6, {length}]\nmaterial = 'grey'\n")
     };
-    let map = format!(
-        "version = 1\nname = 'yard'\nsun = {{ yaw = 90, pitch = 25 }}\nspawn = [{{ at = [0, 0, 0] }}]\n\
-         materials.m = {{ color = '#b0b0b0' }}\n\
-         box = [{{ at = [0, -1, 0], size = [1900, 1, 1900], material = 'm' }}, {}]",
-        walls.iter().map(wall).collect::<String>()
-    );
-    let file = tempfile::NamedTempFile::with_suffix(".toml").unwrap();
-    std::fs::write(&file, map).unwrap();
-    shoot_on(file.path().to_str().unwrap())
+    yard((90, 25), &walls.iter().map(wall).collect::<String>())
 }
 
 /// How much darker shadows make the ground at each distance straight ahead.
 fn shade<const N: usize>(shoot: &mut Shoot, distances: [f32; N]) -> [f32; N] {
-    let [lit, shadowed] = [false, true].map(|shadows| {
-        shoot.set(|settings| settings.graphics.shadows = shadows);
-        shoot.picture()
-    });
+    let [lit, shadowed] = shoot.without_and_with(Effect::Shadows);
     let pixels = distances.map(|distance| pixel_of(&shoot.view, Vec3::NEG_Z * distance));
     pixels.map(|pixel| brightness(&lit, pixel) - brightness(&shadowed, pixel))
 }
 
 #[test]
 fn the_splits_lie_where_the_practical_scheme_puts_them() {
-    let mut shoot = yard(&[]);
+    let mut shoot = walled(&[]);
     shoot.stand([0.0, 2.0, 0.0], 0.0, -25.0);
     shoot.set(|settings| settings.debug.cascades = true);
     for far in [300.0_f32, 200.0] {
-        shoot.set(|settings| settings.graphics.shadow_distance = far);
+        shoot.set(|settings| settings.graphics.shadow_distance = Some(far));
         let (near, lambda) = (0.05, 0.92);
         let ends = [0.25, 0.5, 0.75, 1.0].map(|share| {
             lambda * near * (far / near).powf(share)
@@ -70,7 +59,7 @@ fn the_splits_lie_where_the_practical_scheme_puts_them() {
 
 #[test]
 fn there_is_a_shadow_in_each_split_and_light_between_them() {
-    let mut shoot = yard(&[(4.5, 0.6), (11.0, 2.0), (30.0, 8.0), (140.0, 100.0)]);
+    let mut shoot = walled(&[(4.5, 0.6), (11.0, 2.0), (30.0, 8.0), (140.0, 100.0)]);
     shoot.stand([0.0, 2.0, 0.0], 0.0, -15.0);
     let shadowed = shade(&mut shoot, [4.5, 11.0, 30.0, 130.0]);
     assert!(shadowed.iter().all(|&shade| shade > 15.0), "{shadowed:?}");
@@ -81,9 +70,9 @@ fn there_is_a_shadow_in_each_split_and_light_between_them() {
 
 #[test]
 fn shadows_fade_out_at_their_set_distance() {
-    let mut shoot = yard(&[(100.0, 160.0)]);
+    let mut shoot = walled(&[(100.0, 160.0)]);
     shoot.stand([0.0, 20.0, 0.0], 0.0, 0.0);
-    shoot.set(|settings| settings.graphics.shadow_distance = 100.0);
+    shoot.set(|settings| settings.graphics.shadow_distance = Some(100.0));
     let [whole, fading, gone] = shade(&mut shoot, [70.0, 90.0, 105.0]);
     assert!(
         whole > 15.0 && (0.25..0.7).contains(&(fading / whole)) && gone < 1.0,
@@ -97,10 +86,7 @@ fn the_flare_follows_how_much_of_the_sun_shows() {
     // The light that the flare adds on average, and how much more at a ghost across from the sun
     // than at a spot that is nearer to the sun.
     let added = |shoot: &mut Shoot| {
-        let [off, on] = [false, true].map(|flare| {
-            shoot.set(|settings| settings.graphics.lens_flare = flare);
-            shoot.picture()
-        });
+        let [off, on] = shoot.without_and_with(Effect::LensFlare);
         let (view, middle) = (&shoot.view, SIZE.as_vec2() / 2.0);
         let sun = pixel_of(view, view.camera + view.rules.map.sun.direction()).as_vec2();
         let gain = |pixel| brightness(&on, pixel) - brightness(&off, pixel);
@@ -126,7 +112,7 @@ fn the_flare_follows_how_much_of_the_sun_shows() {
 #[test]
 fn the_stencil_keeps_the_weapon_whole_in_a_wall_and_in_the_ground() {
     let mut shoot = shoot_on("range");
-    shoot.set(|settings| settings.graphics.lens_flare = false);
+    shoot.set(|settings| settings.graphics.switch(Effect::LensFlare, false));
     let mut weapon_area = |name, stencil| {
         shoot.set(|settings| settings.debug.viewmodel_stencil = stencil);
         shoot.visit(name);

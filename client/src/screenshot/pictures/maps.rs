@@ -1,14 +1,11 @@
 //! Maps from glTF files, and the screen that covers their download.
 
-#[path = "../../../../shared/tests/support/model.rs"]
-mod model;
-
 use bevy::prelude::With;
 use holdover_shared::map::Ray;
 use image::{Rgba, RgbaImage};
 use serde_json::json;
 
-use self::model::Model;
+use super::model::Model;
 use super::*;
 use crate::state::{Download, Scenery};
 
@@ -17,26 +14,17 @@ fn wall(x: f32, z: f32) -> [[f32; 3]; 4] {
     [[x - 1.0, 0.0, z], [x + 1.0, 0.0, z], [x + 1.0, 2.0, z], [x - 1.0, 2.0, z]]
 }
 
-fn paint(model: &mut Model, color: [f32; 4], mode: &str) -> Option<usize> {
+pub(super) fn paint(model: &mut Model, color: [f32; 4], mode: &str) -> Option<usize> {
     let finish = json!({ "baseColorFactor": color, "metallicFactor": 0 });
     Some(model.add("materials", json!({ "alphaMode": mode, "pbrMetallicRoughness": finish })))
 }
 
-fn shoot_in(model: &Model) -> Shoot {
+pub(super) fn shoot_in(model: &Model) -> Shoot {
     let file = tempfile::NamedTempFile::with_suffix(".glb").unwrap();
     std::fs::write(&file, model.glb()).unwrap();
     let mut shoot = shoot_on(file.path().to_str().unwrap());
     shoot.wait(0.5).unwrap();
     shoot
-}
-
-/// Which of red, green and blue stand out at a point.
-fn hue(picture: &RgbImage, view: &View, point: [f32; 3]) -> [bool; 3] {
-    let pixel = pixel_of(view, point.into());
-    let color = picture[(pixel.x, pixel.y)].0.map(i32::from);
-    color.map(|channel| {
-        channel > color.iter().min().unwrap() + 50 && channel > color.iter().max().unwrap() - 50
-    })
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The player's settings: `settings.toml` in the data folder, under any `--set` of this run.
 
+mod graphics;
+
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
@@ -7,6 +9,8 @@ use bevy::prelude::Resource;
 use holdover_shared::document::{self, within};
 use holdover_shared::files::{self, FileError};
 use serde::{Deserialize, Serialize};
+
+pub(crate) use self::graphics::{Effect, Graphics, Preset};
 
 #[derive(Clone, Debug, PartialEq, Resource, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -16,6 +20,7 @@ pub(crate) struct Settings {
     pub(crate) name: String,
     pub(crate) input: Input,
     pub(crate) graphics: Graphics,
+    pub(crate) audio: Audio,
     pub(crate) hud: Hud,
     pub(crate) debug: Debug,
 }
@@ -30,12 +35,9 @@ pub(crate) struct Input {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Graphics {
-    pub(crate) shadows: bool,
-    /// Metres.
-    #[serde(deserialize_with = "within::<_, _, 10, 2000>")]
-    pub(crate) shadow_distance: f32,
-    pub(crate) lens_flare: bool,
+pub(crate) struct Audio {
+    #[serde(deserialize_with = "within::<_, _, 0, 1>")]
+    pub(crate) volume: f32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,8 +57,8 @@ pub(crate) struct Debug {
 
 impl Default for Settings {
     fn default() -> Self {
-        let (input, graphics, hud, debug) = Default::default();
-        Self { version: 1, name: "Player".into(), input, graphics, hud, debug }
+        let (input, graphics, audio, hud, debug) = Default::default();
+        Self { version: 1, name: "Player".into(), input, graphics, audio, hud, debug }
     }
 }
 
@@ -66,9 +68,9 @@ impl Default for Input {
     }
 }
 
-impl Default for Graphics {
+impl Default for Audio {
     fn default() -> Self {
-        Self { shadows: true, shadow_distance: 300.0, lens_flare: true }
+        Self { volume: 0.8 }
     }
 }
 
@@ -129,11 +131,15 @@ mod tests {
     fn an_override_changes_its_key_and_leaves_the_files_others() {
         let overrides = ["graphics.shadow_distance = 80", "name=007"];
         let settings = load("[graphics]\nshadows = false", &overrides).unwrap();
-        assert_eq!(
-            settings.graphics,
-            Graphics { shadows: false, shadow_distance: 80.0, lens_flare: true }
-        );
-        assert_eq!(settings.name, "007");
+        assert!(!settings.graphics.has(Effect::Shadows) && settings.graphics.has(Effect::Ssao));
+        assert_eq!((settings.graphics.shadow_reach(), &*settings.name), (80.0, "007"));
+    }
+
+    #[test]
+    fn a_preset_decides_each_effect_that_is_not_switched() {
+        let low = load("[graphics]\nmirrors = true", &["graphics.preset=low"]).unwrap().graphics;
+        let on = Effect::ALL.map(|(effect, ..)| effect).into_iter().filter(|&e| low.has(e));
+        assert_eq!(Vec::from_iter(on), [Effect::Toon, Effect::Outlines, Effect::Mirrors]);
     }
 
     #[test]
@@ -141,6 +147,7 @@ mod tests {
         for (file, line, remedy) in [
             ("", "graphics.shadow=false", "did you mean `shadows`?"),
             ("", "hud.visible=maybe", "expected a boolean"),
+            ("", "graphics.preset=ultra", "`low`, `medium`, `high`"),
             ("", "hud.visible", "KEY=VALUE"),
             ("\nname = \"Ada", "name=x", "line 2"),
         ] {

@@ -1,0 +1,114 @@
+//! The sounds of `assets/sounds`: how loud each is, how far it carries, and which take comes next.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bevy::audio::Decodable;
+use bevy::prelude::*;
+use include_dir::{Dir, include_dir};
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg32;
+
+use super::mixer::Voice;
+
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../assets/sounds");
+
+/// The most that a pitch strays, as a share.
+const DETUNE: f32 = 0.04;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Sound {
+    Shot,
+    FarShot,
+    DryFire,
+    Selector,
+    MagazineOut,
+    MagazineIn,
+    Bolt,
+    Case,
+    /// With the end of its files' names.
+    Impact(&'static str),
+    Step(&'static str),
+    Land,
+    TargetRing,
+    Hit,
+    HeadHit,
+    Kill,
+    Hurt,
+    RadioSwitch,
+    Wind,
+    Tune,
+}
+
+impl Sound {
+    /// The start of its files' names, its gain, and the metres at which it falls silent.
+    fn recipe(self) -> (&'static str, f32, f32) {
+        match self {
+            Self::Shot => ("shot", 0.8, 140.0),
+            Self::FarShot => ("shot_far", 0.8, 400.0),
+            Self::DryFire => ("dry_fire", 0.4, 8.0),
+            Self::Selector => ("selector", 0.35, 8.0),
+            Self::MagazineOut => ("magazine_out", 0.45, 12.0),
+            Self::MagazineIn => ("magazine_in", 0.5, 12.0),
+            Self::Bolt => ("bolt", 0.5, 12.0),
+            Self::Case => ("case", 0.3, 12.0),
+            Self::Impact(_) => ("impact_", 0.6, 70.0),
+            Self::Step(_) => ("step_", 0.7, 30.0),
+            Self::Land => ("land", 0.7, 30.0),
+            Self::TargetRing => ("target_ring", 0.7, 300.0),
+            Self::Hit => ("hit", 0.4, 1.0),
+            Self::HeadHit => ("hit_head", 0.45, 1.0),
+            Self::Kill => ("kill", 0.55, 1.0),
+            Self::Hurt => ("hurt", 0.7, 1.0),
+            Self::RadioSwitch => ("radio_switch", 0.7, 15.0),
+            Self::Wind => ("wind", 0.1, 1.0),
+            Self::Tune => ("tune", 0.5, 24.0),
+        }
+    }
+
+    fn name(self) -> String {
+        match self {
+            Self::Impact(ending) | Self::Step(ending) => [self.recipe().0, ending].concat(),
+            _ => self.recipe().0.to_owned(),
+        }
+    }
+}
+
+#[derive(Resource)]
+pub(super) struct Bank {
+    /// The one that was played last comes first.
+    takes: BTreeMap<&'static str, Vec<Arc<[f32]>>>,
+    dice: Pcg32,
+}
+
+impl Default for Bank {
+    fn default() -> Self {
+        let mut takes = BTreeMap::<_, Vec<_>>::new();
+        for file in FILES.files() {
+            let name = file.path().to_str().and_then(|name| name.rsplit_once('-'));
+            let samples = AudioSource { bytes: file.contents().into() }.decoder().collect();
+            takes
+                .entry(name.expect("a sound's file is NAME-TAKE.wav").0)
+                .or_default()
+                .push(samples);
+        }
+        Self { takes, dice: Pcg32::seed_from_u64(0) }
+    }
+}
+
+impl Bank {
+    /// Never the same take twice running, and each time at a slightly different pitch.
+    pub(super) fn varied(&mut self, sound: Sound, at: Option<Vec3>) -> Voice {
+        let takes = self.takes.get_mut(&*sound.name()).expect("every sound has a file");
+        if takes.len() > 1 {
+            let next = self.dice.random_range(1..takes.len());
+            takes.swap(0, next);
+        }
+        Voice { pitch: 1.0 + self.dice.random_range(-DETUNE..DETUNE), ..self.plain(sound, at) }
+    }
+
+    pub(super) fn plain(&self, sound: Sound, at: Option<Vec3>) -> Voice {
+        let ((_, gain, reach), samples) = (sound.recipe(), self.takes[&*sound.name()][0].clone());
+        Voice { samples, gain, place: at.map(|at| (at, reach)), pitch: 1.0, played_s: 0.0 }
+    }
+}

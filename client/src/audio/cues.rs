@@ -1,0 +1,125 @@
+//! Which sounds a frame starts.
+
+use bevy::prelude::*;
+use holdover_shared::map::Substance;
+use holdover_shared::protocol::{Kill, Radio};
+use holdover_shared::replica::Event;
+use holdover_shared::sim::{Buttons, Victim, Zone};
+use holdover_shared::view::View;
+
+use super::bank::Sound;
+use crate::happenings::{Bullet, Footfall, Happenings, Struck};
+use crate::state::Seen;
+use crate::viewmodel::RELOAD;
+
+/// Metres a second.
+const SPEED_OF_SOUND: f32 = 343.0;
+/// From here on, in metres, a shot has lost its crack.
+const FAR_M: f32 = 35.0;
+/// How long a spent case takes to reach the ground, in seconds.
+const CASE_FALL_S: f32 = 0.65;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cue {
+    pub(super) sound: Sound,
+    /// Without a place it is the player's own.
+    pub(super) at: Option<Vec3>,
+    pub(super) gain: f32,
+    pub(super) delay_s: f32,
+}
+
+impl Cue {
+    fn own(sound: Sound) -> Self {
+        Self { sound, at: None, gain: 1.0, delay_s: 0.0 }
+    }
+
+    fn placed(sound: Sound, at: Vec3) -> Self {
+        Self { at: Some(at), ..Self::own(sound) }
+    }
+}
+
+/// `last` is the view of the frame before.
+pub(super) fn of_frame(last: &View, seen: &Seen, happenings: &Happenings) -> Vec<Cue> {
+    let bullets = happenings.bullets.iter().flat_map(|bullet| of_bullet(seen, bullet));
+    let footfalls = happenings.footfalls.iter().map(|footfall| of_footfall(seen, footfall));
+    let events = seen.events.iter().filter_map(|event| of_event(seen, event)).map(Cue::own);
+    let is_on = |radio: &Radio| matches!(radio, Radio::Playing { .. });
+    let radios = last.radios.iter().zip(&*seen.radios).zip(seen.rules.map.radios());
+    let switched = radios.filter(|((was, is), _)| is_on(was) != is_on(is));
+    let switched = switched.map(|(_, at)| Cue::placed(Sound::RadioSwitch, at));
+    bullets.chain(footfalls).chain(events).chain(of_player(last, seen)).chain(switched).collect()
+}
+
+fn of_bullet(seen: &Seen, bullet: &Bullet) -> impl Iterator<Item = Cue> {
+    let (report, case) = if bullet.shooter == seen.me {
+        let ground = seen.state.body.feet + seen.rotation() * Vec3::new(1.0, 0.0, -0.9);
+        (
+            Cue::own(Sound::Shot),
+            Some(Cue { delay_s: CASE_FALL_S, ..Cue::placed(Sound::Case, ground) }),
+        )
+    } else {
+        let far = bullet.ray.origin.distance(seen.camera) > FAR_M;
+        (Cue::placed(if far { Sound::FarShot } else { Sound::Shot }, bullet.ray.origin), None)
+    };
+    let impact = bullet.struck.map(|struck| match struck {
+        Struck::Level { substance, .. } => Sound::Impact(name(substance)),
+        Struck::Steel => Sound::TargetRing,
+        Struck::Paper => Sound::Impact("paper"),
+        Struck::Player(_) => Sound::Impact("body"),
+    });
+    // It takes time to come back, which also keeps it from being drowned by the shot.
+    let delay_s = bullet.end.distance(seen.camera) / SPEED_OF_SOUND;
+    let impact = impact.map(|sound| Cue { delay_s, ..Cue::placed(sound, bullet.end) });
+    [Some(report), case, impact].into_iter().flatten()
+}
+
+fn of_footfall(seen: &Seen, &Footfall { player, pose, substance, lands }: &Footfall) -> Cue {
+    let ground = if substance == Substance::Glass { Substance::Stone } else { substance };
+    let (sound, gain) =
+        if lands { (Sound::Land, 1.0) } else { (Sound::Step(name(ground)), pose.pace) };
+    match player == seen.me {
+        true => Cue { gain: 0.3 * gain, ..Cue::own(sound) },
+        false => Cue { gain, ..Cue::placed(sound, pose.feet) },
+    }
+}
+
+fn of_event(seen: &Seen, event: &Event) -> Option<Sound> {
+    match *event {
+        // As with the hit marker, the server is going to agree.
+        Event::Shot(ref shot) => match shot.impact.hit.map(|hit| (hit.victim, hit.zone))? {
+            (_, Zone::Head | Zone::Bullseye) => Some(Sound::HeadHit),
+            (Victim::Player(_), _) => Some(Sound::Hit),
+            (Victim::Target(_), _) => None,
+        },
+        Event::Kill(Kill { killer: Some((killer, _)), .. }) if killer == seen.me => {
+            Some(Sound::Kill)
+        }
+        _ => None,
+    }
+}
+
+fn of_player(last: &View, seen: &Seen) -> impl Iterator<Item = Cue> {
+    let (was, is) = (last.state.weapon, seen.state.weapon);
+    let [from, to] = [was, is].map(|weapon| weapon.reloading(&seen.rules.weapon).unwrap_or(0.0));
+    let passes = |moment: f32| from < moment && moment <= to;
+    let changes = [
+        (Sound::DryFire, seen.pressed.has(Buttons::FIRE) && was.rounds == 0 && seen.state.alive),
+        (Sound::Selector, was.mode != is.mode),
+        (Sound::MagazineOut, passes(RELOAD.unlatched)),
+        (Sound::MagazineIn, passes(RELOAD.returned)),
+        (Sound::Bolt, passes(RELOAD.cocked)),
+        (Sound::Hurt, seen.health < last.health),
+    ];
+    let same_life = last.state.life == seen.state.life;
+    changes.into_iter().filter(move |&(_, due)| due && same_life).map(|(sound, _)| Cue::own(sound))
+}
+
+fn name(substance: Substance) -> &'static str {
+    match substance {
+        Substance::Stone => "stone",
+        Substance::Wood => "wood",
+        Substance::Metal => "metal",
+        Substance::Earth => "earth",
+        Substance::Glass => "glass",
+    }
+}

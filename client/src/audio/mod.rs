@@ -1,0 +1,82 @@
+//! Sound. `cues` says what a frame starts, `bank` holds the samples, `mixer` places and mixes them,
+//! and `output` alone knows of a device.
+
+mod mixer;
+
+mod bank;
+
+mod cues;
+
+mod output;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use bevy::audio::AudioPlugin;
+use bevy::prelude::*;
+use holdover_shared::view::View;
+
+use self::bank::{Bank, Sound};
+use self::cues::Cue;
+use self::mixer::{Mixer, Voice};
+use crate::happenings::Happenings;
+use crate::settings::Settings;
+use crate::state::{Focus, Frame, Seen};
+
+/// The loop that is no radio's.
+const WIND: usize = usize::MAX;
+
+/// The mixer, shared with the device's thread. Each holds it for some microseconds.
+#[derive(Asset, Clone, Default, TypePath)]
+struct Desk(Arc<Mutex<Mixer>>);
+
+impl Desk {
+    fn mixer(&self) -> MutexGuard<'_, Mixer> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[derive(Default, Resource)]
+struct Speakers(Desk);
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_plugins((mixing, AudioPlugin::default())).add_plugins(output::plugin);
+}
+
+fn mixing(app: &mut App) {
+    app.init_resource::<Speakers>()
+        .init_resource::<Bank>()
+        .add_systems(Update, hear.in_set(Frame::Effects));
+}
+
+fn hear(
+    (seen, happenings, focus): (Res<Seen>, Res<Happenings>, Res<Focus>),
+    (settings, speakers, time): (Res<Settings>, Res<Speakers>, Res<Time<Real>>),
+    mut bank: ResMut<Bank>,
+    mut last: Local<Option<Arc<View>>>,
+) {
+    let last = last.replace(seen.view.clone()).unwrap_or_else(|| seen.view.clone());
+    let voice = |Cue { sound, at, gain, delay_s }| {
+        let voice = bank.varied(sound, at);
+        Voice { gain: voice.gain * gain, played_s: f64::from(-delay_s), ..voice }
+    };
+    let voices: Vec<_> = cues::of_frame(&last, &seen, &happenings).into_iter().map(voice).collect();
+
+    let wind = Voice { played_s: time.elapsed_secs_f64(), ..bank.plain(Sound::Wind, None) };
+    let mut loops = vec![(WIND, wind)];
+    // Once the server is gone the view stands still, and so would a tune.
+    if !matches!(*focus, Focus::Disconnected(_)) {
+        loops.extend((0..).zip(seen.rules.map.radios()).filter_map(|(radio, at)| {
+            let played_s = seen.tune_played(radio)?;
+            Some((radio.into(), Voice { played_s, ..bank.plain(Sound::Tune, Some(at)) }))
+        }));
+    }
+
+    let mut mixer = speakers.0.mixer();
+    (mixer.ears, mixer.volume) =
+        (Isometry3d::new(seen.camera, seen.rotation()), settings.audio.volume);
+    voices.into_iter().for_each(|voice| mixer.play(voice));
+    mixer.set_loops(loops);
+}
+
+#[cfg(test)]
+mod tests;
