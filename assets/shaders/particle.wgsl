@@ -14,6 +14,7 @@ struct Corner {
     @builtin(position) position: vec4<f32>,
     @location(0) uv: vec2<f32>,
     @location(1) color: vec4<f32>,
+    @location(2) @interpolate(flat) glow: f32,
 }
 
 @vertex
@@ -36,13 +37,13 @@ fn vertex(@builtin(instance_index) instance: u32, @location(0) corner: vec3<f32>
 
     let bits = vec4(extractBits(tag, 0u, 6u), extractBits(tag, 6u, 6u), extractBits(tag, 12u, 6u), extractBits(tag, 18u, 7u));
     let color = vec4<f32>(bits) / vec4(63.0, 63.0, 63.0, 127.0);
-    let daylight = 0.3 + 0.2 * lights.directional_lights[0].color.rgb * view.exposure;
-    let light = select(daylight, vec3(glow), glow > 0.0);
     let uv = (vec2(f32(cell % CELLS.x), f32(cell / CELLS.x)) + vec2(corner.x, -corner.y) + 0.5) / vec2<f32>(CELLS);
-    return Corner(position_world_to_clip(at), uv, vec4(color.rgb * color.rgb * light, color.a));
+    return Corner(position_world_to_clip(at), uv, vec4(color.rgb * color.rgb, color.a), glow);
 }
 
 @fragment
 fn fragment(in: Corner) -> @location(0) vec4<f32> {
-    return textureSample(atlas, atlas_sampler, in.uv) * in.color;
+    let daylight = 0.3 + 0.2 * lights.directional_lights[0].color.rgb * view.exposure;
+    let light = select(daylight, vec3(in.glow), in.glow > 0.0);
+    return textureSample(atlas, atlas_sampler, in.uv) * in.color * vec4(light, 1.0);
 }

@@ -12,13 +12,7 @@
 }
 #import holdover::{patterns::{hole, pattern}, toon::toon_lighting}
 
-struct Finish {
-    pattern: u32,
-    toon: u32,
-    tint_splits: u32,
-}
-
-@group(#{MATERIAL_BIND_GROUP}) @binding(100) var<uniform> finish: Finish;
+@group(#{MATERIAL_BIND_GROUP}) @binding(100) var<uniform> kind: u32;
 @group(#{MATERIAL_BIND_GROUP}) @binding(101) var ramp: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(102) var ramp_sampler: sampler;
 
@@ -29,11 +23,15 @@ const BLOB = 102u;
 // Shadows fade over the last fifth of their reach.
 const FADE_START = 0.8;
 
-fn lit(surface: PbrInput, depth: f32) -> vec4<f32> {
-    if finish.toon != 0u {
-        return toon_lighting(surface, depth, ramp, ramp_sampler);
+// Bevy's lighting. `fade` runs from 0, where shadows are whole, to 1, where they are gone.
+fn pbr_lighting(surface: PbrInput, fade: f32) -> vec4<f32> {
+    let color = apply_pbr_lighting(surface);
+    if fade == 0.0 || fade == 1.0 {
+        return color;
     }
-    return apply_pbr_lighting(surface);
+    var unshaded = surface;
+    unshaded.flags &= ~MESH_FLAGS_SHADOW_RECEIVER_BIT;
+    return mix(color, apply_pbr_lighting(unshaded), fade);
 }
 
 fn painted(in: VertexOutput, color: vec4<f32>) -> vec4<f32> {
@@ -44,19 +42,19 @@ fn painted(in: VertexOutput, color: vec4<f32>) -> vec4<f32> {
     let blur = fwidth(at);
 #ifdef VERTEX_UVS_A
     let uv_blur = min(length(fwidth(in.uv)) * 0.5, 0.3);
-    if finish.pattern == HOLE {
+    if kind == HOLE {
         return color * hole(in.uv, uv_blur);
     }
-    if finish.pattern == BLOB {
+    if kind == BLOB {
         return color * vec4(vec3(1.0), 1.0 - smoothstep(0.36, 0.5, distance(in.uv, vec2(0.5))));
     }
 #endif
-    if finish.pattern == LIVERY {
+    if kind == LIVERY {
         // A vertex's alpha says how much of its own colour it keeps, against its wearer's.
         let wearer = unpack4x8unorm(get_tag(in.instance_index)).rgb;
         return vec4(color.rgb * mix(wearer, vec3(1.0), color.a), 1.0);
     }
-    return color * vec4(vec3(pattern(finish.pattern, at, blur)), 1.0);
+    return color * vec4(vec3(pattern(kind, at, blur)), 1.0);
 }
 
 @fragment
@@ -68,19 +66,22 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
     surface.world_position = vec4(mix(view.world_position, in.world_position.xyz, 0.3), 1.0);
 #endif
     let depth = -position_world_to_view(surface.world_position.xyz).z;
-    var color = lit(surface, depth);
     let splits = lights.directional_lights[0].num_cascades;
     let reach = lights.directional_lights[0].cascades[max(splits, 1u) - 1u].far_bound;
-    if depth > reach * FADE_START && depth < reach {
-        surface.flags &= ~MESH_FLAGS_SHADOW_RECEIVER_BIT;
-        color = mix(color, lit(surface, depth), smoothstep(reach * FADE_START, reach, depth));
-    }
+    let fade = smoothstep(reach * FADE_START, reach + 1e-3, depth);
+#ifdef TOON
+    var color = toon_lighting(surface, depth, fade, ramp, ramp_sampler);
+#else
+    var color = pbr_lighting(surface, fade);
+#endif
     color = main_pass_post_lighting_processing(surface, color);
 
+#ifdef TINT_SPLITS
     let split = get_cascade_index(0u, -depth);
-    if finish.tint_splits != 0u && split < splits {
+    if split < splits {
         var tints = array(vec3(1.0, 0.1, 0.1), vec3(0.1, 1.0, 0.1), vec3(0.1, 0.1, 1.0), vec3(1.0, 1.0, 0.1));
         color = vec4(tints[split] * dot(color.rgb, vec3(0.33)), color.a);
     }
+#endif
     return color;
 }

@@ -1,7 +1,6 @@
 // Cel shading: sunlight passes through a ramp, and the sky's light is added as it is.
 #define_import_path holdover::toon
 #import bevy_pbr::{
-    mesh_types::MESH_FLAGS_SHADOW_RECEIVER_BIT,
     mesh_view_bindings as bindings,
     mesh_view_types::DIRECTIONAL_LIGHT_FLAGS_SHADOWS_ENABLED_BIT,
     pbr_types::PbrInput,
@@ -27,16 +26,25 @@ fn skylight(normal: vec3<f32>) -> vec3<f32> {
 #endif
 }
 
-fn toon_lighting(surface: PbrInput, depth: f32, ramp: texture_2d<f32>, smoothly: sampler) -> vec4<f32> {
+// The tone mapper takes away a sheen that PBR adds to everything. Without one, dark paint turns garish.
+fn sheen(light: vec3<f32>) -> f32 {
+    let least = min(min(light.r, min(light.g, light.b)), 0.04);
+    return 0.4 * sqrt(least) - least;
+}
+
+// `fade` runs from 0, where shadows are whole, to 1, where they are gone.
+fn toon_lighting(surface: PbrInput, depth: f32, fade: f32, ramp: texture_2d<f32>, smoothly: sampler) -> vec4<f32> {
     let sun = &bindings::lights.directional_lights[0];
-    var facing = saturate(dot(surface.N, (*sun).direction_to_light));
-    let casts = ((*sun).flags & DIRECTIONAL_LIGHT_FLAGS_SHADOWS_ENABLED_BIT) != 0u;
-    if casts && facing > 0.0 && (surface.flags & MESH_FLAGS_SHADOW_RECEIVER_BIT) != 0u {
-        let open = fetch_directional_shadow(0u, surface.world_position, surface.world_normal, -depth, surface.frag_coord.xy);
-        // Cubed, the ramp's first step falls in the middle of the shadow's soft edge.
-        facing = min(facing, open * open * open);
+    let facing = saturate(dot(surface.N, (*sun).direction_to_light));
+    var open = 1.0;
+    // All pixels must take the same branch here: lavapipe picks the wrong split otherwise.
+    if ((*sun).flags & DIRECTIONAL_LIGHT_FLAGS_SHADOWS_ENABLED_BIT) != 0u {
+        open = fetch_directional_shadow(0u, surface.world_position, surface.world_normal, -depth, surface.frag_coord.xy);
     }
-    let sunlight = (*sun).color.rgb * SUN_SHARE * textureSampleLevel(ramp, smoothly, vec2(facing, 0.5), 0.0).rgb;
+    // Cubed, the ramp's first step falls in the middle of the shadow's soft edge.
+    let shaded = textureSampleLevel(ramp, smoothly, vec2(min(facing, open * open * open), 0.5), 0.0).rgb;
+    let unshaded = textureSampleLevel(ramp, smoothly, vec2(facing, 0.5), 0.0).rgb;
+    let sunlight = (*sun).color.rgb * SUN_SHARE * mix(shaded, unshaded, fade);
     let sky = skylight(surface.N);
     let occlusion = surface.diffuse_occlusion;
     var light = surface.material.base_color.rgb * (sunlight * mix(vec3(1.0), occlusion, 0.4) + sky * occlusion);
@@ -46,5 +54,6 @@ fn toon_lighting(surface: PbrInput, depth: f32, ramp: texture_2d<f32>, smoothly:
     let highlight = smoothstep(0.975, 0.985, dot(surface.N, normalize((*sun).direction_to_light + surface.V)));
     let rim = smoothstep(0.7, 0.76, 1.0 - abs(dot(surface.N, surface.V)));
     light += gloss * (sunlight * highlight * 0.3 + sky * rim * (0.12 + surface.material.base_color.rgb));
-    return vec4(light * bindings::view.exposure + surface.material.emissive.rgb, surface.material.base_color.a);
+    light = light * bindings::view.exposure + surface.material.emissive.rgb;
+    return vec4(light + sheen(light), surface.material.base_color.a);
 }

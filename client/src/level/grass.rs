@@ -17,7 +17,7 @@ use crate::state::{Frame, Scenery, Seen};
 
 const TILE_M: f32 = 8.0;
 /// Tufts to a tile, and the distances at which they vanish, in metres: many near, a few far.
-const CROPS: [(u32, Range<f32>); 2] = [(560, 7.0..22.0), (110, 22.0..44.0)];
+const CROPS: [(u32, Range<f32>); 2] = [(720, 7.0..22.0), (110, 22.0..44.0)];
 const BLADES_TO_A_TUFT: usize = 4;
 /// Too low to hide a player's boots, in metres.
 const HEIGHT_M: Range<f32> = 0.1..0.26;

@@ -61,7 +61,7 @@ fn spawn_feeds(
             RenderTarget::None { size: UVec2::ONE },
         );
         make_camera(
-            &mut commands.spawn((Feed { display, material, size }, camera)),
+            &mut commands.spawn((Feed { display, material, size }, Camera3d::default(), camera)),
             Audience::Feeds,
         );
     }

@@ -20,14 +20,16 @@ const DOME_SIZE_M: f32 = 9000.0;
 const TABLE_SIZE: u32 = 32;
 const CUBE_SIZE: u32 = 8;
 /// The sun is this bright in its strongest colour, however low: the eye adapts.
-const SUN_LUX: f32 = 3300.0;
+const SUN_LUX: f32 = 3150.0;
 /// How bright the sky is overhead, and its light on open ground, where white is 1.
 const ZENITH: f32 = 0.3;
-const AMBIENT: f32 = 0.4;
+const AMBIENT: f32 = 0.5;
 /// The share of the light that haze takes in a metre.
 const HAZE: f32 = 0.0013;
+/// A touch of violet in the sky's light. Under plain blue, shaded sand turns olive.
+const SHADE: Vec3 = Vec3::new(1.1, 0.95, 1.2);
 /// What the ground throws back.
-const SOIL: Vec3 = Vec3::new(0.34, 0.29, 0.21);
+const SOIL: Vec3 = Vec3::new(0.42, 0.35, 0.26);
 const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 
 #[derive(Asset, AsBindGroup, Clone, TypePath)]
@@ -152,7 +154,7 @@ impl Day {
         let ground = SOIL * (open * gain + self.sunlight * self.sun.y.sqrt());
         for (way, light) in &mut lights {
             // Clouds whiten it, and without that every shadow would be plain blue.
-            let sky = light.lerp(Vec3::splat(light.dot(LUMINANCE)), 0.35) * gain;
+            let sky = light.lerp(Vec3::splat(light.dot(LUMINANCE)), 0.3) * gain * SHADE;
             *light = if way.y > 0.0 { sky } else { ground };
         }
         let mut cube = blank(CUBE_SIZE, 6);

@@ -1,9 +1,13 @@
 //! The material of everything in the world. `surface.wgsl` draws it.
 
-use bevy::mesh::MeshTag;
-use bevy::pbr::{ExtendedMaterial, MaterialExtension};
+use bevy::mesh::{MeshTag, MeshVertexBufferLayoutRef};
+use bevy::pbr::{
+    ExtendedMaterial, MaterialExtension, MaterialExtensionKey, MaterialExtensionPipeline,
+};
 use bevy::prelude::*;
-use bevy::render::render_resource::{AsBindGroup, TextureFormat};
+use bevy::render::render_resource::{
+    AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError, TextureFormat,
+};
 use bevy::shader::ShaderRef;
 use holdover_shared::map::Pattern;
 
@@ -19,16 +23,27 @@ const BLOB: u32 = 102;
 pub(crate) type SurfaceMaterial = ExtendedMaterial<StandardMaterial, Finish>;
 
 #[derive(Asset, AsBindGroup, Clone, TypePath)]
+#[bind_group_data(Lighting)]
 pub(crate) struct Finish {
     #[uniform(100)]
     pattern: u32,
-    #[uniform(100)]
-    toon: u32,
-    #[uniform(100)]
-    tint_splits: u32,
+    lighting: Lighting,
     #[texture(101)]
     #[sampler(102)]
     ramp: Handle<Image>,
+}
+
+/// Each has a shader of its own, so that what is switched off costs nothing.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Lighting {
+    toon: bool,
+    tint_splits: bool,
+}
+
+impl From<&Finish> for Lighting {
+    fn from(finish: &Finish) -> Self {
+        finish.lighting
+    }
 }
 
 impl MaterialExtension for Finish {
@@ -38,6 +53,20 @@ impl MaterialExtension for Finish {
 
     fn fragment_shader() -> ShaderRef {
         shaders::SURFACE.into()
+    }
+
+    fn specialize(
+        _: &MaterialExtensionPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        key: MaterialExtensionKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        let Lighting { toon, tint_splits } = key.bind_group_data;
+        if let Some(stage) = &mut descriptor.fragment {
+            stage.shader_defs.extend(toon.then(|| "TOON".into()));
+            stage.shader_defs.extend(tint_splits.then(|| "TINT_SPLITS".into()));
+        }
+        Ok(())
     }
 }
 
@@ -67,7 +96,7 @@ impl FromWorld for Materials {
     fn from_world(world: &mut World) -> Self {
         let mut ramp = built_in_picture(include_bytes!("../../../assets/pictures/ramp.png"));
         ramp.texture_descriptor.format = TextureFormat::Rgba8Unorm;
-        let plain = Finish { pattern: 0, toon: 1, tint_splits: 0, ramp: world.add_asset(ramp) };
+        let plain = Finish { pattern: 0, lighting: default(), ramp: world.add_asset(ramp) };
         let paint = StandardMaterial { perceptual_roughness: 0.6, reflectance: 0.3, ..default() };
         let stain = |color: Color| StandardMaterial {
             alpha_mode: AlphaMode::Blend,
@@ -114,13 +143,14 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) fn follow_settings<M: Finished>(
     settings: Res<Settings>,
     mut materials: ResMut<Assets<M>>,
-    mut last: Local<([u32; 2], Vec<AssetId<M>>)>,
+    mut last: Local<(Lighting, Vec<AssetId<M>>)>,
 ) {
-    let wanted = [settings.graphics.has(Effect::Toon), settings.debug.cascades].map(u32::from);
+    let toon = settings.graphics.has(Effect::Toon);
+    let wanted = Lighting { toon, tint_splits: settings.debug.cascades };
     if last.0 != wanted || !materials.ids().eq(last.1.iter().copied()) {
         *last = (wanted, materials.ids().collect());
         for finish in materials.iter_mut().map(|(_, material)| material.finish()) {
-            [finish.toon, finish.tint_splits] = wanted;
+            finish.lighting = wanted;
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::camera;
 use crate::state::Seen;
 
 /// The weapon's place in front of the eye, from the hip and behind the sights.
-const HIP: Vec3 = Vec3::new(0.15, -0.075, -0.36);
+const HIP: Vec3 = Vec3::new(0.165, -0.095, -0.39);
 const SIGHTS: Vec3 = Vec3::new(0.0, 0.0, -0.12);
 /// The ground covered by one full swing of the bob, in metres.
 const STRIDE_M: f32 = 3.6;
