@@ -33,7 +33,11 @@ pub fn explain(error: &toml::de::Error) -> String {
     let mut words = error.message().split('`').skip(1).step_by(2);
     let typed = words.next().filter(|_| error.message().starts_with("unknown"));
     match typed.and_then(|typed| likely(typed, words)) {
-        Some(word) => format!("{report}\ndid you mean `{word}`?"),
+        // The list of every known word would crowd the guess out of a line of chat.
+        Some(word) => {
+            let report = report.rsplit_once(", expected ").map_or(&*report, |(start, _)| start);
+            format!("{report}\ndid you mean `{word}`?")
+        }
         None => report,
     }
 }

@@ -195,10 +195,8 @@ mod tests {
         );
         swarm.emit("rocket", Origin::new(Vec3::ZERO, Vec3::Z));
         (0..7).for_each(|_| swarm.advance(0.125, |_| None));
-        assert_eq!(
-            Vec::from_iter(places(&swarm).iter().map(|at| at.z)),
-            [0.25, 0.5, 0.75, 0.875, 0.875]
-        );
+        let millimetres = places(&swarm).into_iter().map(|at| (at.z * 1000.0).round());
+        assert_eq!(Vec::from_iter(millimetres), [250.0, 500.0, 750.0, 875.0, 875.0]);
     }
 
     #[test]

@@ -117,9 +117,9 @@ impl Walk {
         let track = Vec3::new(0.11 - 0.06 * self.ahead.x.abs(), 0.0, 0.13 * self.ahead.x);
         let home = Vec3::new(0.14, 0.0, 0.09).lerp(track, self.moving) * side;
         let walking = home + self.ahead * along + Vec3::Y * (ANKLE_HEIGHT_M + lift);
-        let tuck = (0.31 - 0.06 * side) * (1.0 - 0.6 * pose.crouch);
-        let jumping = Vec3::new(0.13 * side, tuck, 0.08 + 0.19 * side);
-        (walking.lerp(jumping, pose.air), toe_up.lerp(-0.5, pose.air))
+        let tuck = 1.0 - 0.6 * pose.crouch;
+        let jumping = Vec3::new(0.13 * side, (0.31 - 0.06 * side) * tuck, 0.08 + 0.19 * side);
+        (walking.lerp(jumping, pose.air), toe_up.lerp(-0.5 * tuck, pose.air))
     }
 }
 

@@ -63,6 +63,11 @@ impl Model {
     pub(crate) fn quad(&mut self, corners: [[f32; 3]; 4], material: Option<usize>) -> usize {
         let (positions, uvs) =
             (self.vectors(&corners), self.vectors(&[[0., 1.], [1., 1.], [1., 0.], [0., 0.]]));
+        let bound = |pick: fn(f32, f32) -> f32| {
+            json!([0, 1, 2].map(|axis| corners.iter().map(|corner| corner[axis]).reduce(pick)))
+        };
+        let accessor = &mut self.json["accessors"][positions];
+        (accessor["min"], accessor["max"]) = (bound(f32::min), bound(f32::max));
         self.mesh(json!({ "mode": 6, "material": material, "attributes": { "POSITION": positions, "TEXCOORD_0": uvs } }))
     }
 
