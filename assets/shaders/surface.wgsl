@@ -22,6 +22,8 @@ const LIVERY = 101u;
 const BLOB = 102u;
 // Shadows fade over the last fifth of their reach.
 const FADE_START = 0.8;
+// Bevy finds even open ground this occluded, when it is seen at a slant.
+const UNOCCLUDED = 0.8;
 
 // Bevy's lighting. `fade` runs from 0, where shadows are whole, to 1, where they are gone.
 fn pbr_lighting(surface: PbrInput, fade: f32) -> vec4<f32> {
@@ -61,6 +63,9 @@ fn painted(in: VertexOutput, color: vec4<f32>) -> vec4<f32> {
 fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
     var surface = pbr_input_from_standard_material(in, is_front);
     surface.material.base_color = alpha_discard(surface.material, painted(in, surface.material.base_color));
+#ifdef SCREEN_SPACE_AMBIENT_OCCLUSION
+    surface.diffuse_occlusion = pow(saturate(surface.diffuse_occlusion / UNOCCLUDED), vec3(1.5));
+#endif
 #ifdef VIEWMODEL
     // The barrel may be inside a wall, so the shadow is looked up nearer the eye, which never is.
     surface.world_position = vec4(mix(view.world_position, in.world_position.xyz, 0.3), 1.0);

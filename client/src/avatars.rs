@@ -77,6 +77,12 @@ fn come_and_go(
                 (Mesh3d(square.0.clone()), MeshMaterial3d(materials.blob.clone()), NotShadowCaster);
             let blob = commands.spawn((blob, layers, ChildOf(root))).id();
 
+            if id == seen.me {
+                // The weapon in front of the eye would always lie in the shadow of the head.
+                for part in [root, weapon] {
+                    commands.entity(part).insert(NotShadowCaster);
+                }
+            }
             let joints = soldier.joints.iter().map(|&bone| bones[bone]).collect();
             let skin = SkinnedMesh { inverse_bindposes: soldier.unbind.clone(), joints };
             let dead_for = if alive { 0.0 } else { soldier.death.seconds() };

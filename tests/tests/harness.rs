@@ -46,7 +46,7 @@ fn flags_shape_the_run() {
 
 #[test]
 fn a_failure_names_its_scenario_tick_and_seed_and_the_command_that_repeats_it() {
-    let failed = harness("run --virtual-time --seed 9 --jitter 70");
+    let failed = harness("run --virtual-time --seed 9 --rtt 500");
     let message = String::from_utf8(failed.stderr).unwrap();
     let mut lines = message.lines();
     let (failure, command) = (lines.next().unwrap(), lines.next().unwrap());

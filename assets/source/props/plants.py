@@ -57,7 +57,7 @@ def broadleaf(model: Model, color: Color = FOLIAGE, seed: int = 1) -> None:
     path: list[Point] = [(0, -0.3, 0), (0, 0.35, 0), (0.1, 1.5, 0.04), (0, 2.7, 0), (0.15, 5.6, 0)]
     trunk(model, path, (0.5, 0.28, 0.22, 0.21, 0.05))
     heart = (0, 4.2, 0)
-    mass(model, (0.15, 5.75, 0), (1.55, 1.2, 1.55), heart, color, 20, dice)
+    mass(model, (0.15, 5.75, 0), (1.55, 1.2, 1.55), heart, color, 14, dice)
     for index in range(6):
         bearing = index * GOLDEN_ANGLE + seed
         out = Vector((math.cos(bearing), 0, math.sin(bearing)))
@@ -66,7 +66,7 @@ def broadleaf(model: Model, color: Color = FOLIAGE, seed: int = 1) -> None:
         elbow = fork.lerp(tip, 0.55) - UP * 0.25
         model.part("wood", BULLETS, SOFT).limb([fork, elbow, tip], (0.14, 0.095, 0.04), BARK, 5)
         size = dice.uniform(1.15, 1.4)
-        mass(model, tip + UP * 0.1, (size, size * 0.72, size), heart, color, 14, dice)
+        mass(model, tip + UP * 0.1, (size, size * 0.72, size), heart, color, 9, dice)
 
 
 def poplar(model: Model) -> None:

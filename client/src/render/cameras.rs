@@ -63,7 +63,9 @@ fn switch(
         let (inked, occluded) = (has(Effect::Outlines), is_eye && has(Effect::Ssao));
         let quality_level = ScreenSpaceAmbientOcclusionQualityLevel::Medium;
         let camera = &mut commands.entity(entity);
-        keep_if(camera, occluded, ScreenSpaceAmbientOcclusion { quality_level, ..default() });
+        let occlusion =
+            ScreenSpaceAmbientOcclusion { quality_level, constant_object_thickness: 1.0 };
+        keep_if(camera, occluded, occlusion);
         keep_if(camera, inked || occluded, NormalPrepass);
         keep_if(camera, inked, Inked);
         keep_if(camera, is_eye && has(Effect::Sketch), Sketched);

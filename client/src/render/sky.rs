@@ -27,7 +27,7 @@ const AMBIENT: f32 = 0.5;
 /// The share of the light that haze takes in a metre.
 const HAZE: f32 = 0.0013;
 /// A touch of violet in the sky's light. Under plain blue, shaded sand turns olive.
-const SHADE: Vec3 = Vec3::new(1.1, 0.95, 1.2);
+const SHADE: Vec3 = Vec3::new(1.1, 0.98, 1.02);
 /// What the ground throws back.
 const SOIL: Vec3 = Vec3::new(0.42, 0.35, 0.26);
 const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);

@@ -58,7 +58,7 @@ fn yard_with((yaw, pitch): (i32, i32), more: &str, props: &[(&str, &[u8])]) -> S
         dark.color = '#484848'
         red.color = '#e02020'
         green.color = '#20c020'
-        yellow.color = '#f0f000'
+        magenta.color = '#f000f0'
         lawn = {{ color = '#409030', pattern = 'grass' }}
         [[box]]\nat = [0, -1, 0]\nsize = [1900, 1, 1900]\nmaterial = 'grey'\n{more}"
     );
@@ -154,7 +154,7 @@ fn darkest_around(picture: &RgbImage, pixel: UVec2) -> f32 {
 const RED: [bool; 3] = [true, false, false];
 const GREEN: [bool; 3] = [false, true, false];
 const BLUE: [bool; 3] = [false, false, true];
-const YELLOW: [bool; 3] = [true, true, false];
+const MAGENTA: [bool; 3] = [true, false, true];
 
 /// Which of red, green and blue stand out.
 fn hue_at(picture: &RgbImage, pixel: UVec2) -> [bool; 3] {

@@ -110,13 +110,15 @@ impl Walk {
             let swing = (phase - on_ground) / (1.0 - on_ground);
             let (sin, cos) = sin_cos(PI * swing);
             let height = 0.07 * self.moving + 0.27 * pose.pace * pose.pace * (1.2 - swing * 0.7);
-            let kick = 0.5 * pose.pace * sin;
+            let kick = 0.5 * pose.pace * sin * (1.0 - pose.crouch);
             (-cos * (planted / 2.0 + kick), sin * height, -sin * height * 4.0 * (0.85 - swing))
         };
         // Going sideways, one foot runs in front of the other, so that they can pass.
         let track = Vec3::new(0.11 - 0.06 * self.ahead.x.abs(), 0.0, 0.13 * self.ahead.x);
         let home = Vec3::new(0.14, 0.0, 0.09).lerp(track, self.moving) * side;
-        let walking = home + self.ahead * along + Vec3::Y * (ANKLE_HEIGHT_M + lift);
+        // Crouched, a foot far behind the hips would put its knee into the ground.
+        let forward = Vec3::NEG_Z * 0.09 * pose.crouch * self.moving;
+        let walking = home + forward + self.ahead * along + Vec3::Y * (ANKLE_HEIGHT_M + lift);
         let tuck = 1.0 - 0.6 * pose.crouch;
         let jumping = Vec3::new(0.13 * side, (0.31 - 0.06 * side) * tuck, 0.08 + 0.19 * side);
         (walking.lerp(jumping, pose.air), toe_up.lerp(-0.5 * tuck, pose.air))

@@ -55,12 +55,15 @@ fn under_lag_a_shot_at_a_runners_pixels_hits_and_one_just_beside_them_misses() {
     let (view, _) = match_with(weapons.path(), None);
 
     let mut settings = without_hud();
-    settings.graphics.switch(Effect::Shadows, false);
+    // Each of these also changes pixels beside a figure.
+    for effect in [Effect::Shadows, Effect::Ssao, Effect::Outlines] {
+        settings.graphics.switch(effect, false);
+    }
     let mut studio = Studio::new(SIZE, settings, still(view.clone()));
     let drawn = studio.capture().unwrap();
     let empty = retouched(&mut studio, &view, |view| view.scene.figures.truncate(1));
     let feet = view.others().next().unwrap().pose.feet;
-    for height in [1.65, 1.0] {
+    for height in [1.58, 1.0] {
         let row = pixel_of(&view, feet + Vec3::Y * height).y;
         let covered: Vec<_> =
             (0..SIZE.x).filter(|&x| differs(&drawn, &empty, UVec2::new(x, row))).collect();

@@ -94,9 +94,10 @@ fn the_iron_sights_halve_the_field_of_view() {
     let mut shoot = shoot_on("range");
     let at = Viewpoint { at: Vec3::new(0.0, 0.02, -4.0), yaw: 0.0, pitch: 0.0, crouch: false };
     shoot.go_to(at, Buttons::SIGHTS).unwrap();
-    // The bullseye, 2 m to the left at 6 m, is the only orange thing on that side in its row.
+    // The bullseye, 2 m to the left at 6 m, is the only orange thing on that side in its row. Its
+    // very middle is a white number.
     let zoomed = FOCAL_LENGTH / 22.5_f32.to_radians().tan() / 6.0;
-    let bullseye = SIZE.as_vec2() / 2.0 + Vec2::new(-2.0, shoot.view.camera.y - 1.55) * zoomed;
+    let bullseye = SIZE.as_vec2() / 2.0 + Vec2::new(-2.0, shoot.view.camera.y - 1.59) * zoomed;
     let [red, green, blue] = shoot.picture()[(bullseye.x as u32, bullseye.y as u32)].0;
     assert!(red > 180 && green < 150 && blue < 110, "{red} {green} {blue} at {bullseye}");
 }

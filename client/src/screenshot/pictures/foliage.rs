@@ -73,17 +73,23 @@ fn grass_sways_at_the_tip_and_not_at_the_root_in_a_wave_that_travels() {
     // How far right the blades are, in pixels, low down and high up, at each sixth of the period.
     let [first, second] = [0.0, 4.5].map(|x| {
         shoot.stand([x, 0.0, 0.0], 0.0, 0.0);
-        let mut moments = [0; 6].map(|_| {
+        let pictures = [0; 6].map(|_| {
             shoot.wait(0.5).unwrap();
-            let picture =
-                retouched(&mut shoot.studio, &shoot.view, |view| view.state.body.feet.y = 0.0);
-            let middle = |rows: std::ops::Range<u32>| {
-                let green = pixels().filter(|at| rows.contains(&at.y) && hue_at(&picture, *at)[1]);
-                let across: Vec<_> = green.map(|at| at.x as f32).collect();
-                across.iter().sum::<f32>() / across.len() as f32
+            shoot.picture()
+        });
+        let ground = pixel_of(&shoot.view, Vec3::new(x, 1.6, -1.05)).y;
+        // The shift that lays the most of the first picture's blades on another's.
+        let shift = |picture: &RgbImage, rows: std::ops::Range<u32>| {
+            let blades = pixels().filter(|at| rows.contains(&at.y) && hue_at(&pictures[0], *at)[1]);
+            let blades: Vec<_> = blades.filter(|at| (30..SIZE.x - 30).contains(&at.x)).collect();
+            let laid = |by: &i32| {
+                let moved = blades.iter().map(|at| at.with_x(at.x.wrapping_add_signed(*by)));
+                moved.filter(|&at| hue_at(picture, at)[1]).count()
             };
-            let ground = pixel_of(&shoot.view, Vec3::new(x, 1.6, -1.05)).y;
-            [middle(ground - 12..ground - 2), middle(0..ground - 45)]
+            (-30..30).max_by_key(laid).unwrap() as f32
+        };
+        let mut moments = pictures.each_ref().map(|picture| {
+            [shift(picture, ground - 12..ground - 2), shift(picture, 0..ground - 45)]
         });
         let means = [0, 1].map(|part| moments.iter().map(|at| at[part]).sum::<f32>() / 6.0);
         moments.iter_mut().for_each(|at| *at = [at[0] - means[0], at[1] - means[1]]);

@@ -22,6 +22,7 @@ fn shade<const N: usize>(shoot: &mut Shoot, distances: [f32; N]) -> [f32; N] {
 fn the_splits_lie_where_the_practical_scheme_puts_them() {
     let mut shoot = walled(&[]);
     shoot.stand([0.0, 2.0, 0.0], 0.0, -25.0);
+    let plain = shoot.picture();
     shoot.set(|settings| settings.debug.cascades = true);
     for far in [300.0_f32, 200.0] {
         shoot.set(|settings| settings.graphics.shadow_distance = Some(far));
@@ -50,7 +51,8 @@ fn the_splits_lie_where_the_practical_scheme_puts_them() {
                 assert_eq!(tint, tints[split], "row {row} with shadows to {far} m");
                 rows_checked[split] += 1;
             } else if ray_through(view, UVec2::new(0, row)).y < 0.0 {
-                assert_eq!(tint, [false; 3], "row {row} is past {far} m");
+                let tinted = differs(&plain, &picture, UVec2::new(SIZE.x / 2, row));
+                assert!(!tinted, "row {row} is past {far} m");
             }
         }
         assert!(rows_checked.iter().all(|&rows| rows >= 10), "{rows_checked:?}");
@@ -112,7 +114,7 @@ fn the_flare_follows_how_much_of_the_sun_shows() {
 #[test]
 fn the_stencil_keeps_the_weapon_whole_in_a_wall_and_in_the_ground() {
     let mut shoot = shoot_on("range");
-    shoot.set(|settings| settings.graphics.switch(Effect::LensFlare, false));
+    shoot.only(&[Effect::Toon, Effect::Shadows]);
     let mut weapon_area = |name, stencil| {
         shoot.set(|settings| settings.debug.viewmodel_stencil = stencil);
         shoot.visit(name);

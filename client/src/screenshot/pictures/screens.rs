@@ -5,7 +5,7 @@ use bevy::prelude::Camera;
 use super::*;
 
 /// A mirror 4 m ahead, a red post to the left of the player and behind, a green one to the right,
-/// and a yellow wall just behind the glass.
+/// and a magenta wall just behind the glass.
 const MIRROR: &str = "
     [[mirror]]
     at = [0, 0, -4]
@@ -21,7 +21,7 @@ const MIRROR: &str = "
     [[box]]
     at = [0, 0, -4.06]
     size = [7.9, 2.9, 0.1]
-    material = 'yellow'
+    material = 'magenta'
 ";
 
 fn cameras_at_work(shoot: &mut Shoot) -> usize {
@@ -48,12 +48,9 @@ fn a_mirror_shows_each_post_where_its_image_stands_from_any_angle_and_nothing_be
                 [0.0, -0.5, 0.5].map(|side| hue(&picture, &shoot.view, [x + side, 2.2, -9.0]));
             assert!(hues[0] == paint && hues[1] != paint && hues[2] != paint, "{feet:?}: {hues:?}");
         }
-        assert_eq!(
-            pixels()
-                .filter(|&at| hue_at(&picture, at) == YELLOW && color_at(&picture, at).z < 60.0)
-                .count(),
-            0
-        );
+        let behind =
+            |&at: &UVec2| hue_at(&picture, at) == MAGENTA && color_at(&picture, at).y < 60.0;
+        assert_eq!(pixels().filter(behind).count(), 0);
     }
 }
 
@@ -65,7 +62,7 @@ fn a_mirror_shows_the_players_own_body_in_their_colour_and_the_weapon_in_hand_on
     let [standing, crouched] = [0.0, 1.0].map(|crouch| {
         retouched(&mut shoot.studio, &shoot.view, |view| view.state.body.crouch = crouch)
     });
-    let helmet = [0.0, 1.76, -5.42];
+    let helmet = [0.075, 1.73, -5.42];
     assert_eq!(hue(&standing, &shoot.view, helmet), BLUE);
     assert!(differs(&standing, &crouched, pixel_of(&shoot.view, helmet.into())));
     // That is where the weapon in front of the eye would be mirrored.
