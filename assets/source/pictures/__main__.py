@@ -9,6 +9,7 @@ PICTURES = {
     "particles": particles.atlas,
     "ramp": ramp.ramp,
     "silhouette": targets.silhouette,
+    "no-shoot": targets.no_shoot,
     "box": targets.box,
     "paper": targets.paper,
 }

@@ -12,6 +12,8 @@ from .canvas import Canvas, Point, inset, mirrored, polar
 SLATE = mix(STEEL, PAPER, 1 / 3)
 # As dark as an orange can be without passing the luminance of `SLATE`.
 BURNT = rgb(0xD6682F)
+# A blue that is about as dark.
+AZURE = rgb(0x1496C8)
 
 HEAD_CENTRE = (0.0, 1.6)
 HEAD = [(0.125 * x, 1.6 + 0.15 * y) for x, y in (polar(1, 15 + 30 * i) for i in range(12))]
@@ -52,6 +54,24 @@ def silhouette() -> Image.Image:
             canvas.text(polar(radius - 0.0445, degrees, CHEST), score, 0.038, PAPER)
     canvas.ring(HEAD_CENTRE, 0.064, 0.016, PAPER)
     canvas.disc(HEAD_CENTRE, 0.016, PAPER)
+
+    bolt(canvas, (-0.046, 0.085), 10)
+    bolt(canvas, (0.046, 0.085), 35)
+    return canvas.finish()
+
+
+def no_shoot() -> Image.Image:
+    """For the silhouette's plate. The cross is broad enough to show at 50 m."""
+    canvas = Canvas((512, 1024), (-0.4375, 0), 0.875, PAPER)
+    for outline in (BODY, HEAD):
+        border = inset(outline, 0.018)
+        canvas.line([*border, border[0]], 0.014, AZURE)
+    for (x, y), reach, width in (((0, 1.08), 0.17, 0.115), (HEAD_CENTRE, 0.045, 0.04)):
+        for side in (-1, 1):
+            ends = [(x - side * reach, y - reach), (x + side * reach, y + reach)]
+            canvas.line(ends, width, AZURE)
+    canvas.text((0, 0.69), "NO", 0.13, AZURE, gap=0.004)
+    canvas.text((0, 0.58), "SHOOT", 0.068, AZURE, gap=0.002)
 
     bolt(canvas, (-0.046, 0.085), 10)
     bolt(canvas, (0.046, 0.085), 35)

@@ -44,6 +44,7 @@ PROPS: dict[str, Maker] = {
     "lamp": lanes.lamp,
     "flag": lanes.flag,
     "radio": devices.radio,
+    "post": devices.post,
     "mirror-frame": devices.mirror_frame,
     "screen-housing": devices.screen_housing,
     "camera-pole": devices.camera_pole,

@@ -1,7 +1,10 @@
-"""The radio, and what holds the mirror, the monitor and its camera. The game draws their glass."""
+"""The radio, the drill post, and what holds the mirror, the monitor and its camera.
+
+The game draws their glass.
+"""
 
 from kit import along, place
-from palette import BRASS, INK, PAPER, PINE, RUST, STEEL, TIMBER
+from palette import BRASS, INK, ORANGE, PAPER, PINE, RUST, STEEL, TEAL, TIMBER
 from props.colors import PLANK, PLASTER, RUBBER, SLATE, ZINC
 from props.model import BULLETS, COAT, NOTHING, ROUND, Model
 
@@ -31,6 +34,30 @@ def radio(model: Model) -> None:
     flat.prism(arch, 0, 0.035, RUBBER)
     aerial = along((0.165, 0.25, -0.04), (0.29, 0.6, -0.05))
     turned.lathe(aerial, [(0.006, 0), (0.004, 0.34), (0.011, 0.35), (0, 0.368)], ZINC, 8)
+
+
+def post(model: Model) -> None:
+    """A shot timer on a stand. Its button faces +Z, 1.15 m above the origin. It stops nothing."""
+    flat, turned = model.part("metal", NOTHING), model.part("metal", NOTHING, 40)
+    model.part("wood", NOTHING).block((0, 0.02, -0.02), (0.1, 1.0, 0.1), TIMBER, 0.01)
+    flat.block((0, 0, -0.02), (0.34, 0.035, 0.34), SLATE, 0.012)
+    flat.prism([(-0.13, 0.035), (0.13, 0.035), (0.056, 0.2), (-0.056, 0.2)], -0.02, 0.02, STEEL)
+    flat.block((0, 0.035, -0.02), (0.116, 0.19, 0.116), STEEL)
+    flat.block((0, 0.92, -0.02), (0.116, 0.09, 0.116), STEEL)
+    flat.block((0, 1.0, -0.005), (0.3, 0.335, 0.15), PINE, 0.018)
+    flat.block((0, 1.018, 0.07), (0.26, 0.298, 0.01), PLASTER)
+    flat.slab([(-0.095, 1.33), (0.125, 1.33), (0.125, 1.342), (-0.095, 1.362)], 0, 0.33, RUST)
+    flat.block((0, 1.243, 0.076), (0.21, 0.062, 0.008), INK)
+    # The display's three noughts, and the point after the first.
+    for x in (-0.052, 0.008, 0.052):
+        flat.panel((x - 0.015, x + 0.015, 1.253, 1.295), 0.08 + COAT, TEAL)
+        flat.panel((x - 0.008, x + 0.008, 1.26, 1.288), 0.08 + 2 * COAT, INK)
+    flat.panel((-0.026, -0.018, 1.253, 1.261), 0.08 + COAT, TEAL)
+    for y in (1.028, 1.044):
+        flat.panel((-0.07, 0.07, y, y + 0.008), 0.075 + COAT, STEEL)
+    button = along((0, 1.15, 0.075), (0, 1.15, 1))
+    turned.lathe(button, [(0.086, 0), (0.08, 0.012)], RUBBER, 16)
+    turned.lathe(button, [(0.068, 0.01), (0.068, 0.03), (0.052, 0.041), (0, 0.046)], ORANGE, 16)
 
 
 def mirror_frame(model: Model) -> None:
