@@ -1,1 +1,1 @@
-"""The Kestrel and the hands that hold it. The line of its sights is the Z axis."""
+"""The weapons and the hands that hold them. The line of a weapon's sights is the Z axis."""

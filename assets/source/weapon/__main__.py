@@ -1,24 +1,27 @@
-"""Writes `models/kestrel.glb`. The client finds its meshes and places by name."""
+"""Writes each weapon to `models/NAME.glb`. The client finds its meshes and places by name.
+
+`magazine_slide` and `magazine_reach` are not places but offsets, for the reload: how the magazine
+moves to come free, and how the support hand moves from its hold to the seated magazine.
+"""
 
 import kit
-from weapon import ammunition, hands, shell, sights
-from weapon.far import far
-from weapon.shapes import Moulding
+from weapon import heron, kestrel, shrike
 
-PLACES = {"muzzle": shell.MUZZLE, "port": (0.02, -0.1, 0.02), "grip": (0, -0.145, -0.035)}
+WEAPONS = {
+    "kestrel": (kestrel.parts, kestrel.PLACES),
+    "heron": (heron.parts, heron.PLACES),
+    "shrike": (shrike.parts, shrike.PLACES),
+}
 
 
 def main() -> None:
-    kit.clear()
-    body = Moulding("body")
-    shell.shell(body)
-    sights.bridge(body)
-    gloves = [hands.hand(hold) for hold in (hands.FIRING, hands.SUPPORT)]
-    for part in (body, ammunition.magazine(), *gloves, ammunition.case(), far()):
-        part.build()
-    for name, at in PLACES.items():
-        kit.add(name, at=at)
-    kit.export(kit.ASSETS / "models" / "kestrel.glb")
+    for weapon, (parts, places) in WEAPONS.items():
+        kit.clear()
+        for part in parts():
+            part.build()
+        for name, at in places.items():
+            kit.add(name, at=at)
+        kit.export(kit.ASSETS / "models" / f"{weapon}.glb")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-"""The colours of the weapon and the gloves. All are mid-values, so that ink shows on them."""
+"""The colours of the weapons and the gloves. All are mid-values, so that ink shows on them."""
 
-from palette import BRASS, INK, LEAF, OLIVE, PAPER, RUST, SAND, STEEL, TIMBER, mix
+from palette import BRASS, INK, LEAF, OLIVE, ORANGE, PAPER, RUST, SAND, STEEL, TIMBER, mix
 
 SHELL = mix(mix(OLIVE, LEAF, 0.55), PAPER, 0.08)
 GRIP = mix(SHELL, INK, 0.25)
@@ -10,6 +10,10 @@ METAL = mix(STEEL, (0.62, 0.69, 0.78), 0.28)
 BRIGHT = mix(STEEL, (0.85, 0.88, 0.92), 0.5)
 AMBER = mix(RUST, TIMBER, 0.3)
 ROUND = BRASS
+WOOD = mix(mix(TIMBER, RUST, 0.45), BRASS, 0.14)
+GRAIN = mix(WOOD, INK, 0.25)
+TAN = mix(SAND, TIMBER, 0.1)
+SHOTSHELL = mix(ORANGE, (0.72, 0.1, 0.14), 0.75)
 
 GLOVE = mix(STEEL, TIMBER, 0.4)
 PAD = mix(SAND, TIMBER, 0.2)

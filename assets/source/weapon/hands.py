@@ -1,107 +1,17 @@
-"""Gloved hands closed round the two grips, and forearms that reach off the screen."""
+"""Gloved hands closed round a weapon, and forearms that reach off the screen."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from mathutils import Vector
 
 from kit import Point
 from palette import Color
 from weapon.finish import GLOVE, GUARD, PAD, PANEL, SLEEVE, WHITE
+from weapon.holds import Hold
 from weapon.shapes import Moulding, facing, squircle
 
 # The radius of each finger at its knuckle, from the index finger down, in metres.
 FINGERS = (0.0102, 0.0104, 0.0099, 0.009)
-
-
-@dataclass(frozen=True)
-class Hold:
-    name: str
-    # The joints of each digit, from its root to its tip.
-    fingers: Sequence[Sequence[Point]]
-    thumb: Sequence[Point]
-    wrist: Point
-    elbow: Point
-    # The way that the back of the hand faces.
-    back: Point
-
-
-FIRING = Hold(
-    "firing_hand",
-    fingers=[
-        [
-            (0.031, -0.127, -0.040),
-            (0.028, -0.121, -0.075),
-            (0.010, -0.121, -0.090),
-            (-0.008, -0.122, -0.088),
-        ],
-        [
-            (0.032, -0.147, -0.036),
-            (0.022, -0.157, -0.070),
-            (-0.016, -0.158, -0.069),
-            (-0.026, -0.156, -0.046),
-        ],
-        [
-            (0.031, -0.166, -0.029),
-            (0.021, -0.176, -0.061),
-            (-0.016, -0.177, -0.060),
-            (-0.026, -0.174, -0.038),
-        ],
-        [
-            (0.029, -0.183, -0.021),
-            (0.019, -0.193, -0.051),
-            (-0.014, -0.194, -0.051),
-            (-0.024, -0.191, -0.034),
-        ],
-    ],
-    thumb=[
-        (0.028, -0.146, 0.022),
-        (0.002, -0.128, 0.002),
-        (-0.025, -0.124, -0.016),
-        (-0.028, -0.13, -0.044),
-    ],
-    wrist=(0.04, -0.164, 0.048),
-    elbow=(0.2, -0.3, 0.36),
-    back=(1, 0, -0.1),
-)
-SUPPORT = Hold(
-    "support_hand",
-    fingers=[
-        [
-            (-0.034, -0.124, -0.166),
-            (-0.021, -0.12, -0.197),
-            (0.016, -0.12, -0.195),
-            (0.027, -0.122, -0.172),
-        ],
-        [
-            (-0.036, -0.143, -0.171),
-            (-0.021, -0.14, -0.202),
-            (0.016, -0.14, -0.2),
-            (0.027, -0.14, -0.176),
-        ],
-        [
-            (-0.035, -0.162, -0.170),
-            (-0.02, -0.16, -0.2),
-            (0.016, -0.159, -0.198),
-            (0.027, -0.158, -0.175),
-        ],
-        [
-            (-0.032, -0.179, -0.163),
-            (-0.019, -0.178, -0.19),
-            (0.014, -0.177, -0.189),
-            (0.024, -0.175, -0.171),
-        ],
-    ],
-    thumb=[
-        (-0.042, -0.152, -0.11),
-        (-0.035, -0.127, -0.119),
-        (-0.014, -0.121, -0.131),
-        (0.014, -0.124, -0.138),
-    ],
-    wrist=(-0.054, -0.172, -0.092),
-    elbow=(-0.25, -0.37, 0.2),
-    back=(-1, 0, -0.25),
-)
 
 
 def hand(hold: Hold) -> Moulding:

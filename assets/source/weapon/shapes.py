@@ -113,6 +113,17 @@ class Moulding(Part):
             )
         return self.loft(rings, color)
 
+    def hoop(self, z: float, section: Sequence[Point], color: Color, sides: int) -> Self:
+        """A closed section of (radius, distance behind `z`) points, turned about the Z axis."""
+        points = [(x * r, y * r, z + behind) for x, y in squircle(sides) for r, behind in section]
+        n = len(section)
+        faces = [
+            [(s + a) % sides * n + (k + b) % n for a, b in ((0, 0), (1, 0), (1, 1), (0, 1))]
+            for s in range(sides)
+            for k in range(n)
+        ]
+        return self.solid(points, faces, color)
+
     def pillow(self, at: Matrix, size: Point, color: Color, sides: int = 12) -> Self:
         """A soft block, thick along the Z axis of `at`."""
         profile = [(1, -0.5), (1, 0.12), (0.9, 0.38), (0.66, 0.5)]

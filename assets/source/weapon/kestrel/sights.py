@@ -3,8 +3,8 @@
 from kit import along, place
 from palette import ORANGE, PAPER, TEAL
 from weapon.finish import BRIGHT, METAL, RUBBER
-from weapon.shapes import Moulding, fillet, squircle
-from weapon.shell import screw
+from weapon.fittings import screw
+from weapon.shapes import Moulding, fillet
 
 # Where the aperture and the post stand, the hole's radius and the post's width, in metres.
 REAR_Z, FRONT_Z = -0.06, -0.21
@@ -53,15 +53,7 @@ def aperture(part: Moulding) -> None:
         (rim, -0.002),
         (HOLE + 0.0006, -0.002),
     ]
-    sides = 32
-    points = [(x * r, y * r, REAR_Z + z) for x, y in squircle(sides) for r, z in section]
-    n = len(section)
-    faces = [
-        [(s + a) % sides * n + (k + b) % n for a, b in ((0, 0), (1, 0), (1, 1), (0, 1))]
-        for s in range(sides)
-        for k in range(n)
-    ]
-    part.solid(points, faces, METAL)
+    part.hoop(REAR_Z, section, METAL, 32)
     steps = ((0.012, 0.011, -0.0245), (0.011, 0.009, -0.018), (0.0055, 0.0035, -0.0128))
     corners = ((-1, -1), (1, -1), (1, 1), (-1, 1))
     part.loft([[(x * w, y, REAR_Z + z * d) for x, z in corners] for w, d, y in steps], RUBBER)

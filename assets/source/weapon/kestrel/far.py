@@ -2,8 +2,8 @@
 
 from kit import along, place
 from palette import ORANGE
-from weapon import shell, sights
 from weapon.finish import AMBER, GRIP, METAL, PANEL, ROUND, RUBBER, SHELL
+from weapon.kestrel import shell, sights
 from weapon.shapes import Moulding, fillet
 
 

@@ -1,10 +1,11 @@
-"""The weapon's shell and its fittings. Outlines are (z, y, reach of the rounding) corners."""
+"""The Kestrel's shell and its fittings. Outlines are (z, y, reach of the rounding) corners."""
 
 from collections.abc import Sequence
 
 from kit import Point, along, place
 from palette import ORANGE, Color
 from weapon.finish import BRIGHT, GRIP, METAL, PANEL, RUBBER, SHELL
+from weapon.fittings import screw
 from weapon.shapes import Moulding, fillet
 
 MUZZLE = (0, -0.082, -0.285)
@@ -151,12 +152,6 @@ def stock(part: Moulding) -> None:
         (0.142, -0.14),
     ):
         screw(part, z, y, FLANK)
-
-
-def screw(part: Moulding, z: float, y: float, flank: float) -> None:
-    """A pin right through, with a head on either side."""
-    profile = [(0.0034, -flank - 0.0013), (0.0034, flank + 0.0013)]
-    part.lathe(along((0, y, z), (1, y, z)), profile, BRIGHT, 10)
 
 
 def controls(part: Moulding) -> None:
