@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from . import cues, impacts, master, steps, tune, weapon, wind
+from . import cues, drill, impacts, long_guns, master, steps, tune, weapon, wind
 from .dsp import Rng, Signal
 
 Recipe = Callable[[Rng], Signal]
@@ -18,6 +18,11 @@ FOLDER = Path(__file__).resolve().parents[2] / "sounds"
 EFFECTS: dict[str, tuple[Recipe, int, float]] = {
     "shot": (weapon.shot, 4, 0.62),
     "shot_far": (weapon.shot_far, 3, 0.95),
+    "shot_heron": (long_guns.heron, 3, 1.1),
+    "shot_heron_far": (long_guns.heron_far, 2, 1.3),
+    "shot_shrike": (long_guns.shrike, 3, 0.9),
+    "shot_shrike_far": (long_guns.shrike_far, 2, 1.1),
+    "draw": (weapon.draw, 2, 0.42),
     "dry_fire": (weapon.dry_fire, 2, 0.15),
     "selector": (weapon.selector, 2, 0.12),
     "magazine_out": (weapon.magazine_out, 1, 0.4),
@@ -42,6 +47,10 @@ EFFECTS: dict[str, tuple[Recipe, int, float]] = {
     "step_earth": (steps.earth, 4, 0.25),
     "land": (steps.land, 2, 0.3),
     "radio_switch": (cues.radio_switch, 1, 0.28),
+    "beep": (drill.beep, 1, 0.16),
+    "go": (drill.go, 1, 0.55),
+    "foul": (drill.foul, 1, 0.5),
+    "finish": (drill.finish, 1, 0.9),
 }
 LOOPS: dict[str, Recipe] = {"wind": wind.wind, "tune": tune.tune}
 

@@ -52,6 +52,23 @@ def shot_far(rng: Rng) -> Signal:
     return outdoors(rng, valley, 0.45, 0.22)
 
 
+def draw(rng: Rng) -> Signal:
+    """Cloth sweeps past, the sling's buckles rattle, and the palm meets the grip."""
+    caught = vary(rng, 0.2)
+    dry = mix(
+        (0, 0.42, burst(rng, 450, vary(rng, 3000), 0.06, 0.09)),
+        (0.02, 0.2, slide(rng, 0.17, 800, vary(rng, 1900))),
+        (vary(rng, 0.05, 0.3), 0.3, clack(rng, vary(rng, 2300), 0.008)),
+        (vary(rng, 0.11, 0.2), 0.36, clack(rng, vary(rng, 1800), 0.01)),
+        (0.06, 0.16, grains(rng, 14, 0.05, 2500, 7000)),
+        (caught, 0.5, thump(200, 110, 0.016)),
+        (caught, 0.5, knock(rng, 260, 1000, 0.016)),
+        (caught + 0.012, 0.7, clack(rng, vary(rng, 1150), 0.016)),
+        (caught + 0.05, 0.22, clack(rng, vary(rng, 2100), 0.012)),
+    )
+    return outdoors(rng, saturate(dry, 1.3), 0.08)
+
+
 def dry_fire(rng: Rng) -> Signal:
     fall = vary(rng, 0.014, 0.15)
     return mix(
