@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use bevy::camera::primitives::Aabb;
 use bevy::camera::visibility::NoAutoAabb;
 use bevy::light::NotShadowCaster;
+use bevy::mesh::MeshTag;
 use bevy::mesh::skinning::SkinnedMesh;
 use bevy::prelude::*;
 use holdover_shared::map::Ray;
@@ -13,8 +14,8 @@ use holdover_shared::protocol::Figure;
 use holdover_shared::sim::skeleton::{self, BONE_COUNT, RIGHT_HAND};
 use holdover_shared::sim::{PlayerId, Pose};
 
-use crate::models::{Bones, SoldierModel, WeaponModel, blend, transform};
-use crate::palette::livery;
+use crate::models::{Armoury, Bones, SoldierModel, blend, transform};
+use crate::palette::{PAPER, livery};
 use crate::render::{Audience, Materials, livery_tag, shown};
 use crate::settings::{Effect, Settings};
 use crate::state::{Frame, Seen};
@@ -46,22 +47,21 @@ pub(crate) fn plugin(app: &mut App) {
     let square = app.world_mut().add_asset(Plane3d::new(Vec3::Y, Vec2::splat(0.5)));
     app.insert_resource(BlobModel(square))
         .init_resource::<Avatars>()
-        .add_systems(Update, (come_and_go, pose, lay_blobs).chain().in_set(Frame::Draw));
+        .add_systems(Update, (come_and_go, equip, pose, lay_blobs).chain().in_set(Frame::Draw));
 }
 
 fn come_and_go(
     mut commands: Commands,
     seen: Res<Seen>,
     mut avatars: ResMut<Avatars>,
-    (soldier, weapon): (Res<SoldierModel>, Res<WeaponModel>),
+    soldier: Res<SoldierModel>,
     (square, materials): (Res<BlobModel>, Res<Materials>),
 ) {
     let mut gone = std::mem::take(&mut avatars.0);
     for Figure { id, alive, .. } in seen.figures() {
         let spawn = || {
             let layers = if id == seen.me { Audience::Feeds } else { Audience::All }.layers();
-            let paint =
-                (MeshMaterial3d(materials.livery.clone()), livery_tag(livery(id)), layers.clone());
+            let paint = (MeshMaterial3d(materials.livery.clone()), MeshTag(0), layers.clone());
             let bounds = Aabb::from_min_max(Vec3::splat(-REACH_M), Vec3::splat(REACH_M));
             let root = commands
                 .spawn((Mesh3d(soldier.skin.clone()), paint.clone(), bounds, NoAutoAabb))
@@ -70,9 +70,8 @@ fn come_and_go(
                 commands.spawn((Transform::default(), Visibility::default(), ChildOf(root))).id()
             };
             let bones: [_; BONE_COUNT] = std::array::from_fn(bone);
-            let held =
-                (Transform::from_translation(GRIP - weapon.grip), ChildOf(bones[RIGHT_HAND]));
-            let weapon = commands.spawn((Mesh3d(weapon.far.clone()), paint, held)).id();
+            let weapon =
+                commands.spawn((Mesh3d::default(), paint, ChildOf(bones[RIGHT_HAND]))).id();
             let blob =
                 (Mesh3d(square.0.clone()), MeshMaterial3d(materials.blob.clone()), NotShadowCaster);
             let blob = commands.spawn((blob, layers, ChildOf(root))).id();
@@ -91,6 +90,30 @@ fn come_and_go(
         avatars.0.insert(id, gone.remove(&id).unwrap_or_else(spawn));
     }
     gone.into_values().for_each(|entity| commands.entity(entity).despawn());
+}
+
+/// Gives each their weapon and colours. Those of the shielded pulse.
+fn equip(
+    (seen, time, armoury, index): (Res<Seen>, Res<Time>, Res<Armoury>, Res<Avatars>),
+    mut avatars: Query<(&Avatar, &mut MeshTag, &mut Visibility)>,
+    mut weapons: Query<(&mut Mesh3d, &mut MeshTag, &mut Transform), Without<Avatar>>,
+) -> Result {
+    for figure in seen.figures() {
+        let (avatar, mut coat, mut visibility) = avatars.get_mut(index[&figure.id])?;
+        let (mut mesh, mut trim, mut place) = weapons.get_mut(avatar.weapon)?;
+        let model = armoury.of(seen.rules.weapon(figure.weapon));
+        let pulse =
+            f32::from(figure.shielded) * (0.6 + 0.4 * (time.elapsed_secs_wrapped() * 14.0).sin());
+        let color = livery(&seen, figure.id).mix(&PAPER, pulse);
+        coat.set_if_neq(livery_tag(color));
+        trim.set_if_neq(livery_tag(color));
+        mesh.set_if_neq(Mesh3d(model.far.clone()));
+        place.set_if_neq(Transform::from_translation(GRIP - model.grip));
+        // Rivals in a drill share one spot.
+        let in_the_eye = figure.racing && figure.pose.feet.xz().distance(seen.camera.xz()) < 1.0;
+        visibility.set_if_neq(shown(!in_the_eye));
+    }
+    Ok(())
 }
 
 fn pose(

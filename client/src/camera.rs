@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::render::{Audience, FAR_M, NEAR_M, make_camera};
 use crate::state::{Frame, Seen};
 
-/// Across the screen, from the hip. The iron sights halve it.
+/// Across the screen, from the hip. The sights divide it by the weapon's zoom.
 pub(crate) const FIELD_OF_VIEW_DEGREES: f32 = 90.0;
 /// How far the eye of the dead sinks, in metres, and how long that takes, in seconds.
 const COLLAPSE: (f32, f32) = (0.75, 0.5);
@@ -40,12 +40,13 @@ fn follow(
     mut dead_for: Local<f32>,
 ) {
     let (mut eye, mut transform, mut projection) = camera.into_inner();
-    *dead_for = if seen.state.alive { 0.0 } else { *dead_for + time.delta_secs() };
+    *dead_for =
+        if seen.state.alive || seen.is_spectating() { 0.0 } else { *dead_for + time.delta_secs() };
     let collapse = EaseFunction::QuadraticOut.sample_clamped(*dead_for / COLLAPSE.1);
     transform.translation = seen.camera - Vec3::Y * COLLAPSE.0 * collapse;
     transform.rotation = seen.rotation() * Quat::from_rotation_z(0.3 * collapse);
 
-    let degrees = FIELD_OF_VIEW_DEGREES * (1.0 - zoom(&seen) / 2.0);
+    let degrees = FIELD_OF_VIEW_DEGREES * 1.0.lerp(seen.weapon().sights.zoom.recip(), zoom(&seen));
     eye.tangent = (degrees.to_radians() / 2.0).tan();
     if let Projection::Perspective(lens) = &mut *projection {
         lens.fov = 2.0 * (eye.tangent / lens.aspect_ratio).atan();

@@ -4,8 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{Args, Parser, Subcommand};
-use holdover_server::{Config, ModeName};
+use holdover_server::Config;
+use holdover_shared::bot::Skill;
+use holdover_shared::files::Logbook;
 use holdover_shared::link::LinkFlags;
+use holdover_shared::map::ModeName;
 use holdover_shared::protocol::Hello;
 use holdover_shared::quic::Address;
 
@@ -16,6 +19,7 @@ use crate::settings::Settings;
 const EXAMPLES: &str = "\
 Examples:
   holdover --solo                              the range, alone
+  holdover --solo --map arena --bots 7         deathmatch; with --spectate, to watch
   holdover --solo --rtt 150 --loss 5           the same on a bad link
   holdover --solo --map yard.glb --watch       a map, as you make it
   holdover --connect 192.0.2.7 --name Ada      someone's server
@@ -59,7 +63,7 @@ enum Command {
 #[derive(Args)]
 struct Place {
     /// Join a server: HOST, HOST:PORT, ::1 or [::1]:PORT
-    #[arg(long, global = true, value_name = "ADDR", conflicts_with_all = ["map", "mode", "weapons"])]
+    #[arg(long, global = true, value_name = "ADDR", conflicts_with_all = ["map", "mode", "weapons", "bots", "bot_skill"])]
     connect: Option<Address>,
     /// What the other players see
     #[arg(long, global = true)]
@@ -70,9 +74,18 @@ struct Place {
     /// range, arena, gen:SEED, or a .glb, .gltf or .toml file [default: range]
     #[arg(long, global = true)]
     map: Option<String>,
-    /// The rules of the game [default: range]
+    /// The rules of the game [default: the map's own]
     #[arg(long, global = true)]
     mode: Option<ModeName>,
+    /// How many bots play too, up to 127
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u8).range(..128))]
+    bots: Option<u8>,
+    /// How well they play [default: normal]
+    #[arg(long, global = true)]
+    bot_skill: Option<Skill>,
+    /// Watch, flying freely or behind a player
+    #[arg(long, global = true)]
+    spectate: bool,
     /// A weapons file in place of the built-in one
     #[arg(long, global = true, value_name = "FILE")]
     weapons: Option<PathBuf>,
@@ -85,9 +98,11 @@ pub(crate) fn run() -> Result<()> {
     let settings = Settings::load(&folder, &set)?;
     let name = place.name.unwrap_or_else(|| settings.name.clone());
     let hello = Hello::new(&name, &place.password.unwrap_or_default());
+    let hello = Hello { spectate: place.spectate, ..hello };
     let mut config = Config::default();
     config.map = place.map.unwrap_or(config.map);
-    config.mode = place.mode.unwrap_or(config.mode);
+    (config.mode, config.bots) = (place.mode, place.bots.unwrap_or(0));
+    (config.bot_skill, config.max_players) = (place.bot_skill.unwrap_or_default(), config.bots + 1);
     config.weapons = place.weapons;
 
     let link = link.faults();
@@ -104,6 +119,6 @@ pub(crate) fn run() -> Result<()> {
     match command {
         Some(Command::Screenshot(screenshot)) => screenshot.take(session, settings),
         Some(Command::Benchmark(benchmark)) => benchmark.run(session, settings),
-        None => crate::game::play(session, settings),
+        None => crate::game::play(session, settings, Logbook::in_folder(&folder)),
     }
 }

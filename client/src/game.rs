@@ -10,12 +10,13 @@ use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::winit::WinitSettings;
+use holdover_shared::files::Logbook;
 
 use crate::net::Session;
 use crate::settings::Settings;
 use crate::{
-    audio, avatars, camera, effects, happenings, input, level, models, net, particles, render,
-    state, targets, ui, viewmodel,
+    audio, avatars, camera, effects, happenings, input, level, models, net, particles, records,
+    render, spectator, state, targets, ui, viewmodel,
 };
 
 /// What the game uses of Bevy. Pipelined rendering would add a frame of input lag, and `audio`
@@ -36,10 +37,11 @@ pub(crate) fn engine() -> PluginGroupBuilder {
 pub(crate) fn presentation(app: &mut App) {
     app.add_plugins((state::plugin, render::plugin, happenings::plugin, camera::plugin))
         .add_plugins((level::plugin, targets::plugin, models::plugin, avatars::plugin))
-        .add_plugins((viewmodel::plugin, effects::plugin, particles::plugin, ui::plugin));
+        .add_plugins((viewmodel::plugin, effects::plugin, particles::plugin, ui::plugin))
+        .add_plugins((spectator::plugin, records::plugin));
 }
 
-pub(crate) fn play(session: Session, settings: Settings) -> Result<()> {
+pub(crate) fn play(session: Session, settings: Settings, logbook: Logbook) -> Result<()> {
     #[cfg(target_os = "linux")]
     ensure!(
         ["WAYLAND_DISPLAY", "WAYLAND_SOCKET", "DISPLAY"]
@@ -57,6 +59,7 @@ pub(crate) fn play(session: Session, settings: Settings) -> Result<()> {
         // The match goes on while the window is in the background.
         .insert_resource(WinitSettings::continuous())
         .insert_resource(settings)
+        .insert_resource(records::Kept(logbook))
         .insert_non_send(session)
         .add_plugins((presentation, net::plugin, input::plugin, audio::plugin))
         .run();

@@ -24,6 +24,8 @@ pub(crate) struct Happenings {
 
 pub(crate) struct Bullet {
     pub(crate) shooter: PlayerId,
+    /// The slot of the weapon, for the first bullet of a shot. Further pellets make no flash or noise.
+    pub(crate) fired_from: Option<u8>,
     /// Another player's spread is not known, so this is their aim.
     pub(crate) ray: Ray,
     pub(crate) end: Vec3,
@@ -54,7 +56,13 @@ pub(crate) fn plugin(app: &mut App) {
 type Memory = BTreeMap<PlayerId, (Figure, bool)>;
 
 fn notice(seen: Res<Seen>, mut happenings: ResMut<Happenings>, mut memory: Local<Memory>) {
-    let own = seen.shots().map(|shot| bullet(&seen, seen.me, shot.ray, shot.impact));
+    let own = seen.shots().flat_map(|shot| {
+        let weapons = [Some(shot.weapon)].into_iter().chain(std::iter::repeat(None));
+        shot.bullets
+            .iter()
+            .zip(weapons)
+            .map(|(&(ray, end), weapon)| bullet(&seen, seen.me, weapon, ray, end))
+    });
     *happenings = Happenings { bullets: own.collect(), footfalls: Vec::new() };
     let before = std::mem::take(&mut *memory);
     for figure @ Figure { id, pose, .. } in seen.figures() {
@@ -68,7 +76,9 @@ fn notice(seen: Res<Seen>, mut happenings: ResMut<Happenings>, mut memory: Local
                 .transform_point3(Vec3::Y * 0.12);
             let ray =
                 Ray { origin, direction: facing(Vec2::new(pose.yaw, pose.pitch)) * Vec3::NEG_Z };
-            happenings.bullets.push(bullet(&seen, id, ray, seen.scene.trace(&seen.rules, id, ray)));
+            let end =
+                seen.scene.trace(&seen.rules, id, ray, seen.rules.weapon(figure.weapon).range);
+            happenings.bullets.push(bullet(&seen, id, Some(figure.weapon), ray, end));
         }
         if figure.alive && (lands || skeleton::treads(&last.pose, &pose) && pose.pace > SNEAKING) {
             let down = Ray { origin: pose.feet + Vec3::Y * 0.5, direction: Vec3::NEG_Y };
@@ -79,7 +89,13 @@ fn notice(seen: Res<Seen>, mut happenings: ResMut<Happenings>, mut memory: Local
     }
 }
 
-fn bullet(seen: &Seen, shooter: PlayerId, ray: Ray, impact: Impact) -> Bullet {
+fn bullet(
+    seen: &Seen,
+    shooter: PlayerId,
+    fired_from: Option<u8>,
+    ray: Ray,
+    impact: Impact,
+) -> Bullet {
     let map = &seen.rules.map;
     let struck = match impact.hit.map(|hit| hit.victim) {
         Some(Victim::Player(id)) => Some(Struck::Player(id)),
@@ -89,11 +105,11 @@ fn bullet(seen: &Seen, shooter: PlayerId, ray: Ray, impact: Impact) -> Bullet {
                 TargetKind::Silhouette | TargetKind::Box => Struck::Steel,
             })
         }
-        None => map.surface(ray, seen.rules.weapon.range).map(|wall| Struck::Level {
+        None => map.surface(ray, impact.distance + 0.01).map(|wall| Struck::Level {
             substance: wall.material.substance,
             normal: wall.normal,
             color: LinearRgba::from_vec3(wall.color.truncate()).into(),
         }),
     };
-    Bullet { shooter, ray, end: ray.at(impact.distance), struck }
+    Bullet { shooter, fired_from, ray, end: ray.at(impact.distance), struck }
 }

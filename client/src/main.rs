@@ -14,6 +14,10 @@ mod net;
 
 mod input;
 
+mod spectator;
+
+mod records;
+
 mod happenings;
 
 mod camera;

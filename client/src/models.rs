@@ -1,4 +1,4 @@
-//! The weapon and the soldier, read from their built-in glTF files before the first frame.
+//! The weapons and the soldier, read from their built-in glTF files before the first frame.
 
 use std::path::{Path, PathBuf};
 
@@ -9,14 +9,23 @@ use bevy::gltf::{GltfMesh, GltfNode, GltfSkin};
 use bevy::math::Affine3A;
 use bevy::mesh::skinning::SkinnedMeshInverseBindposes;
 use bevy::prelude::*;
-use holdover_shared::sim::Pose;
 use holdover_shared::sim::skeleton::{self, BONE_COUNT, BONE_NAMES};
+use holdover_shared::sim::{Pose, WeaponSpec};
 
 /// Frames a second, as they are exported.
 const CLIP_RATE: f32 = 30.0;
 
-/// Its line of sight is the Z axis.
+/// In the order of `sim::Make`.
 #[derive(Resource)]
+pub(crate) struct Armoury([WeaponModel; 3]);
+
+impl Armoury {
+    pub(crate) fn of(&self, spec: &WeaponSpec) -> &WeaponModel {
+        &self.0[spec.model as usize]
+    }
+}
+
+/// Its line of sight is the Z axis.
 pub(crate) struct WeaponModel {
     pub(crate) body: Handle<Mesh>,
     pub(crate) magazine: Handle<Mesh>,
@@ -28,6 +37,9 @@ pub(crate) struct WeaponModel {
     pub(crate) muzzle: Vec3,
     pub(crate) port: Vec3,
     pub(crate) grip: Vec3,
+    /// In a reload, how the magazine moves to come free, and the support hand to take hold of it.
+    pub(crate) slide: Vec3,
+    pub(crate) reach: Vec3,
 }
 
 /// Bound to the simulation's own bones, at rest.
@@ -68,19 +80,39 @@ pub(crate) fn transform(affine: Affine3A) -> Transform {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(PreStartup, (load_weapon, load_soldier));
+    app.add_systems(PreStartup, (load_weapons, load_soldier));
 }
 
-fn load_weapon(world: &mut World) {
-    let file = File::open(world, "kestrel.glb", include_bytes!("../../assets/models/kestrel.glb"));
+fn load_weapons(world: &mut World) {
+    let files: [(_, &[u8]); 3] = [
+        ("kestrel.glb", include_bytes!("../../assets/models/kestrel.glb")),
+        ("heron.glb", include_bytes!("../../assets/models/heron.glb")),
+        ("shrike.glb", include_bytes!("../../assets/models/shrike.glb")),
+    ];
+    let models = files.map(|(name, bytes)| weapon(&File::open(world, name, bytes)));
+    world.insert_resource(Armoury(models));
+}
+
+fn weapon(file: &File) -> WeaponModel {
     let [body, magazine, firing_hand, support_hand, case, far] =
         ["body", "magazine", "firing_hand", "support_hand", "case", "far"]
             .map(|name| file.mesh(name));
-    let [muzzle, port, grip] =
-        ["muzzle", "port", "grip"].map(|name| file.node(name).transform.translation);
-    let model =
-        WeaponModel { body, magazine, firing_hand, support_hand, case, far, muzzle, port, grip };
-    world.insert_resource(model);
+    let [muzzle, port, grip, slide, reach] =
+        ["muzzle", "port", "grip", "magazine_slide", "magazine_reach"]
+            .map(|name| file.node(name).transform.translation);
+    WeaponModel {
+        body,
+        magazine,
+        firing_hand,
+        support_hand,
+        case,
+        far,
+        muzzle,
+        port,
+        grip,
+        slide,
+        reach,
+    }
 }
 
 fn load_soldier(world: &mut World) {

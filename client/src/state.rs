@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use holdover_shared::map::Map;
-use holdover_shared::protocol::{Figure, Goodbye};
-use holdover_shared::replica::{Event, Shot, Stats};
-use holdover_shared::sim::{Buttons, PlayerId, Pose};
+use holdover_shared::protocol::{Figure, Goodbye, Said};
+use holdover_shared::replica::{Event, Intent, Shot, Stats};
+use holdover_shared::sim::{PlayerId, Pose};
 use holdover_shared::view::View;
 
 /// Inside `Update`.
@@ -39,7 +39,7 @@ pub(crate) struct Seen {
     pub(crate) view: Arc<View>,
     /// Since the last frame.
     pub(crate) events: Vec<Event>,
-    pub(crate) pressed: Buttons,
+    pub(crate) intent: Intent,
     pub(crate) stats: Stats,
 }
 
@@ -57,14 +57,15 @@ impl Seen {
         let (state, aim) = (&self.state, self.sight.aim.angles());
         let feet = self.camera.with_y(state.body.feet.y);
         let pose = Pose { feet, yaw: aim.x, pitch: aim.y, ..Pose::of(state) };
-        let own = Figure { id: self.me, life: state.life, alive: state.alive, pose, shots: 0 };
-        self.others().copied().chain([own])
+        let (life, alive, weapon) = (state.life, state.alive, state.weapon.slot);
+        let own = Figure { id: self.me, life, alive, pose, weapon, ..default() };
+        self.others().copied().chain((!self.is_spectating()).then_some(own))
     }
 
     /// Drops what happened in this frame, so that it is not acted on twice.
     pub(crate) fn forget(&mut self) {
         self.events.clear();
-        self.pressed = Buttons::NONE;
+        self.intent = Intent::default();
     }
 
     pub(crate) fn name(&self, id: PlayerId) -> &str {
@@ -76,6 +77,10 @@ impl Seen {
 #[derive(Default, Resource)]
 pub(crate) struct Tuning(pub(crate) bool);
 
+/// Whether the key for the scoreboard is down.
+#[derive(Default, Resource)]
+pub(crate) struct ScoresWanted(pub(crate) bool);
+
 /// What the keyboard and mouse are doing.
 #[derive(Clone, Debug, Default, PartialEq, Resource)]
 pub(crate) enum Focus {
@@ -84,7 +89,7 @@ pub(crate) enum Focus {
     Away,
     Playing,
     /// With the line so far.
-    Typing(String),
+    Typing(Said),
     Disconnected(Goodbye),
 }
 
@@ -98,6 +103,7 @@ pub(crate) fn plugin(app: &mut App) {
     );
     app.init_resource::<Focus>()
         .init_resource::<Tuning>()
+        .init_resource::<ScoresWanted>()
         .init_resource::<Download>()
         .configure_sets(
             Update,

@@ -1,14 +1,15 @@
 //! Draws each target from the very triangles that bullets are tested against.
 
 use bevy::prelude::*;
-use holdover_shared::map::{Pattern, TargetKind, Triangle};
+use holdover_shared::map::{Duty, Pattern, TargetKind, Triangle};
 use holdover_shared::sim::target::{self, BOX_SIZE_M, PAPER_SIZE_M};
 
-use crate::render::{Materials, SurfaceMaterial, built_in_picture, triangle_list};
+use crate::render::{Materials, SurfaceMaterial, built_in_picture, shown, triangle_list};
 use crate::state::{Frame, Scenery, Seen};
 
 /// Each kind's printed face, and how much that covers, in metres from the middle of its lower edge.
-const PRINTS: [(TargetKind, &[u8], Vec2); 3] = [
+/// The last is a no-shoot's.
+const PRINTS: [(TargetKind, &[u8], Vec2); 4] = [
     (
         TargetKind::Silhouette,
         include_bytes!("../../assets/pictures/silhouette.png"),
@@ -20,6 +21,11 @@ const PRINTS: [(TargetKind, &[u8], Vec2); 3] = [
         include_bytes!("../../assets/pictures/paper.png"),
         Vec2::splat(PAPER_SIZE_M),
     ),
+    (
+        TargetKind::Silhouette,
+        include_bytes!("../../assets/pictures/no-shoot.png"),
+        Vec2::new(0.875, 1.75),
+    ),
 ];
 /// Their paint is fluorescent, so that they stand out in shadow too.
 const GLOW: f32 = 0.12;
@@ -29,7 +35,7 @@ const GLOW: f32 = 0.12;
 pub(crate) struct Target(pub(crate) u8);
 
 #[derive(Resource)]
-struct Models([(Mesh3d, MeshMaterial3d<SurfaceMaterial>); 3]);
+struct Models([(Mesh3d, MeshMaterial3d<SurfaceMaterial>); PRINTS.len()]);
 
 pub(crate) fn plugin(app: &mut App) {
     let world = app.world_mut();
@@ -71,14 +77,17 @@ fn mesh(kind: TargetKind, print: Vec2) -> Mesh {
 
 fn spawn(mut commands: Commands, seen: Res<Seen>, models: Res<Models>) {
     for (index, target) in (0..=u8::MAX).zip(&seen.rules.map.targets) {
-        commands.spawn((Scenery, Target(index), models.0[target.kind as usize].clone()));
+        let print =
+            if target.duty == Duty::NoShoot { PRINTS.len() - 1 } else { target.kind as usize };
+        commands.spawn((Scenery, Target(index), models.0[print].clone()));
     }
 }
 
-fn place(seen: Res<Seen>, mut targets: Query<(&Target, &mut Transform)>) {
-    for (&Target(index), mut transform) in &mut targets {
+fn place(seen: Res<Seen>, mut targets: Query<(&Target, &mut Transform, &mut Visibility)>) {
+    for (&Target(index), mut transform, mut visibility) in &mut targets {
         let index = usize::from(index);
-        let placement = seen.scene.targets[index].placement(&seen.rules.map.targets[index]);
-        transform.set_if_neq(Transform::from_matrix(placement.into()));
+        let (pose, target) = (seen.scene.targets[index], &seen.rules.map.targets[index]);
+        transform.set_if_neq(Transform::from_matrix(pose.placement(target).into()));
+        visibility.set_if_neq(shown(pose.is_present(target)));
     }
 }

@@ -3,8 +3,10 @@
 use std::net::{IpAddr, SocketAddr};
 use std::path::{Path, PathBuf};
 
+use holdover_shared::bot::Skill;
 use holdover_shared::document::{self, within};
-use holdover_shared::files::{self, FileError, Recipe};
+use holdover_shared::files::{self, FileError, Loaded, Recipe};
+use holdover_shared::map::ModeName;
 use holdover_shared::protocol::Hello;
 use holdover_shared::quic::Address;
 use holdover_shared::time::TickRate;
@@ -13,6 +15,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 /// The default settings as a file, with comments.
 pub const DEFAULT_CONFIG: &str = include_str!("default-config.toml");
+/// The most maps in a rotation. All are kept in memory.
+const MAX_ROTATION: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -28,22 +32,51 @@ pub struct Config {
     #[serde(deserialize_with = "bind")]
     pub bind: Option<SocketAddr>,
     pub map: String,
-    pub mode: ModeName,
+    #[serde(deserialize_with = "rotation")]
+    pub rotation: Vec<String>,
+    /// Without one, each map's own.
+    pub mode: Option<ModeName>,
+    #[serde(deserialize_with = "within::<_, _, 0, 128>")]
+    pub bots: u8,
+    pub bot_skill: Skill,
     pub weapons: Option<PathBuf>,
     pub tick_rate: TickRate,
     #[serde(deserialize_with = "within::<_, _, 0, 1000>")]
     pub rewind_cap_ms: u16,
     #[serde(deserialize_with = "within::<_, _, 20, 1_000_000>")]
     pub download_kb_per_s: u32,
+    pub deathmatch: MatchLimits,
 }
 
-/// The built-in modes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
+/// Of `deathmatch` and `team-deathmatch`. A limit of zero is none.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub enum ModeName {
-    #[default]
-    Range,
+pub struct MatchLimits {
+    #[serde(deserialize_with = "within::<_, _, 0, 10_000>")]
+    pub frag_limit: u16,
+    #[serde(deserialize_with = "within::<_, _, 0, 10_000>")]
+    pub team_frag_limit: u16,
+    #[serde(deserialize_with = "within::<_, _, 0, 1440>")]
+    pub time_limit_minutes: f32,
+    #[serde(deserialize_with = "within::<_, _, 0, 600>")]
+    pub warm_up_seconds: f32,
+    #[serde(deserialize_with = "within::<_, _, 1, 600>")]
+    pub results_seconds: f32,
+    pub friendly_fire: bool,
+}
+
+impl Default for MatchLimits {
+    fn default() -> Self {
+        Self {
+            frag_limit: 25,
+            team_frag_limit: 60,
+            time_limit_minutes: 10.0,
+            warm_up_seconds: 10.0,
+            results_seconds: 12.0,
+            friendly_fire: false,
+        }
+    }
 }
 
 impl Default for Config {
@@ -55,11 +88,15 @@ impl Default for Config {
             max_players: 16,
             bind: None,
             map: "range".into(),
-            mode: ModeName::default(),
+            rotation: Vec::new(),
+            mode: None,
+            bots: 0,
+            bot_skill: Skill::default(),
             weapons: None,
             tick_rate: TickRate::default(),
             rewind_cap_ms: 400,
             download_kb_per_s: 1000,
+            deathmatch: MatchLimits::default(),
         }
     }
 }
@@ -70,14 +107,26 @@ impl Config {
             document::parse(&files::read(path)?).map_err(|error| FileError::new(path, error))?;
         let folder = path.parent().unwrap_or(Path::new(""));
         config.weapons = config.weapons.map(|weapons| folder.join(weapons));
-        if Recipe::is_path(&config.map) {
-            config.map = folder.join(&config.map).to_string_lossy().into_owned();
+        for map in config.rotation.iter_mut().chain([&mut config.map]) {
+            if Recipe::is_path(map) {
+                *map = folder.join(&*map).to_string_lossy().into_owned();
+            }
         }
         Ok(config)
     }
 
     pub fn recipe(&self) -> Recipe {
         Recipe { map: self.map.clone(), weapons: self.weapons.clone(), rate: self.tick_rate }
+    }
+
+    /// The levels in the order that they are played: `map`, and then the rest of the rotation.
+    pub fn load_levels(&self) -> Result<Vec<Loaded>, FileError> {
+        let mut maps = self.rotation.clone();
+        match maps.iter().position(|map| *map == self.map) {
+            Some(first) => maps.rotate_left(first),
+            None => maps.insert(0, self.map.clone()),
+        }
+        maps.into_iter().map(|map| Recipe { map, ..self.recipe() }.load()).collect()
     }
 
     /// An address to listen on, with the default port if it names none.
@@ -91,6 +140,11 @@ impl Config {
 
 fn bind<'de, D: Deserializer<'de>>(input: D) -> Result<Option<SocketAddr>, D::Error> {
     Config::parse_bind(&String::deserialize(input)?).map(Some).map_err(Error::custom)
+}
+
+fn rotation<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+    let maps = Some(Vec::deserialize(input)?).filter(|maps| maps.len() <= MAX_ROTATION);
+    maps.ok_or_else(|| Error::custom(format!("the limit is {MAX_ROTATION} maps")))
 }
 
 fn password<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {

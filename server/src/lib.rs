@@ -1,16 +1,18 @@
 //! Holdover's authoritative server, as a library that the game and the harness embed.
 //!
-//! A module imports only those listed before it. `game` and `host` do no I/O and read no clock.
+//! A module imports only those listed before it. `game`, `modes` and `host` do no I/O and read no clock.
 
 mod config;
 
 mod game;
 
+mod modes;
+
 mod host;
 
 mod net;
 
-pub use self::config::{Config, DEFAULT_CONFIG, ModeName};
-pub use self::game::{Mode, Player};
+pub use self::config::{Config, DEFAULT_CONFIG, MatchLimits};
+pub use self::game::{Fired, Game, Mode, Player};
 pub use self::host::{Host, Output, PeerId};
 pub use self::net::{ListenError, Server};

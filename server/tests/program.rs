@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
-use holdover_shared::protocol::{Cause, Hello, MAX_SERVER_MESSAGE_BYTES, ToClient, ToServer};
+use holdover_shared::protocol::{Cause, Hello, MAX_SERVER_MESSAGE_BYTES, Said, ToClient, ToServer};
 use holdover_shared::quic::{self, Address, Dialled};
 
 fn server(folder: &Path, arguments: &str) -> Command {
@@ -53,14 +53,14 @@ async fn names_and_chat_stay_text_and_sigterm_tells_every_client_why() {
     let nasty = "a\nb\u{1b}[2J\u{202e}c";
     for message in [
         Hello { name: nasty.into(), ..Hello::default() }.encode(),
-        ToServer::Chat(nasty.into()).encode(),
+        ToServer::Chat(Said::to_all(nasty)).encode(),
     ] {
         quic::write_message(&mut writer, message).await.unwrap();
     }
     let echo = loop {
         let message = quic::read_message(&mut reader, MAX_SERVER_MESSAGE_BYTES).await.unwrap();
-        if let ToClient::Chat { text, .. } = ToClient::decode(&message).unwrap() {
-            break text;
+        if let ToClient::Chat { said, .. } = ToClient::decode(&message).unwrap() {
+            break said.text;
         }
     };
     assert_eq!(echo, "a b[2Jc");

@@ -19,6 +19,8 @@ pub mod view;
 
 pub mod replica;
 
+pub mod bot;
+
 pub mod link;
 
 pub mod files;

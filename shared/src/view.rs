@@ -2,14 +2,17 @@
 //! by it, and the server rebuilds its [`Scene`] to rewind.
 
 use std::collections::BTreeMap;
+use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
 
-use glam::{FloatExt, Quat, Vec3};
+use glam::{FloatExt, Quat, Vec2, Vec3, Vec3Swizzles};
 
-use crate::map::Ray;
-use crate::protocol::{Figure, Radio, Standing, World};
+use crate::map::{Drill, Ray};
+use crate::protocol::{Figure, Phase, Race, Radio, Request, Role, Runner, Standing, Status, World};
 use crate::sim::target::{self, TargetPose};
-use crate::sim::{Anchor, Eye, Hit, Hole, PlayerId, PlayerState, Rules, Sight, Victim, hitbox};
+use crate::sim::{
+    Anchor, Eye, Hit, Hole, PlayerId, PlayerState, Rules, Sight, Victim, WeaponSpec, hitbox,
+};
 use crate::time::{Tick, ViewTime};
 
 #[derive(Clone, Debug)]
@@ -36,24 +39,95 @@ pub struct View {
     pub standings: Arc<BTreeMap<PlayerId, Standing>>,
     /// In the order of the map's. It is empty until the server has told of them.
     pub radios: Arc<[Radio]>,
+    pub status: Arc<Status>,
 }
 
 impl View {
+    /// A scene as nobody yet sees it.
+    pub fn of(rules: Arc<Rules>, scene: Scene) -> Self {
+        let (server_name, me, sight, eye, camera, state) = Default::default();
+        let (sights, health, frozen, holes, standings, radios, status) = Default::default();
+        Self {
+            rules,
+            server_name,
+            me,
+            sight,
+            eye,
+            camera,
+            state,
+            sights,
+            health,
+            scene,
+            frozen,
+            holes,
+            standings,
+            radios,
+            status,
+        }
+    }
+
     /// Which way the camera looks.
     pub fn rotation(&self) -> Quat {
         self.eye.rotation(self.sight.aim)
     }
 
-    /// The radio that the player is aiming at from close by.
-    pub fn radio_in_reach(&self) -> Option<u8> {
-        let ray = Ray { origin: self.eye.position, direction: self.rotation() * Vec3::NEG_Z };
-        self.rules.map.radio_at(ray).filter(|_| self.state.alive)
+    /// The weapon in hand.
+    pub fn weapon(&self) -> &WeaponSpec {
+        self.rules.weapon(self.state.weapon.slot)
+    }
+
+    /// What is under the crosshair.
+    pub fn line_of_sight(&self) -> Ray {
+        Ray { origin: self.eye.position, direction: self.rotation() * Vec3::NEG_Z }
+    }
+
+    /// The turn that brings `point` under the crosshair, recoil included.
+    pub fn turn_towards(&self, point: Vec3) -> Vec2 {
+        let to = point - self.eye.position;
+        let wanted = Vec2::new(libm::atan2f(-to.x, -to.z), libm::atan2f(to.y, to.xz().length()));
+        let turn = wanted - self.sight.aim.angles() - self.eye.kick;
+        turn.with_x((turn.x + PI).rem_euclid(TAU) - PI)
+    }
+
+    /// What the key for using things would ask for.
+    pub fn usable(&self) -> Option<Request> {
+        if self.run().is_some() {
+            return Some(Request::LeaveDrill);
+        }
+        let (map, ray) = (&self.rules.map, self.line_of_sight());
+        let radio = map.radio_at(ray).map(Request::SwitchRadio);
+        let post = || map.post_at(ray).filter(|_| self.status.phase == Phase::Free);
+        radio.or_else(|| post().map(Request::Drill)).filter(|_| self.state.alive)
+    }
+
+    /// The drill that this player is in.
+    pub fn run(&self) -> Option<(&Drill, &Race, &Runner)> {
+        let race = self.status.race.as_ref()?;
+        let runner = race.runners.iter().find(|runner| runner.id == self.me)?;
+        Some((self.rules.map.drills.get(usize::from(race.drill))?, race, runner))
+    }
+
+    /// From a tick to what is on screen, in seconds. It is negative until then.
+    pub fn seconds_since(&self, tick: Tick) -> f64 {
+        self.rules.rate.millis(self.sight.stamp.view.ticks() - tick.0 as f64) / 1000.0
+    }
+
+    pub fn standing(&self) -> Option<&Standing> {
+        self.standings.get(&self.me)
+    }
+
+    pub fn is_spectating(&self) -> bool {
+        self.standing().is_some_and(|own| own.role == Role::Spectator)
+    }
+
+    pub fn is_team_mate(&self, id: PlayerId) -> bool {
+        self.standing().zip(self.standings.get(&id)).is_some_and(|(own, other)| own.is_with(other))
     }
 
     /// How long a radio has played for, in seconds, unless it is paused.
     pub fn tune_played(&self, radio: u8) -> Option<f64> {
         let Radio::Playing { since } = *self.radios.get(usize::from(radio))? else { return None };
-        Some(self.rules.rate.millis(self.sight.stamp.view.ticks() - since.0 as f64) / 1000.0)
+        Some(self.seconds_since(since))
     }
 
     /// Everyone but the viewer.
@@ -61,9 +135,9 @@ impl View {
         self.scene.figures.iter().filter(|figure| figure.id != self.me)
     }
 
-    /// What a bullet along `ray` meets in this view.
+    /// What a bullet of the weapon in hand meets along `ray` in this view.
     pub fn trace(&self, ray: Ray) -> Impact {
-        self.scene.trace(&self.rules, self.me, ray)
+        self.scene.trace(&self.rules, self.me, ray, self.weapon().range)
     }
 }
 
@@ -127,10 +201,10 @@ impl Scene {
     }
 
     /// The first thing that `shooter`'s bullet meets.
-    pub fn trace(&self, rules: &Rules, shooter: PlayerId, ray: Ray) -> Impact {
-        let wall = rules.map.collision.cast(ray, rules.weapon.range);
+    pub fn trace(&self, rules: &Rules, shooter: PlayerId, ray: Ray, range: f32) -> Impact {
+        let wall = rules.map.collision.cast(ray, range);
         let mut nearest = Impact {
-            distance: wall.map_or(rules.weapon.range, |(distance, _)| distance),
+            distance: wall.map_or(range, |(distance, _)| distance),
             hit: None,
             mark: wall.map(|(distance, normal)| (Anchor::Level, ray.at(distance), normal)),
         };
@@ -147,7 +221,9 @@ impl Scene {
                 meet(hit.distance, Victim::Target(index), hit.zone, Some(mark));
             }
         }
-        for figure in self.figures.iter().filter(|figure| figure.alive && figure.id != shooter) {
+        let racing = self.figure(shooter).is_some_and(|figure| figure.racing);
+        let in_the_way = |figure: &&Figure| figure.alive && figure.id != shooter && !figure.racing;
+        for figure in self.figures.iter().filter(in_the_way).filter(|_| !racing) {
             if let Some((distance, zone)) = hitbox::cast(&figure.pose, ray) {
                 meet(distance, Victim::Player(figure.id), zone, None);
             }

@@ -124,7 +124,7 @@ fn a_watcher_follows_the_map_its_props_and_the_weapons_through_a_faulty_save() {
         save("w.toml", &weapons.replace("magazine = 50", "magazine = 7"))
             .unwrap()
             .rules
-            .weapon
+            .weapon(0)
             .magazine,
         7
     );

@@ -25,11 +25,11 @@ impl Walker {
                 solids.iter().map(|solid| format!("{{ {solid}, material = 'm' }}")).collect();
             writeln!(map, "{kind} = [{}]", tables.join(", ")).unwrap();
         }
-        let weapon = WeaponSpec::from_toml(include_str!("../../assets/weapons.toml")).unwrap();
+        let weapons = WeaponSpec::from_toml(include_str!("../../assets/weapons.toml")).unwrap();
         let rules = Rules {
             rate: hz.try_into().unwrap(),
             map: Map::from_toml(&map).unwrap().into(),
-            weapon,
+            weapons,
         };
         Self { state: PlayerState::spawn(&rules, 0, feet.into(), Aim::default(), 0), rules }
     }

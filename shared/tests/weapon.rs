@@ -2,7 +2,9 @@
 
 use glam::Vec3;
 use holdover_shared::files::Recipe;
-use holdover_shared::sim::{Aim, Buttons, Command, FireMode, PlayerState, Round, Rules, Sight};
+use holdover_shared::sim::{
+    Aim, Buttons, Command, FireMode, PlayerState, Round, Rules, Sight, WeaponSpec, Zone,
+};
 
 const CLICK: Buttons = Buttons(Buttons::FIRE.0 | Buttons::PULL.0);
 
@@ -12,14 +14,20 @@ struct Gunner {
     /// Held all the time.
     stance: Buttons,
     forward: i8,
+    slot: u8,
 }
 
 impl Gunner {
     fn new(hz: u32, mode: FireMode) -> Self {
         let recipe = Recipe { map: "range".into(), weapons: None, rate: hz.try_into().unwrap() };
         let rules = std::sync::Arc::into_inner(recipe.load().unwrap().rules).unwrap();
-        let mut gunner =
-            Self { rules, state: PlayerState::default(), stance: Buttons::NONE, forward: 0 };
+        let mut gunner = Self {
+            rules,
+            state: PlayerState::default(),
+            stance: Buttons::NONE,
+            forward: 0,
+            slot: 0,
+        };
         gunner.respawn(1, mode);
         gunner
     }
@@ -35,8 +43,10 @@ impl Gunner {
     fn tick(&mut self, buttons: Buttons) -> Option<Round> {
         let (buttons, forward, sight) =
             (buttons | self.stance, self.forward, Some(Sight::default()));
-        self.state
-            .step(&self.rules, Some(&Command { buttons, forward, sight, ..Command::default() }))
+        self.state.step(
+            &self.rules,
+            Some(&Command { buttons, forward, sight, slot: self.slot, ..Command::default() }),
+        )
     }
 
     fn hold(&mut self, buttons: Buttons, seconds: f32) -> Vec<Round> {
@@ -89,7 +99,7 @@ fn the_selector_cycles_through_full_automatic_single_shots_and_bursts_of_three()
 fn ten_seconds_at_700_rounds_a_minute_fire_as_many_at_any_tick_rate() {
     for hz in [30, 64, 128] {
         let mut gunner = Gunner::new(hz, FireMode::Auto);
-        (gunner.rules.weapon.rounds_per_minute, gunner.state.weapon.rounds) = (700, 500);
+        (gunner.rules.weapons[0].rounds_per_minute, gunner.state.weapon.rounds) = (700, 500);
         assert_eq!(gunner.hold(Buttons::FIRE, 10.0).len(), 117, "{hz} Hz");
     }
 }
@@ -133,7 +143,7 @@ fn rounds_fall_evenly_over_the_base_of_the_cone() {
     let mut gunner = Gunner::new(128, FireMode::Semi);
     let rounds =
         gunner.sample(FireMode::Semi, |gunner| (0..8).flat_map(|_| gunner.squeeze(0.25)).collect());
-    let cone = gunner.rules.weapon.spread.at_rest;
+    let cone = gunner.rules.weapon(0).spread.at_rest;
     // Four rings of equal area, each in four quarters.
     let mut cells = [0.0_f32; 16];
     for round in &rounds {
@@ -195,4 +205,78 @@ fn recoil_lifts_the_aim_and_lets_it_back() {
     assert!(gunner.state.weapon.kick.y.to_degrees() > 0.8);
     gunner.hold(Buttons::NONE, 2.0);
     assert_eq!(gunner.state.weapon.kick, glam::Vec2::ZERO);
+}
+
+#[test]
+fn each_weapon_keeps_its_rounds_and_mode_and_none_fires_before_it_is_drawn() {
+    let mut gunner = Gunner::new(128, FireMode::Burst);
+    gunner.squeeze(0.5);
+    gunner.slot = 1;
+    assert!(gunner.hold(CLICK, 0.48).is_empty());
+    assert_eq!((gunner.hold(CLICK, 1.0).len(), gunner.state.weapon.rounds), (3, 7));
+    gunner.slot = 0;
+    gunner.tick(Buttons::NONE);
+    assert_eq!((gunner.state.weapon.rounds, gunner.state.weapon.mode), (47, FireMode::Burst));
+    gunner.slot = 3;
+    gunner.tick(Buttons::NONE);
+    assert_eq!(gunner.state.weapon.slot, 0, "there is no fourth weapon");
+}
+
+#[test]
+fn changing_weapons_ends_a_reload_and_shortens_no_wait() {
+    let mut gunner = Gunner { slot: 2, ..Gunner::new(128, FireMode::Auto) };
+    gunner.hold(Buttons::NONE, 0.5);
+    assert!(gunner.tick(CLICK).is_some());
+    for slot in [2, 0, 2] {
+        gunner.slot = slot;
+        gunner.tick(Buttons::RELOAD.when(gunner.state.weapon.slot == slot));
+    }
+    assert!(gunner.hold(CLICK, 0.7).is_empty(), "the shotgun fires every 0.75 s");
+    assert_eq!((gunner.hold(CLICK, 0.1).len(), gunner.state.weapon.rounds), (1, 4));
+}
+
+#[test]
+fn pellets_fill_their_cone_evenly_in_a_pattern_that_turns_from_shot_to_shot() {
+    let mut gunner = Gunner { slot: 2, ..Gunner::new(128, FireMode::Auto) };
+    let rounds = gunner.hold(CLICK, 4.0);
+    for round in &rounds {
+        let pellets: Vec<_> = round.bullets().collect();
+        let off = |pellet: &Vec3| pellet.distance(round.direction).to_degrees();
+        assert!(pellets.len() == 9 && pellets.iter().all(|pellet| off(pellet) < 3.2));
+        assert_eq!(pellets.iter().filter(|pellet| off(pellet) < 3.2 * 0.68).count(), 4);
+        assert!(off(&pellets.iter().sum::<Vec3>().normalize()) < 0.4, "it is lopsided");
+    }
+    let outermost = |round: &Round| round.bullets().last().unwrap() - round.direction;
+    assert!(outermost(&rounds[0]).angle_between(outermost(&rounds[1])) > 0.1);
+}
+
+#[test]
+fn damage_falls_evenly_with_distance_to_its_least() {
+    let rules = Gunner::new(128, FireMode::Auto).rules;
+    let harm = [0.0, 7.0, 15.5, 24.0, 59.0].map(|m| rules.weapon(2).damage.to(Zone::Limb, m));
+    assert_eq!(harm, [10, 10, 6, 2, 2]);
+}
+
+#[test]
+fn nonsense_in_a_weapons_file_is_refused_by_key_and_line() {
+    let file = include_str!("../../assets/weapons.toml");
+    let line_of = |text: &str| file[..file.find(text).unwrap()].lines().count() + 1;
+    let heron = format!("on line {}", line_of("[[weapon]]\nname = \"Heron\""));
+    for (sound, nonsense, parts) in [
+        (
+            "magazine = 10",
+            "magazine = 0",
+            [&*format!("line {}", line_of("magazine = 10")), "magazine"],
+        ),
+        ("model = \"heron\"", "model = \"herron\"", ["model =", "did you mean `heron`?"]),
+        ("count = 9", "count = 13", ["pellets =", "from 1 to 12"]),
+        ("from = 80", "from = 250", [&heron, "`falloff`"]),
+        ("800\nmodes = [\"semi\"]", "800\nmodes = [\"burst\"]", [&heron, "[weapon.burst]"]),
+    ] {
+        let message =
+            WeaponSpec::from_toml(&file.replace(sound, nonsense)).unwrap_err().to_string();
+        assert!(parts.iter().all(|part| message.contains(part)), "{message}");
+    }
+    let nine = [file, &file[file.find("[[weapon]]").unwrap()..].repeat(2)].concat();
+    assert!(WeaponSpec::from_toml(&nine).unwrap_err().to_string().contains("1 to 8"));
 }

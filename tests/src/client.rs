@@ -8,14 +8,14 @@ use std::time::Duration;
 use glam::{Vec2, Vec3};
 use holdover_shared::files::Shelf;
 use holdover_shared::link::Faults;
-use holdover_shared::protocol::{Goodbye, Hello, Input, Kill, Packet, Verdict};
+use holdover_shared::protocol::{Finish, Goodbye, Hello, Input, Kill, Packet, Verdict};
 use holdover_shared::replica::{Event, Intent, Replica, Stats};
 use holdover_shared::sim::{Buttons, PlayerId, Pose};
 use holdover_shared::time::Tick;
 use holdover_shared::view::View;
 
 use crate::backend::{Arrival, Backend, Port};
-use crate::pilots::{Pilot, turn_towards};
+use crate::pilots::Pilot;
 use crate::tally::{Count, Tally};
 
 /// Who joins, and on what machine and link.
@@ -23,6 +23,7 @@ use crate::tally::{Count, Tally};
 pub struct Guest {
     pub name: String,
     pub password: String,
+    pub spectate: bool,
     pub link: Faults,
     pub frames_per_second: f64,
     /// How much faster its clock runs than the server's: 0.0001 is a poor quartz.
@@ -40,6 +41,9 @@ pub struct Client {
     pub kills: Vec<Kill>,
     pub chat: Vec<(Option<PlayerId>, String)>,
     pub verdicts: Vec<Verdict>,
+    /// Where each wound came from.
+    pub wounds: Vec<Vec3>,
+    pub finishes: Vec<Finish>,
     /// The poses that its shots were tested against, while it is audited.
     pub tested: Vec<Pose>,
     pub(crate) port: Port,
@@ -63,6 +67,8 @@ impl Client {
             kills: Vec::new(),
             chat: Vec::new(),
             verdicts: Vec::new(),
+            wounds: Vec::new(),
+            finishes: Vec::new(),
             tested: Vec::new(),
             port,
             pilot: None,
@@ -123,9 +129,14 @@ impl Client {
         self.by_hand.pressed = self.by_hand.pressed | buttons;
     }
 
+    /// Takes the weapon in a slot in hand.
+    pub fn draw(&mut self, slot: u8) {
+        self.by_hand.draw = Some(slot);
+    }
+
     /// Turns in the next frame.
     pub fn look_at(&mut self, point: Vec3) {
-        self.by_hand.turn = turn_towards(self.view(), point);
+        self.by_hand.turn = self.view().turn_towards(point);
     }
 
     /// Makes it a modified client, which sends what `tamper` makes of each honest input.
@@ -167,7 +178,8 @@ impl Client {
             (Some(pilot), Some(view)) => pilot.steer(view, dt.as_secs_f32()),
             _ => self.by_hand,
         };
-        self.by_hand = Intent { turn: Vec2::ZERO, pressed: Buttons::NONE, ..self.by_hand };
+        self.by_hand =
+            Intent { turn: Vec2::ZERO, pressed: Buttons::NONE, draw: None, ..self.by_hand };
         replica.frame(local, &intent);
         self.transmit(backend);
         self.take_events(None);
@@ -201,7 +213,8 @@ impl Client {
             (Arrival::Packet(_), None) => {}
             (Arrival::Opened, _) => {
                 let hello = Hello::new(&self.guest.name, &self.guest.password);
-                self.replica = Some(Replica::new(&hello));
+                self.replica =
+                    Some(Replica::new(&Hello { spectate: self.guest.spectate, ..hello }));
             }
         }
         Ok(())
@@ -246,7 +259,9 @@ impl Client {
                     self.verdicts.push(verdict);
                 }
                 Event::Kill(kill) => self.kills.push(kill),
-                Event::Chat { from, text } => self.chat.push((from, text)),
+                Event::Chat { from, said } => self.chat.push((from, said.text)),
+                Event::Hurt(from) => self.wounds.push(from),
+                Event::Finish(finish) => self.finishes.push(finish),
                 Event::Tested { pose, .. } => self.tested.push(pose),
             }
         }

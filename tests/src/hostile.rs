@@ -9,7 +9,7 @@ use bytes::Bytes;
 use holdover_server::{Config, Host, Output};
 use holdover_shared::files::Shelf;
 use holdover_shared::map::{Bundle, Map};
-use holdover_shared::protocol::{Hello, Input, Packet, Part, Snapshot, ToClient, ToServer};
+use holdover_shared::protocol::{Hello, Input, Packet, Part, Said, Snapshot, ToClient, ToServer};
 use holdover_shared::replica::{Intent, Replica};
 use holdover_shared::sim::{Buttons, WeaponSpec};
 use holdover_shared::time::Tick;
@@ -81,7 +81,7 @@ fn play([upwards, downwards]: [&[u8]; 2]) -> bool {
     let mut replica = Replica::new(&Hello::default());
     let mut shelf = Shelf::holding(host.level().bundle.id, host.level().rules.map.clone());
     replica.audit(true);
-    replica.say("hello");
+    replica.say(&Said::to_all("hello"));
     let intent = Intent { walk: glam::Vec2::Y, held: Buttons::FIRE, ..Intent::default() };
     let (mut sent, mut received) = (0, 0);
     for now in (1..=FRAMES).map(|frame| FRAME * frame) {

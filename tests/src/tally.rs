@@ -48,8 +48,8 @@ pub(crate) enum Count {
 #[derive(Clone)]
 pub struct Tally {
     counts: [u64; Count::InputBytes as usize + 1],
-    /// Shots without a verdict yet, and what the shooter's view showed along each.
-    awaited: VecDeque<(Tick, Option<Hit>)>,
+    /// Shots without a verdict yet, and what the shooter's view showed along their bullets.
+    awaited: VecDeque<(Tick, Vec<Hit>)>,
     rewind_ms: Histogram<u64>,
     snapshot_age_us: Histogram<u64>,
 }
@@ -86,12 +86,15 @@ impl Tally {
     }
 
     pub(crate) fn count_shot(&mut self, shot: &Shot) {
-        let seen = shot.seen.trace(shot.ray).hit;
+        let (view, rays) = (&shot.seen, shot.bullets.iter().map(|&(ray, _)| ray));
+        let trace =
+            |ray| view.scene.trace(&view.rules, view.me, ray, view.rules.weapon(shot.weapon).range);
+        let seen: Vec<_> = rays.filter_map(|ray| trace(ray).hit).collect();
         self.add(Count::Shots, 1u8);
-        self.add(Count::HitsSeen, seen.is_some());
+        self.add(Count::HitsSeen, !seen.is_empty());
         self.add(
             Count::TargetHitsSeen,
-            seen.is_some_and(|hit| matches!(hit.victim, Victim::Target(_))),
+            seen.iter().any(|hit| matches!(hit.victim, Victim::Target(_))),
         );
         self.awaited.push_back((shot.id, seen));
     }
@@ -103,11 +106,11 @@ impl Tally {
             return;
         };
         match verdict.void {
-            Some(Void::ShooterDown) => return self.add(Count::Excluded, 1u8),
+            Some(Void::ShooterDown | Void::MatchOver) => return self.add(Count::Excluded, 1u8),
             Some(Void::NotFired) => return,
             _ if verdict.clamped => self.add(Count::Clamped, 1u8),
             Some(Void::VictimDown) => self.add(Count::Excluded, 1u8),
-            None => self.add(Count::Agreed, verdict.hit == seen),
+            None => self.add(Count::Agreed, verdict.hits == seen),
         }
         self.rewind_ms += u64::from(verdict.rewind_ms);
     }

@@ -135,7 +135,7 @@ fn three_bobs_can_be_told_apart_and_nobody_goes_nameless() -> Result<()> {
 fn chat_reaches_everyone_and_a_departure_is_announced_with_its_reason() -> Result<()> {
     let mut stage = Stage::new(Setup::simulated(1))?;
     let [ada, bob] = [stage.join("Ada")?, stage.join("Bob")?];
-    stage[bob].replica().say("good\r\nluck");
+    stage[bob].replica().say(&holdover_shared::protocol::Said::to_all("good\r\nluck"));
     stage.run(0.2);
     stage.leave(bob);
     stage.settle()?;

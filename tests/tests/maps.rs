@@ -10,6 +10,7 @@ use holdover_shared::link::Faults;
 use holdover_shared::protocol::Cause;
 use holdover_shared::quic::Identity;
 use holdover_shared::sim::Buttons;
+use holdover_shared::view::View;
 use holdover_tests::pilots::Roamer;
 use holdover_tests::scenarios::{self, crew};
 use holdover_tests::{Setup, Stage, Who};
@@ -194,7 +195,7 @@ fn changes_of_level_on_a_lossy_link_keep_everyone_in_place_with_their_scores() -
     let mut stage = Stage::new(Setup { link: Faults::LOSSY, players: 3, ..Setup::simulated(1) })?;
     let everyone = stage.join_all(|_| {})?;
     stage[everyone[0]].look_at(Vec3::new(2.0, 1.4, -10.0));
-    crew(&mut stage, &everyone[1..], Roamer::unarmed);
+    crew(&mut stage, &everyone[1..], |seed| Roamer::new(seed).unarmed());
     stage.run(1.0);
     stage[everyone[0]].press(Buttons::FIRE);
     stage.run(1.0);
@@ -205,7 +206,8 @@ fn changes_of_level_on_a_lossy_link_keep_everyone_in_place_with_their_scores() -
             .map(|&who| stage[who].view().state.body.feet.with_y(0.0))
             .collect::<Vec<_>>()
     };
-    let (before, standings) = (places(&stage), stage[everyone[0]].view().standings.clone());
+    let scores = |view: &View| Vec::from_iter(view.standings.values().map(|own| own.score));
+    let (before, scored) = (places(&stage), scores(stage[everyone[0]].view()));
 
     // Each overtakes the one before, at another point of its way.
     for (map, pause) in [
@@ -222,7 +224,7 @@ fn changes_of_level_on_a_lossy_link_keep_everyone_in_place_with_their_scores() -
     }
     stage.settle()?;
     let view = stage[everyone[2]].view();
-    assert!(view.rules.map.name == "Arena" && view.holes.is_empty() && view.standings == standings);
+    assert!(view.rules.map.name == "Arena" && view.holes.is_empty() && scores(view) == scored);
     assert_eq!((places(&stage), stage.figures().disconnects), (before, 0));
     Ok(())
 }

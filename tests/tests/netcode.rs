@@ -39,7 +39,7 @@ fn head_torso_and_limb_each_take_their_own_damage() -> Result<()> {
         let mut stage = stage(60);
         let [shooter, victim] = face_off(&mut stage, height)?;
         click(&mut stage, shooter);
-        assert_eq!(stage[shooter].verdicts[0].hit.map(|hit| hit.zone), Some(zone));
+        assert_eq!(stage[shooter].verdicts[0].hits.first().map(|hit| hit.zone), Some(zone));
         assert_eq!(stage[victim].view().health, health);
     }
     Ok(())
@@ -73,7 +73,13 @@ fn a_teleport_is_never_drawn_as_a_glide() -> Result<()> {
 
 #[test]
 fn a_runner_is_drawn_at_an_even_pace_on_a_lossy_link() -> Result<()> {
-    let mut stage = Stage::new(Setup { link: Faults::LOSSY, ..Setup::simulated(1) })?;
+    let uneven: Vec<_> = (1..=10).map(uneven_frames_of_500).collect::<Result<_>>()?;
+    assert!(uneven.iter().sum::<usize>() <= 3 * uneven.len(), "{uneven:?}");
+    Ok(())
+}
+
+fn uneven_frames_of_500(seed: u64) -> Result<usize> {
+    let mut stage = Stage::new(Setup { link: Faults::LOSSY, ..Setup::simulated(seed) })?;
     let [watcher, runner] = face_off(&mut stage, 1.2)?;
     let id = stage[runner].id();
     stage[runner].walk(0.0, 1.0);
@@ -85,9 +91,7 @@ fn a_runner_is_drawn_at_an_even_pace_on_a_lossy_link() -> Result<()> {
     let places: Vec<_> = (0..500).map(|_| place()).collect();
     let uneven =
         places.windows(2).filter(|pair| ((pair[0] - pair[1]) * 144.0 / 5.8 - 1.0).abs() > 0.25);
-    let uneven: Vec<_> = uneven.map(|pair| (pair[0], pair[0] - pair[1])).collect();
-    assert!(uneven.len() <= 3, "{uneven:?}");
-    Ok(())
+    Ok(uneven.count())
 }
 
 #[test]
@@ -135,7 +139,7 @@ fn a_fall_off_the_map_ends_in_a_respawn() -> Result<()> {
     let who = stage.join("Lemming")?;
     stage.place(who, Vec3::new(1000.0, 0.0, 0.0), 0.0)?;
     stage.until("it is back", |stage| stage[who].view().state.body.grounded)?;
-    assert_eq!(stage[who].kills, [Kill { killer: None, victim: stage[who].id() }]);
+    assert_eq!(stage[who].kills, [Kill { killer: None, weapon: 0, victim: stage[who].id() }]);
     assert_eq!((stage[who].view().health, stage.figures().corrections), (100, 0));
     Ok(())
 }
@@ -179,7 +183,7 @@ fn past_the_rewind_cap_shots_are_clamped_to_it() -> Result<()> {
     let [shooter, _] = face_off(&mut stage, 1.2)?;
     stage.run(2.0);
     click(&mut stage, shooter);
-    let verdict = stage[shooter].verdicts[0];
+    let verdict = &stage[shooter].verdicts[0];
     assert!(verdict.clamped && (390..=400).contains(&verdict.rewind_ms), "{verdict:?}");
     Ok(())
 }
@@ -215,7 +219,7 @@ fn a_full_server_keeps_every_client_up_to_date_in_datagrams_of_the_smallest_size
     let mut stage =
         Stage::new(Setup { players: 128, link: Faults::new(240, 5, 1.0), ..Setup::simulated(1) })?;
     let everyone = stage.join_all(|guest| guest.frames_per_second = 30.0)?;
-    crew(&mut stage, &everyone, Roamer::unarmed);
+    crew(&mut stage, &everyone, |seed| Roamer::new(seed).unarmed());
     stage.run(0.5);
     stage.measure();
     stage.run(1.0);

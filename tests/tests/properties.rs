@@ -45,8 +45,8 @@ prop_compose! {
 }
 
 prop_compose! {
-    fn command()(life in 0..2_u8, forward: i8, right: i8, buttons: u8, yaw: i16, pitch: i16, sight in option::of(sight())) -> Command {
-        Command { life, forward, right, buttons: Buttons(buttons), aim: Aim { yaw, pitch }, sight }
+    fn command()(life in 0..2_u8, forward: i8, right: i8, buttons: u8, slot in 0..3_u8, yaw: i16, pitch: i16, sight in option::of(sight())) -> Command {
+        Command { life, forward, right, buttons: Buttons(buttons), slot, aim: Aim { yaw, pitch }, sight }
     }
 }
 
@@ -57,24 +57,31 @@ prop_compose! {
 }
 
 fn figures() -> impl Strategy<Value = Vec<Figure>> {
-    let figure = |(slot, (life, alive, shots, pose))| Figure {
+    let figure = |(slot, (life, (alive, shielded, racing), shots, weapon, pose))| Figure {
         id: PlayerId(slot),
         life,
         alive,
         pose,
         shots,
+        weapon,
+        shielded,
+        racing,
     };
-    let slots = btree_map(0..128_u8, (any::<u8>(), any::<bool>(), 0..16_u8, pose()), 0..=128);
+    let slots = btree_map(
+        0..128_u8,
+        (any::<u8>(), any::<(bool, bool, bool)>(), 0..16_u8, 0..8_u8, pose()),
+        0..=128,
+    );
     slots.prop_map(move |slots| slots.into_iter().map(figure).collect())
 }
 
 prop_compose! {
     fn verdict()(
-        shot in tick(), hit in option::of((any::<bool>(), any::<u8>(), zone())), rewind_ms: u16, clamped: bool,
-        void in option::of(select(&[Void::ShooterDown, Void::VictimDown, Void::NotFired][..])),
+        shot in tick(), hits in vec((any::<bool>(), any::<u8>(), zone()), 0..=12), rewind_ms: u16, clamped: bool,
+        void in option::of(select(&[Void::ShooterDown, Void::VictimDown, Void::NotFired, Void::MatchOver][..])),
     ) -> Verdict {
-        let hit = hit.map(|(player, n, zone)| Hit { victim: if player { Victim::Player(PlayerId(n)) } else { Victim::Target(n) }, zone });
-        Verdict { shot, hit, rewind_ms, clamped, void }
+        let hits = hits.into_iter().map(|(player, n, zone)| Hit { victim: if player { Victim::Player(PlayerId(n)) } else { Victim::Target(n) }, zone }).collect();
+        Verdict { shot, hits, rewind_ms, clamped, void }
     }
 }
 
@@ -101,8 +108,10 @@ fn to_client() -> impl Strategy<Value = ToClient> {
             Hole { shooter, shot, anchor, point, normal }
         },
     );
-    let standing = (id(), any::<(String, i32, u32, u32)>())
-        .prop_map(|(id, (name, score, kills, deaths))| Standing { id, name, score, kills, deaths });
+    let standing =
+        (id(), any::<(String, i32, u32, u32)>()).prop_map(|(id, (name, score, kills, deaths))| {
+            Standing { id, name, score, kills, deaths, ..Standing::default() }
+        });
     prop_oneof![
         (any::<String>(), id(), any::<u16>()).prop_map(|(server_name, you, rewind_cap_ms)| {
             ToClient::Welcome(Welcome { server_name, you, rewind_cap_ms })
@@ -122,9 +131,13 @@ fn to_client() -> impl Strategy<Value = ToClient> {
         tick().prop_map(ToClient::Begin),
         vec(standing, 0..4).prop_map(ToClient::Standings),
         id().prop_map(ToClient::Left),
-        (option::of((id(), zone())), id())
-            .prop_map(|(killer, victim)| ToClient::Kill(Kill { killer, victim })),
-        (option::of(id()), any::<String>()).prop_map(|(from, text)| ToClient::Chat { from, text }),
+        (option::of((id(), zone())), id()).prop_map(|(killer, victim)| ToClient::Kill(Kill {
+            killer,
+            weapon: 2,
+            victim
+        })),
+        (option::of(id()), any::<String>())
+            .prop_map(|(from, text)| ToClient::Chat { from, said: Said::to_all(text) }),
         vec(hole, 0..4).prop_map(ToClient::Holes),
         (tick(), id(), pose()).prop_map(|(shot, player, pose)| ToClient::Tested {
             shot,
@@ -183,10 +196,10 @@ proptest! {
     #[test]
     fn a_message_survives(to_client in to_client(), name: String, password: String, on: bool, serial: u32) {
         prop_assert_eq!(ToClient::decode(&to_client.encode()), Ok(to_client));
-        for to_server in [ToServer::Chat(name.clone()), ToServer::Audit(on), ToServer::Fetch(serial), ToServer::Ready(serial)] {
+        for to_server in [ToServer::Chat(Said { text: name.clone(), to_team: on }), ToServer::Audit(on), ToServer::Fetch(serial), ToServer::Ready(serial)] {
             prop_assert_eq!(ToServer::decode(&to_server.encode()), Ok(to_server));
         }
-        let hello = Hello { name, password };
+        let hello = Hello { name, password, spectate: on };
         prop_assert_eq!(Hello::decode(&hello.encode()), Ok(hello));
     }
 

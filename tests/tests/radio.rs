@@ -3,6 +3,7 @@
 use anyhow::Result;
 use glam::Vec3;
 use holdover_shared::link::Faults;
+use holdover_shared::protocol::Request;
 use holdover_tests::{Setup, Stage, Who};
 
 fn played(stage: &Stage, who: Who) -> Option<f64> {
@@ -17,16 +18,16 @@ fn everyone_hears_the_same_bar_and_a_pause_late_joiners_too() -> Result<()> {
     stage.place(ada, radio.with_y(0.1) + Vec3::Z * 1.2, 0.0)?;
     stage[ada].look_at(radio);
     stage.run(5.0);
-    assert_eq!(stage[ada].view().radio_in_reach(), Some(0));
+    assert_eq!(stage[ada].view().usable(), Some(Request::SwitchRadio(0)));
 
     let before = played(&stage, ada).unwrap();
-    stage[ada].replica().switch_radio(0);
+    stage[ada].replica().ask(Request::SwitchRadio(0));
     stage.until("it is paused", |stage| played(stage, ada).is_none())?;
     let bo = stage.join("Bo")?;
     stage.run(10.0);
     assert!(played(&stage, bo).is_none() && stage[bo].view().radios.len() == 1);
 
-    stage[ada].replica().switch_radio(0);
+    stage[ada].replica().ask(Request::SwitchRadio(0));
     let cy = stage.join("Cy")?;
     stage.run(2.0);
     let bars = [ada, bo, cy].map(|who| played(&stage, who).unwrap());
@@ -44,7 +45,7 @@ fn nobody_switches_a_radio_from_afar_or_one_that_is_not_there() -> Result<()> {
     let ada = stage.join("Ada")?;
     stage.place(ada, Vec3::new(0.0, 0.02, -14.0), 0.0)?;
     for index in [0, 1, 255] {
-        stage[ada].replica().switch_radio(index);
+        stage[ada].replica().ask(Request::SwitchRadio(index));
         stage.run(0.5);
         assert!(played(&stage, ada).is_some() && stage[ada].is_playing());
     }

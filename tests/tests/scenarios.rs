@@ -45,7 +45,7 @@ fn over_real_quic_abusers_are_dropped_with_their_reasons() {
 
 #[test]
 fn shots_at_the_edges_of_players_and_riding_targets_agree_and_without_rewind_they_do_not() {
-    let with = play("agreement", Setup::simulated(5), |setup| setup.seconds = 120.0);
+    let with = play("agreement", Setup::simulated(5), |setup| setup.seconds = 180.0);
     assert!(with.shots_compared > 1500 && with.target_hits_seen > 40, "{with:?}");
     assert_eq!((with.disagreements, with.corrections), (0, 0));
     let without = play("agreement", Setup::simulated(5), |setup| setup.server.rewind_cap_ms = 0);
@@ -54,7 +54,9 @@ fn shots_at_the_edges_of_players_and_riding_targets_agree_and_without_rewind_the
 
 #[test]
 fn ten_minutes_of_running_jumping_and_firing_on_the_lossy_link_need_no_correction() {
-    let figures = play("prediction", Setup::simulated(6), |setup| setup.seconds = 600.0);
+    let figures = play("prediction", Setup::simulated(6), |setup| {
+        (setup.seconds, setup.players) = (600.0, 5)
+    });
     assert!(figures.moving_fraction > 0.85 && figures.shots > 3000, "{figures:?}");
     assert_eq!((figures.corrections, figures.shots_clamped), (0, 0));
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bevy::audio::Decodable;
 use bevy::prelude::*;
+use holdover_shared::sim::Make;
 use include_dir::{Dir, include_dir};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
@@ -18,8 +19,9 @@ const DETUNE: f32 = 0.04;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Sound {
-    Shot,
-    FarShot,
+    Shot(Make),
+    FarShot(Make),
+    Draw,
     DryFire,
     Selector,
     MagazineOut,
@@ -36,6 +38,10 @@ pub(super) enum Sound {
     Kill,
     Hurt,
     RadioSwitch,
+    Beep,
+    Go,
+    Foul,
+    Finish,
     Wind,
     Tune,
 }
@@ -44,8 +50,11 @@ impl Sound {
     /// The start of its files' names, its gain, and the metres at which it falls silent.
     fn recipe(self) -> (&'static str, f32, f32) {
         match self {
-            Self::Shot => ("shot", 0.8, 140.0),
-            Self::FarShot => ("shot_far", 0.8, 400.0),
+            Self::Shot(make) => (["shot", "shot_heron", "shot_shrike"][make as usize], 0.8, 140.0),
+            Self::FarShot(make) => {
+                (["shot_far", "shot_heron_far", "shot_shrike_far"][make as usize], 0.8, 400.0)
+            }
+            Self::Draw => ("draw", 0.25, 8.0),
             Self::DryFire => ("dry_fire", 0.4, 8.0),
             Self::Selector => ("selector", 0.35, 8.0),
             Self::MagazineOut => ("magazine_out", 0.45, 12.0),
@@ -61,6 +70,10 @@ impl Sound {
             Self::Kill => ("kill", 0.55, 1.0),
             Self::Hurt => ("hurt", 0.7, 1.0),
             Self::RadioSwitch => ("radio_switch", 0.7, 15.0),
+            Self::Beep => ("beep", 0.2, 1.0),
+            Self::Go => ("go", 0.25, 1.0),
+            Self::Foul => ("foul", 0.4, 1.0),
+            Self::Finish => ("finish", 0.45, 1.0),
             Self::Wind => ("wind", 0.1, 1.0),
             Self::Tune => ("tune", 0.5, 24.0),
         }

@@ -1,8 +1,8 @@
 //! Which sounds a frame starts.
 
 use bevy::prelude::*;
-use holdover_shared::map::Substance;
-use holdover_shared::protocol::{Kill, Radio};
+use holdover_shared::map::{Duty, Substance};
+use holdover_shared::protocol::{Kill, Phase, Radio};
 use holdover_shared::replica::Event;
 use holdover_shared::sim::{Buttons, Victim, Zone};
 use holdover_shared::view::View;
@@ -40,26 +40,43 @@ impl Cue {
 
 /// `last` is the view of the frame before.
 pub(super) fn of_frame(last: &View, seen: &Seen, happenings: &Happenings) -> Vec<Cue> {
-    let bullets = happenings.bullets.iter().flat_map(|bullet| of_bullet(seen, bullet));
+    let bullets = happenings
+        .bullets
+        .iter()
+        .filter_map(|bullet| Some(of_bullet(seen, bullet, bullet.fired_from?)))
+        .flatten();
     let footfalls = happenings.footfalls.iter().map(|footfall| of_footfall(seen, footfall));
     let events = seen.events.iter().filter_map(|event| of_event(seen, event)).map(Cue::own);
     let is_on = |radio: &Radio| matches!(radio, Radio::Playing { .. });
     let radios = last.radios.iter().zip(&*seen.radios).zip(seen.rules.map.radios());
     let switched = radios.filter(|((was, is), _)| is_on(was) != is_on(is));
     let switched = switched.map(|(_, at)| Cue::placed(Sound::RadioSwitch, at));
-    bullets.chain(footfalls).chain(events).chain(of_player(last, seen)).chain(switched).collect()
+    bullets
+        .chain(footfalls)
+        .chain(events)
+        .chain(of_player(last, seen))
+        .chain(of_clock(last, seen))
+        .chain(switched)
+        .collect()
 }
 
-fn of_bullet(seen: &Seen, bullet: &Bullet) -> impl Iterator<Item = Cue> {
+fn of_bullet(seen: &Seen, bullet: &Bullet, weapon: u8) -> impl Iterator<Item = Cue> {
+    let make = seen.rules.weapon(weapon).sound();
     let (report, case) = if bullet.shooter == seen.me {
         let ground = seen.state.body.feet + seen.rotation() * Vec3::new(1.0, 0.0, -0.9);
         (
-            Cue::own(Sound::Shot),
+            Cue::own(Sound::Shot(make)),
             Some(Cue { delay_s: CASE_FALL_S, ..Cue::placed(Sound::Case, ground) }),
         )
     } else {
         let far = bullet.ray.origin.distance(seen.camera) > FAR_M;
-        (Cue::placed(if far { Sound::FarShot } else { Sound::Shot }, bullet.ray.origin), None)
+        (
+            Cue::placed(
+                if far { Sound::FarShot(make) } else { Sound::Shot(make) },
+                bullet.ray.origin,
+            ),
+            None,
+        )
     };
     let impact = bullet.struck.map(|struck| match struck {
         Struck::Level { substance, .. } => Sound::Impact(name(substance)),
@@ -84,13 +101,19 @@ fn of_footfall(seen: &Seen, &Footfall { player, pose, substance, lands }: &Footf
 }
 
 fn of_event(seen: &Seen, event: &Event) -> Option<Sound> {
+    let duty = |index| seen.rules.map.targets.get(usize::from(index)).map(|target| target.duty);
+    let is_no_shoot = |index| duty(index) == Some(Duty::NoShoot);
     match *event {
+        Event::Finish(ref finish) => (finish.runner == seen.me).then_some(Sound::Finish),
         // As with the hit marker, the server is going to agree.
-        Event::Shot(ref shot) => match shot.impact.hit.map(|hit| (hit.victim, hit.zone))? {
-            (_, Zone::Head | Zone::Bullseye) => Some(Sound::HeadHit),
-            (Victim::Player(_), _) => Some(Sound::Hit),
-            (Victim::Target(_), _) => None,
-        },
+        Event::Shot(ref shot) => {
+            match shot.hits().min_by_key(|hit| hit.zone).map(|hit| (hit.victim, hit.zone))? {
+                (Victim::Target(index), _) if is_no_shoot(index) => seen.run().map(|_| Sound::Foul),
+                (_, Zone::Head | Zone::Bullseye) => Some(Sound::HeadHit),
+                (Victim::Player(_), _) => Some(Sound::Hit),
+                (Victim::Target(_), _) => None,
+            }
+        }
         Event::Kill(Kill { killer: Some((killer, _)), .. }) if killer == seen.me => {
             Some(Sound::Kill)
         }
@@ -100,11 +123,15 @@ fn of_event(seen: &Seen, event: &Event) -> Option<Sound> {
 
 fn of_player(last: &View, seen: &Seen) -> impl Iterator<Item = Cue> {
     let (was, is) = (last.state.weapon, seen.state.weapon);
-    let [from, to] = [was, is].map(|weapon| weapon.reloading(&seen.rules.weapon).unwrap_or(0.0));
+    let [from, to] = [was, is].map(|weapon| weapon.reloading(seen.weapon()).unwrap_or(0.0));
     let passes = |moment: f32| from < moment && moment <= to;
     let changes = [
-        (Sound::DryFire, seen.pressed.has(Buttons::FIRE) && was.rounds == 0 && seen.state.alive),
-        (Sound::Selector, was.mode != is.mode),
+        (
+            Sound::DryFire,
+            seen.intent.pressed.has(Buttons::FIRE) && was.rounds == 0 && seen.state.alive,
+        ),
+        (Sound::Selector, was.mode != is.mode && was.slot == is.slot),
+        (Sound::Draw, was.slot != is.slot),
         (Sound::MagazineOut, passes(RELOAD.unlatched)),
         (Sound::MagazineIn, passes(RELOAD.returned)),
         (Sound::Bolt, passes(RELOAD.cocked)),
@@ -112,6 +139,21 @@ fn of_player(last: &View, seen: &Seen) -> impl Iterator<Item = Cue> {
     ];
     let same_life = last.state.life == seen.state.life;
     changes.into_iter().filter(move |&(_, due)| due && same_life).map(|(sound, _)| Cue::own(sound))
+}
+
+/// A countdown's last three seconds, its end, and the end of a match.
+fn of_clock(last: &View, seen: &Seen) -> Option<Cue> {
+    let [was, is] =
+        [last, seen].map(|view| u32::from(view.state.waiting).div_ceil(view.rules.rate.hz()));
+    let sound = match (was, is) {
+        (1, 0) if last.state.life == seen.state.life => Sound::Go,
+        (_, 1..=3) if was != is => Sound::Beep,
+        _ if [last, seen].map(|view| view.status.phase) == [Phase::Playing, Phase::Results] => {
+            Sound::Finish
+        }
+        _ => return None,
+    };
+    Some(Cue::own(sound))
 }
 
 fn name(substance: Substance) -> &'static str {

@@ -7,7 +7,7 @@ use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use holdover_server::Config;
 use holdover_shared::protocol::Hello;
 use holdover_shared::replica::Intent;
-use holdover_shared::sim::{Aim, Buttons};
+use holdover_shared::sim::{Aim, Buttons, Make};
 
 use super::mixer::{MAX_VOICES, RATE};
 use super::*;
@@ -40,7 +40,7 @@ fn a_sound_is_louder_in_the_nearer_ear_whichever_way_the_head_is_turned() {
         let [left, right, ahead] = [Vec3::NEG_X, Vec3::X, Vec3::NEG_Z].map(|way| {
             let mut mixer = mixer();
             mixer.ears = ears;
-            mixer.play(bank.plain(Sound::Shot, Some(ears * (way * 10.0))));
+            mixer.play(bank.plain(Sound::Shot(default()), Some(ears * (way * 10.0))));
             loudness(&mixed(&mut mixer, 0.3))
         });
         assert!(left.x > 3.0 * left.y && right.y > 3.0 * right.x, "{left} {right}");
@@ -63,7 +63,7 @@ fn a_sound_fades_with_distance_to_silence() {
 #[test]
 fn a_repeated_sound_never_has_the_same_take_or_pitch_twice_running() {
     let mut bank = Bank::default();
-    let shots: Vec<_> = (0..50).map(|_| bank.varied(Sound::Shot, None)).collect();
+    let shots: Vec<_> = (0..50).map(|_| bank.varied(Sound::Shot(default()), None)).collect();
     assert!(shots.is_sorted_by(|a, b| a.samples != b.samples && a.pitch != b.pitch));
 }
 
@@ -154,7 +154,7 @@ fn the_weapon_is_heard_through_a_magazine_a_dry_pull_a_reload_and_a_change_of_mo
     let fire =
         loudness(&listener.listen(4.0, Intent { held: Buttons::FIRE, ..Intent::default() })).x;
     assert!(wind > 0.0 && fire > 10.0 * wind, "{wind} {fire}");
-    assert_eq!(std::mem::take(&mut listener.heard), [Shot, Case].repeat(50));
+    assert_eq!(std::mem::take(&mut listener.heard), [Shot(Default::default()), Case].repeat(50));
     listener.listen(0.1, Intent::default());
     assert_eq!(listener.press(Buttons::FIRE, 4.0), [DryFire, MagazineOut, MagazineIn, Bolt]);
     assert_eq!(listener.press(Buttons::FIRE_MODE, 0.2), [Selector]);
@@ -194,7 +194,8 @@ fn the_radio_is_heard_from_its_side_until_it_is_paused_and_then_goes_on_where_it
     let mut switch = |seconds| {
         let played = listener.seen().tune_played(0);
         let level = loudness(&listener.listen(seconds, Intent::default()));
-        listener.app.world_mut().resource_mut::<Outgoing>().radio = Some(0);
+        listener.app.world_mut().resource_mut::<Outgoing>().request =
+            Some(holdover_shared::protocol::Request::SwitchRadio(0));
         assert_eq!(listener.press(Buttons::NONE, 0.5), [Sound::RadioSwitch]);
         (played, level)
     };
@@ -213,8 +214,20 @@ fn every_sound_has_a_file_of_mono_samples_at_the_mixers_rate() {
     }
     let (bank, grounds) = (Bank::default(), ["stone", "wood", "metal", "earth"]);
     let impacts = grounds.into_iter().chain(["glass", "body", "paper"]).map(Sound::Impact);
-    let others = [Sound::FarShot, Sound::Hit, Sound::HeadHit, Sound::Kill, Sound::Hurt];
-    for sound in impacts.chain(grounds.map(Sound::Step)).chain(others) {
+    let makes = [Make::Kestrel, Make::Heron, Make::Shrike];
+    let shots = [Sound::Shot, Sound::FarShot].into_iter().flat_map(|sound| makes.map(sound));
+    let others = [
+        Sound::Draw,
+        Sound::Beep,
+        Sound::Go,
+        Sound::Foul,
+        Sound::Finish,
+        Sound::Hit,
+        Sound::HeadHit,
+        Sound::Kill,
+        Sound::Hurt,
+    ];
+    for sound in impacts.chain(grounds.map(Sound::Step)).chain(others).chain(shots) {
         assert!(
             bank.plain(sound, None).samples.iter().any(|sample| sample.abs() > 0.5),
             "{sound:?}"

@@ -7,7 +7,7 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::Lifetime;
-use crate::models::WeaponModel;
+use crate::models::Armoury;
 use crate::render::Materials;
 use crate::state::{Frame, Scenery, Seen};
 use crate::viewmodel::Held;
@@ -39,10 +39,11 @@ fn eject(
     mut commands: Commands,
     seen: Res<Seen>,
     held: Res<Held>,
-    model: Res<WeaponModel>,
+    armoury: Res<Armoury>,
     materials: Res<Materials>,
 ) {
     for shot in seen.shots() {
+        let model = armoury.of(seen.rules.weapon(shot.weapon));
         let mut dice = Pcg32::seed_from_u64(shot.id.0 as u64);
         let mut scatter = |size: f32| (Vec3::from_array(dice.random()) - 0.5) * size;
         // The port may be inside a wall. The eye never is.

@@ -47,7 +47,9 @@ fn draw(seen: Res<Seen>, time: Res<Time>, mut gizmos: Gizmos, mut audits: Local<
         outline(&mut gizmos, &figure.pose, 0.004, PAPER);
     }
     for Audit { shot, tested, .. } in &*audits {
-        gizmos.line(shot.ray.origin, shot.ray.at(shot.impact.distance), TEAL);
+        for (ray, impact) in &shot.bullets {
+            gizmos.line(ray.origin, ray.at(impact.distance), TEAL);
+        }
         if let Some((player, pose)) = tested {
             outline(&mut gizmos, pose, 0.02, ORANGE);
             shot.seen

@@ -78,7 +78,7 @@ fn refresh(
         if sheet.decals.iter().map(|decal| &decal.hole).eq(holes.iter().copied()) {
             continue;
         }
-        let key = |hole: &Hole| (hole.shooter, hole.shot);
+        let key = |hole: &Hole| (hole.shooter, hole.shot, hole.point.x.to_bits());
         let mut old: BTreeMap<_, _> =
             sheet.decals.drain(..).map(|decal| (key(&decal.hole), decal)).collect();
         let kept_or_cut = |hole: &Hole| {

@@ -139,7 +139,9 @@ fn typing_wasd_in_chat_says_it_and_moves_nobody() {
     desk.press(KeyCode::Enter, Key::Enter);
     desk.frames(1, 60);
     let events = &desk.app.world().resource::<Seen>().events;
-    assert!(events.iter().any(|event| matches!(event, Event::Chat { text, .. } if text == "wasd")));
+    assert!(
+        events.iter().any(|event| matches!(event, Event::Chat { said, .. } if said.text == "wasd"))
+    );
     assert_eq!(desk.on_server().body.feet, start);
 }
 
@@ -186,4 +188,19 @@ fn e_pauses_the_radio_that_is_aimed_at() {
         desk.app.world().resource::<Seen>().tune_played(0).is_some()
     });
     assert_eq!(playing, [true, false]);
+}
+
+#[test]
+fn number_keys_and_the_wheel_change_weapons() {
+    use bevy::input::mouse::{MouseScrollUnit, MouseWheel};
+    let mut desk = Desk::new();
+    desk.press(KeyCode::Digit3, Key::Character("3".into()));
+    desk.press(KeyCode::Digit7, Key::Character("7".into()));
+    desk.frames(5, 60);
+    assert_eq!(desk.on_server().weapon.slot, 2);
+    let (unit, window, phase) =
+        (MouseScrollUnit::Line, desk.window, bevy::input::touch::TouchPhase::Moved);
+    desk.app.world_mut().write_message(MouseWheel { unit, x: 0.0, y: -1.0, window, phase });
+    desk.frames(5, 60);
+    assert_eq!(desk.on_server().weapon.slot, 0);
 }

@@ -4,6 +4,7 @@ mod session;
 mod transport;
 
 use bevy::prelude::*;
+use holdover_shared::protocol::{Request, Said};
 use holdover_shared::replica::Intent;
 
 pub(crate) use self::session::Session;
@@ -14,8 +15,8 @@ use crate::state::{Download, Focus, Frame, Seen};
 #[derive(Default, Resource)]
 pub(crate) struct Outgoing {
     pub(crate) intent: Intent,
-    pub(crate) chat: Option<String>,
-    pub(crate) radio: Option<u8>,
+    pub(crate) chat: Option<Said>,
+    pub(crate) request: Option<Request>,
 }
 
 /// Needs a [`Session`] as a non-send resource.
@@ -34,12 +35,12 @@ fn exchange(
     if matches!(*focus, Focus::Disconnected(_)) {
         return;
     }
-    let Outgoing { intent, chat, radio } = std::mem::take(&mut *outgoing);
+    let Outgoing { intent, chat, request } = std::mem::take(&mut *outgoing);
     if let Some(line) = chat {
         session.say(&line);
     }
-    if let Some(radio) = radio {
-        session.switch_radio(radio);
+    if let Some(request) = request {
+        session.ask(request);
     }
     session.audit(settings.debug.hitboxes);
     match (session.frame(&intent), seen) {

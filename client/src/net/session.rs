@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use holdover_server::{Config, Host};
 use holdover_shared::files::Shelf;
 use holdover_shared::link::Faults;
-use holdover_shared::protocol::{Goodbye, Hello};
+use holdover_shared::protocol::{Goodbye, Hello, Request, Said};
 use holdover_shared::quic::Address;
 use holdover_shared::replica::{Intent, Replica};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -73,19 +73,19 @@ impl Session {
         self.exchange(intent)?;
         let Some(view) = self.replica.view().cloned() else { return Ok(None) };
         let events = std::iter::from_fn(|| self.replica.poll_event()).collect();
-        Ok(Some(Seen { view, events, pressed: intent.pressed, stats: *self.replica.stats() }))
+        Ok(Some(Seen { view, events, intent: *intent, stats: *self.replica.stats() }))
     }
 
     pub(crate) fn download_progress(&self) -> Option<(usize, usize)> {
         self.replica.download_progress()
     }
 
-    pub(crate) fn say(&mut self, line: &str) {
+    pub(crate) fn say(&mut self, line: &Said) {
         self.replica.say(line);
     }
 
-    pub(crate) fn switch_radio(&mut self, index: u8) {
-        self.replica.switch_radio(index);
+    pub(crate) fn ask(&mut self, request: Request) {
+        self.replica.ask(request);
     }
 
     /// Whether the server should tell which pose it tested each shot against.

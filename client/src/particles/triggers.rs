@@ -7,7 +7,7 @@ use holdover_shared::sim::PlayerId;
 use super::swarm::{Origin, Swarm};
 use crate::avatars::{Avatar, Avatars};
 use crate::happenings::{Bullet, Happenings, Struck};
-use crate::models::WeaponModel;
+use crate::models::Armoury;
 use crate::palette::{PAPER, livery};
 use crate::render::Audience;
 use crate::state::Seen;
@@ -18,22 +18,22 @@ const STAND_OFF_M: f32 = 0.05;
 
 pub(super) fn emit(
     (seen, happenings): (Res<Seen>, Res<Happenings>),
-    (held, model): (Res<Held>, Res<WeaponModel>),
+    (held, armoury): (Res<Held>, Res<Armoury>),
     (index, avatars): (Res<Avatars>, Query<&Avatar>),
     places: TransformHelper,
     mut swarm: ResMut<Swarm>,
 ) {
     let avatar = |id: PlayerId| avatars.get(*index.get(&id)?).ok();
     let located = |entity| Some((entity, places.compute_global_transform(entity).ok()?));
-    for bullet @ &Bullet { shooter, end, .. } in &happenings.bullets {
+    for bullet @ &Bullet { shooter, fired_from, end, .. } in &happenings.bullets {
         let body = avatar(shooter).and_then(|avatar| located(avatar.weapon));
         let weapons = match shooter == seen.me {
             true => [(Some((held.entity, held.place)), Audience::Eye), (body, Audience::Feeds)],
             false => [(body, Audience::All), (None, Audience::All)],
         };
         for (carrier, audience) in weapons {
-            let Some((_, weapon)) = carrier else { continue };
-            let at = weapon * model.muzzle;
+            let Some(((_, weapon), slot)) = carrier.zip(fired_from) else { continue };
+            let at = weapon * armoury.of(seen.rules.weapon(slot)).muzzle;
             let (direction, clear) = (end - at).normalize_and_length();
             let barrel = Origin { carrier, audience, ..Origin::new(at, weapon.forward().into()) };
             swarm.emit("muzzle", barrel);
@@ -45,7 +45,7 @@ pub(super) fn emit(
                 a.1.translation().distance(end).total_cmp(&b.1.translation().distance(end))
             })
         };
-        strike(&mut swarm, bullet, seen.me, nearest_bone);
+        strike(&mut swarm, bullet, &seen, nearest_bone);
     }
     for footfall in happenings.footfalls.iter().filter(|footfall| footfall.lands) {
         swarm.emit("landing", Origin::new(footfall.pose.feet + Vec3::Y * STAND_OFF_M, Vec3::Y));
@@ -55,7 +55,7 @@ pub(super) fn emit(
 fn strike(
     swarm: &mut Swarm,
     bullet: &Bullet,
-    me: PlayerId,
+    seen: &Seen,
     nearest_bone: impl Fn(PlayerId) -> Option<(Entity, GlobalTransform)>,
 ) {
     let off = |normal: Vec3| Origin::new(bullet.end + normal * STAND_OFF_M, normal);
@@ -65,10 +65,10 @@ fn strike(
         Some(Struck::Steel) => swarm.emit("metal", back),
         Some(Struck::Paper) => swarm.emit("paper", back),
         Some(Struck::Player(id)) => {
-            let audience = if id == me { Audience::Feeds } else { Audience::All };
+            let audience = if id == seen.me { Audience::Feeds } else { Audience::All };
             swarm.emit(
                 "body",
-                Origin { carrier: nearest_bone(id), color: livery(id), audience, ..back },
+                Origin { carrier: nearest_bone(id), color: livery(seen, id), audience, ..back },
             );
         }
         Some(Struck::Level { substance, normal, color }) => {

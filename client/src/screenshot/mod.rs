@@ -18,6 +18,7 @@ pub(crate) use self::benchmark::Benchmark;
 use self::shoot::Shoot;
 use crate::net::Session;
 use crate::settings::Settings;
+use crate::state::ScoresWanted;
 
 #[derive(clap::Args)]
 pub(crate) struct Screenshot {
@@ -42,6 +43,15 @@ pub(crate) struct Screenshot {
     /// Raise the iron sights
     #[arg(long)]
     sights: bool,
+    /// The weapon in hand, by its number key
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=8))]
+    weapon: u8,
+    /// Use what is aimed at, such as a drill's post
+    #[arg(long = "use")]
+    use_it: bool,
+    /// Show the scoreboard
+    #[arg(long)]
+    scores: bool,
     /// Fire this many rounds first, up to 500
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u16).range(..=500))]
     fire: u16,
@@ -65,7 +75,12 @@ impl Screenshot {
             pitch: pitch.clamp(-90.0, 90.0),
             crouch: viewpoint.crouch || self.crouch,
         };
+        shoot.draw(self.weapon - 1)?;
+        shoot.studio.app.insert_resource(ScoresWanted(self.scores));
         shoot.go_to(viewpoint, Buttons::SIGHTS.when(self.sights))?;
+        if self.use_it {
+            shoot.use_it()?;
+        }
         shoot.fire(self.fire)?;
         shoot.wait(f32::from(self.wait) / 1000.0)?;
         let saved = shoot.studio.capture()?.save_with_format(&self.out, image::ImageFormat::Png);

@@ -4,6 +4,7 @@ mod closed_loop;
 mod effects;
 mod figures;
 mod foliage;
+mod hud;
 mod light;
 mod maps;
 #[path = "../../../shared/tests/support/model.rs"]
@@ -116,7 +117,7 @@ fn still(view: View) -> Seen {
     Seen {
         view: Arc::new(view),
         events: Vec::new(),
-        pressed: Buttons::NONE,
+        intent: Default::default(),
         stats: Default::default(),
     }
 }

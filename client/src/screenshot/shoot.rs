@@ -23,7 +23,7 @@ const PATIENCE_FRAMES: u32 = 64 * 70;
 pub(super) struct Shoot {
     pub(super) studio: Studio,
     pub(super) view: Arc<View>,
-    session: Session,
+    pub(super) session: Session,
     held: Buttons,
     /// On someone else's server the player cannot be moved, so the camera is: to these feet.
     flown_to: Option<Vec3>,
@@ -76,7 +76,26 @@ impl Shoot {
                 ..Intent::default()
             })?;
         }
-        self.wait(SETTLE_S)
+        self.wait(SETTLE_S)?;
+        while self.view.state.alive && self.held.has(Buttons::SIGHTS) && self.view.sights < 1.0 {
+            self.frame(Intent::default())?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn draw(&mut self, slot: u8) -> Result<()> {
+        let count = self.view.rules.weapons.len();
+        ensure!(usize::from(slot) < count, "there are only {count} weapons");
+        if slot != self.view.state.weapon.slot {
+            self.frame(Intent { draw: Some(slot), ..Intent::default() })?;
+            self.wait(SETTLE_S)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn use_it(&mut self) -> Result<()> {
+        self.session.ask(self.view.usable().context("nothing that can be used is aimed at")?);
+        Ok(())
     }
 
     /// Pulls the trigger as fast as the weapon fires, and reloads when it must.
@@ -97,7 +116,7 @@ impl Shoot {
     }
 
     /// Returns whether a round was fired.
-    fn frame(&mut self, intent: Intent) -> Result<bool> {
+    pub(super) fn frame(&mut self, intent: Intent) -> Result<bool> {
         self.session.wait(FRAME);
         let mut seen =
             self.session.frame(&Intent { held: self.held, ..intent })?.context("no frame")?;

@@ -38,6 +38,7 @@ fn spawn(mut commands: Commands, hud: Single<Entity, With<Hud>>) {
             },
             Node { left, top, width, height, margin, ..floating() },
             Outline::new(px(1), Val::ZERO, INK),
+            ZIndex(-1),
             ChildOf(*hud),
         ));
     }
@@ -53,7 +54,7 @@ fn draw(
     marker.0 -= time.delta_secs();
     for event in &seen.events {
         *marker = match *event {
-            Event::Shot(ref shot) => match shot.impact.hit.map(|hit| hit.zone) {
+            Event::Shot(ref shot) => match shot.hits().map(|hit| hit.zone).min() {
                 Some(Zone::Head | Zone::Bullseye) => (MARKER_S, BRASS),
                 Some(_) => (MARKER_S, PAPER),
                 None => continue,
@@ -66,7 +67,9 @@ fn draw(
     }
     let (eye, camera) = *camera;
     let half_width = camera.logical_viewport_size().unwrap_or_default().x / 2.0 / scale.0;
-    let cone = seen.state.weapon.spread(&seen.rules.weapon, &seen.state.body).tan() / eye.tangent
+    let pellets = seen.weapon().pellets.map_or(0.0, |pellets| pellets.spread.to_radians());
+    let cone = (seen.state.weapon.spread(seen.weapon(), &seen.state.body) + pellets).tan()
+        / eye.tangent
         * half_width;
     for (stroke, mut transform, mut fill, mut outline) in &mut strokes {
         let (gap, color, opacity) = match stroke.marker {

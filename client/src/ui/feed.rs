@@ -1,76 +1,98 @@
-//! Chat, kills and notices, which stay for a few seconds; and the line being typed.
+//! Chat and notices on the left, with the line being typed, and kills on the right. Each line stays
+//! for a few seconds.
 
 use std::collections::VecDeque;
 
 use bevy::prelude::*;
-use holdover_shared::protocol::Kill;
+use holdover_shared::protocol::{Kill, Said};
 use holdover_shared::replica::Event;
 use holdover_shared::sim::Zone;
 
-use super::{BODY, GAP, Hud, MARGIN, faint, floating, label, panel};
-use crate::palette::{BRASS, PAPER, TEAL};
-use crate::state::{Focus, Frame, Seen};
+use super::block::{Block, block, card, row, text};
+use super::{BODY, GAP, MARGIN, SMALL, faint, floating, name};
+use crate::palette::{BRASS, ORANGE, PAPER, TEAL};
+use crate::state::{Focus, Seen};
 
 const MAX_LINES: usize = 6;
-const SHOWN_S: f64 = 8.0;
 
-#[derive(Component)]
-struct Feed;
+/// Each with when it came.
+#[derive(Default)]
+pub(super) struct Lines(VecDeque<(f64, Block)>);
 
-pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn).add_systems(Update, draw.in_set(Frame::Draw));
+impl Lines {
+    /// Adds the new ones, and returns those of the last `seconds`.
+    fn recent(
+        &mut self,
+        time: &Time,
+        seconds: f64,
+        new: impl Iterator<Item = Block>,
+    ) -> Vec<Block> {
+        let now = time.elapsed_secs_f64();
+        self.0.extend(new.map(|line| (now, line)));
+        self.0.drain(..self.0.len().saturating_sub(MAX_LINES));
+        self.0
+            .iter()
+            .filter(|(then, _)| now < then + seconds)
+            .map(|(_, line)| line.clone())
+            .collect()
+    }
 }
 
-fn spawn(mut commands: Commands, hud: Single<Entity, With<Hud>>) {
-    let place =
-        Node { left: MARGIN, bottom: px(16.0 * GAP), max_width: px(60.0 * GAP), ..floating() };
-    commands.spawn((Feed, panel(place), Visibility::Hidden, ChildOf(*hud)));
-}
-
-fn describe(seen: &Seen, event: &Event) -> Option<(String, Color)> {
-    Some(match *event {
-        Event::Chat { from: Some(from), ref text } => {
-            (format!("{}: {text}", seen.name(from)), PAPER)
-        }
-        Event::Chat { from: None, ref text } => (text.clone(), faint()),
-        Event::Kill(Kill { killer: None, victim }) => {
-            (format!("{} fell", seen.name(victim)), BRASS)
-        }
-        Event::Kill(Kill { killer: Some((killer, zone)), victim }) => {
-            let how = if zone == Zone::Head { " in the head" } else { "" };
-            (format!("{} shot {}{how}", seen.name(killer), seen.name(victim)), BRASS)
-        }
-        _ => return None,
-    })
-}
-
-fn draw(
-    mut commands: Commands,
+pub(super) fn chat(
     (seen, time, focus): (Res<Seen>, Res<Time>, Res<Focus>),
-    feed: Single<Entity, With<Feed>>,
-    mut lines: Local<VecDeque<(f64, (String, Color))>>,
-    mut drawn: Local<Vec<(String, Color)>>,
-) {
-    let now = time.elapsed_secs_f64();
-    lines.extend(seen.events.iter().filter_map(|event| Some((now, describe(&seen, event)?))));
-    while lines.len() > MAX_LINES || lines.front().is_some_and(|line| now > line.0 + SHOWN_S) {
-        lines.pop_front();
-    }
-    let draft = if let Focus::Typing(line) = &*focus {
-        Some((format!("Say: {line}_"), TEAL))
-    } else {
-        None
+    mut lines: Local<Lines>,
+) -> Option<Block> {
+    let wrapped =
+        |line: &str, color| text(line, BODY, color).with(|node| node.max_width = px(46.0 * GAP));
+    let new = seen.events.iter().filter_map(|event| match event {
+        Event::Chat { from: None, said } => Some(wrapped(&said.text, faint())),
+        &Event::Chat { from: Some(from), said: Said { text: ref line, to_team } } => {
+            let mark = to_team.then(|| text("TEAM", SMALL, TEAL));
+            let parts = mark.into_iter().chain([
+                name(&seen, from, BODY),
+                wrapped(line, if to_team { TEAL } else { PAPER }),
+            ]);
+            Some(row(1.0, parts).with(|node| node.align_items = AlignItems::Baseline))
+        }
+        _ => None,
+    });
+    let draft = if let Focus::Typing(draft) = &*focus { Some(draft) } else { None };
+    let mut shown = lines.recent(&time, if draft.is_some() { f64::MAX } else { 8.0 }, new);
+    shown.extend(draft.map(|draft| {
+        wrapped(
+            &format!("{}: {}_", if draft.to_team { "To the team" } else { "To all" }, draft.text),
+            BRASS,
+        )
+    }));
+    let place = Node { left: MARGIN, bottom: px(16.0 * GAP), ..floating() };
+    (!shown.is_empty()).then(|| block(place, [card(0.25, shown)]))
+}
+
+pub(super) fn kills(seen: Res<Seen>, time: Res<Time>, mut lines: Local<Lines>) -> Option<Block> {
+    let describe = |Kill { killer, weapon, victim }: Kill| {
+        let victim = name(&seen, victim, BODY);
+        let Some((killer, zone)) = killer else {
+            return vec![victim, text("FELL", SMALL, faint())];
+        };
+        let weapon = text(seen.rules.weapon(weapon).name.to_uppercase(), SMALL, BRASS);
+        let head = (zone == Zone::Head).then(|| text("HEAD", SMALL, ORANGE));
+        [name(&seen, killer, BODY), weapon].into_iter().chain(head).chain([victim]).collect()
     };
-    if drawn.iter().eq(lines.iter().map(|(_, line)| line).chain(&draft)) {
-        return;
-    }
-    *drawn = lines.iter().map(|(_, line)| line.clone()).chain(draft).collect();
-    let mut feed = commands.entity(*feed);
-    feed.despawn_children().insert(crate::render::shown(!drawn.is_empty()));
-    for (line, color) in &*drawn {
-        feed.with_child((
-            label(line, BODY, *color),
-            TextLayout { linebreak: LineBreak::WordOrCharacter, ..default() },
-        ));
-    }
+    let new = seen.events.iter().filter_map(|event| {
+        let &Event::Kill(kill) = event else { return None };
+        Some(
+            card(0.0, [row(1.0, describe(kill))])
+                .with(|node| node.padding = UiRect::axes(px(1.25 * GAP), px(GAP / 2.0))),
+        )
+    });
+    let (flex_direction, align_items) = (FlexDirection::Column, AlignItems::End);
+    let place = Node {
+        right: MARGIN,
+        top: px(15.0 * GAP),
+        flex_direction,
+        align_items,
+        row_gap: px(GAP / 2.0),
+        ..floating()
+    };
+    Some(block(place, lines.recent(&time, 6.0, new)))
 }

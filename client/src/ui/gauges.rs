@@ -1,8 +1,9 @@
-//! The numbers in the corners: health, ammunition and fire mode, score and ping.
+//! The numbers in the corners: health, weapons, ammunition and fire mode, score and ping.
 
 use bevy::prelude::*;
 use holdover_shared::sim::{FULL_HEALTH, FireMode};
 
+use super::block::{Block, block, card, row, text};
 use super::{GAP, Hud, LARGE, MARGIN, SMALL, faint, floating, label, panel, write};
 use crate::palette::{BRASS, ORANGE, PAPER, TEAL};
 use crate::state::{Frame, Seen};
@@ -30,8 +31,12 @@ struct Bar(Reading);
 #[derive(Component)]
 struct Wound;
 
+#[derive(Component)]
+struct Gauge;
+
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn).add_systems(Update, (read, fill, glow).in_set(Frame::Draw));
+    app.add_systems(Startup, spawn)
+        .add_systems(Update, (read, fill, glow, hide).in_set(Frame::Draw));
 }
 
 fn spawn(mut commands: Commands, hud: Single<Entity, With<Hud>>) {
@@ -49,7 +54,7 @@ fn spawn(mut commands: Commands, hud: Single<Entity, With<Hud>>) {
         let heading = (row, children![(heading, label("", SMALL, faint())), aside]);
         (
             panel(Node { min_width: px(22.0 * GAP), ..place }),
-            ChildOf(*hud),
+            (Gauge, ZIndex(-1), ChildOf(*hud)),
             children![heading, (number, label("", LARGE, PAPER))],
         )
     };
@@ -76,10 +81,29 @@ fn spawn(mut commands: Commands, hud: Single<Entity, With<Hud>>) {
         Some(Reading::Ping),
     ));
     commands.spawn((
-        Wound,
+        (Wound, ZIndex(-2)),
         Node { width: percent(100), height: percent(100), ..floating() },
         ChildOf(*hud),
     ));
+}
+
+fn hide(seen: Res<Seen>, mut gauges: Query<&mut Visibility, With<Gauge>>) {
+    for mut gauge in &mut gauges {
+        gauge.set_if_neq(crate::render::shown(!seen.is_spectating()));
+    }
+}
+
+/// Each with its number, over the ammunition.
+pub(super) fn weapons(seen: Res<Seen>) -> Option<Block> {
+    let slots =
+        (0..).zip(&seen.rules.weapons).map(|(slot, weapon)| match slot == seen.state.weapon.slot {
+            true => text(format!("{} {}", slot + 1, weapon.name), SMALL, BRASS),
+            false => text(format!("{} {}", slot + 1, weapon.name), SMALL, faint()),
+        });
+    let strip = card(0.0, [row(1.5, slots)])
+        .with(|node| node.padding = UiRect::axes(px(1.25 * GAP), px(GAP / 2.0)));
+    let place = Node { right: MARGIN, bottom: px(15.0 * GAP), ..floating() };
+    (seen.rules.weapons.len() > 1 && !seen.is_spectating()).then(|| block(place, [strip]))
 }
 
 fn read(seen: Res<Seen>, mut readings: Query<(&Reading, &mut Text)>) {
@@ -87,11 +111,11 @@ fn read(seen: Res<Seen>, mut readings: Query<(&Reading, &mut Text)>) {
     for (reading, mut text) in &mut readings {
         let line = match reading {
             Reading::Heading(text) => text.to_string(),
-            Reading::Weapon => seen.rules.weapon.name.to_uppercase(),
+            Reading::Weapon => seen.weapon().name.to_uppercase(),
             Reading::Health => seen.health.to_string(),
             Reading::Rounds => weapon.rounds.to_string(),
             Reading::Mode => match weapon.mode {
-                _ if weapon.reloading(&seen.rules.weapon).is_some() => "RELOAD",
+                _ if weapon.reloading(seen.weapon()).is_some() => "RELOAD",
                 FireMode::Semi => "SEMI",
                 FireMode::Burst => "BURST",
                 FireMode::Auto => "AUTO",
@@ -105,7 +129,7 @@ fn read(seen: Res<Seen>, mut readings: Query<(&Reading, &mut Text)>) {
 }
 
 fn fill(seen: Res<Seen>, mut bars: Query<(&Bar, &mut Node, &mut BackgroundColor)>) {
-    let (weapon, spec) = (&seen.state.weapon, &seen.rules.weapon);
+    let (weapon, spec) = (&seen.state.weapon, seen.weapon());
     for (bar, node, mut color) in &mut bars {
         let (share, full) = match (bar.0, weapon.reloading(spec)) {
             (Reading::Health, _) => (f32::from(seen.health) / f32::from(FULL_HEALTH), TEAL),

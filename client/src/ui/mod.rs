@@ -1,27 +1,36 @@
 //! The interface over the game. It is laid out for 720 lines and scaled to the window.
 
 mod banner;
+mod block;
+mod clock;
 mod crosshair;
 mod effects_card;
 mod feed;
 mod gauges;
 mod loading;
+mod minimap;
 mod net_graph;
 mod prompt;
+mod run_card;
 mod scoreboard;
+mod tags;
+mod wounds;
 
 use bevy::prelude::*;
+use holdover_shared::sim::PlayerId;
 
+use self::block::{Block, text, widget};
 use crate::camera::Eye;
-use crate::palette::{INK, PAPER};
+use crate::palette::{INK, PAPER, TEAL, colors_of};
 use crate::render::shown;
 use crate::settings::Settings;
-use crate::state::Frame;
+use crate::state::{Frame, Seen};
 
 const LAYOUT_HEIGHT: f32 = 720.0;
 /// The type scale, in pixels.
 const SMALL: f32 = 13.0;
 const BODY: f32 = 17.0;
+const HEADING: f32 = 24.0;
 const LARGE: f32 = 38.0;
 /// The unit of spacing, in pixels.
 const GAP: f32 = 8.0;
@@ -37,9 +46,19 @@ pub(crate) fn plugin(app: &mut App) {
     let mut fonts = app.world_mut().resource_mut::<Assets<Font>>();
     fonts.insert(AssetId::default(), font).expect("the default id is never stale");
     app.world_mut().spawn((Hud, Node { width: percent(100), height: percent(100), ..default() }));
-    app.add_plugins((crosshair::plugin, gauges::plugin, feed::plugin, net_graph::plugin))
-        .add_plugins((scoreboard::plugin, banner::plugin, loading::plugin))
-        .add_plugins((effects_card::plugin, prompt::plugin))
+    widget(app, tags::view);
+    widget(app, wounds::view);
+    app.add_plugins(minimap::plugin);
+    widget(app, clock::view);
+    widget(app, feed::chat);
+    widget(app, feed::kills);
+    widget(app, gauges::weapons);
+    widget(app, prompt::view);
+    widget(app, effects_card::view);
+    widget(app, run_card::view);
+    widget(app, scoreboard::view);
+    widget(app, banner::view);
+    app.add_plugins((crosshair::plugin, gauges::plugin, net_graph::plugin, loading::plugin))
         .add_systems(Update, fit.after(Frame::Net).before(Frame::Draw));
 }
 
@@ -60,20 +79,30 @@ fn label(text: impl Into<String>, size: f32, color: Color) -> impl Bundle {
     (Text::new(text), TextFont { font_size: FontSize::Px(size), ..default() }, TextColor(color))
 }
 
+/// A player's name: in their team's colour, or else set off if it is the viewer's.
+fn name(seen: &Seen, id: PlayerId, size: f32) -> Block {
+    let color = match seen.standings.get(&id).and_then(|standing| standing.team) {
+        Some(team) => colors_of(team).lighter(0.18),
+        None if id == seen.me => TEAL,
+        None => PAPER,
+    };
+    text(seen.name(id), size, color)
+}
+
 /// For headings and whatever else matters less.
 fn faint() -> Color {
     PAPER.with_alpha(0.62)
 }
 
 /// A dark card that holds a column. `place` says where it is.
-fn panel(place: Node) -> impl Bundle {
+fn panel(place: Node) -> (Node, BackgroundColor) {
     let node = Node {
         flex_direction: FlexDirection::Column,
         padding: UiRect::axes(px(2.0 * GAP), px(1.25 * GAP)),
         border_radius: BorderRadius::all(px(GAP * 0.75)),
         ..place
     };
-    (node, BackgroundColor(INK.with_alpha(0.86)))
+    (node, BackgroundColor(INK.with_alpha(0.94)))
 }
 
 /// Placed by its offsets, not by its neighbours.

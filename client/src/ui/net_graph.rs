@@ -33,7 +33,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn spawn(mut commands: Commands, hud: Single<Entity, With<Hud>>) {
-    let place = Node { left: MARGIN, top: MARGIN, row_gap: px(GAP), ..floating() };
+    let place = Node { left: MARGIN, top: px(25.0 * GAP), row_gap: px(GAP), ..floating() };
     let graph = commands.spawn((NetGraph, panel(place), ChildOf(*hud))).id();
     let plot = Node {
         height: px(5.0 * GAP),

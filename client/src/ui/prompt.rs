@@ -1,38 +1,38 @@
-//! What E would do, under the crosshair, while the player aims at a radio.
+//! What a key would do just now: under the crosshair for a thing in reach, and at the bottom otherwise.
 
 use bevy::prelude::*;
+use holdover_shared::protocol::Request;
 
-use super::{BODY, GAP, Hud, centred, label, panel, write};
+use super::block::{Block, card, row, text};
+use super::{BODY, faint, name};
 use crate::palette::{PAPER, TEAL};
-use crate::render::shown;
-use crate::state::{Frame, Seen};
+use crate::spectator::Spectator;
+use crate::state::Seen;
 
-#[derive(Component)]
-struct Prompt;
-
-#[derive(Component)]
-struct Action;
-
-pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn).add_systems(Update, draw.in_set(Frame::Draw));
-}
-
-fn spawn(mut commands: Commands, hud: Single<Entity, With<Hud>>) {
-    let line = children![label("E", BODY, TEAL), (Action, label("", BODY, PAPER))];
-    let line = (Node { column_gap: px(1.5 * GAP), ..default() }, line);
-    let card = children![(panel(Node::default()), children![line])];
-    commands.spawn((Prompt, centred(percent(62)), Visibility::Hidden, ChildOf(*hud), card));
-}
-
-fn draw(
-    seen: Res<Seen>,
-    mut prompt: Single<&mut Visibility, With<Prompt>>,
-    mut action: Single<&mut Text, With<Action>>,
-) {
-    let radio = seen.radio_in_reach();
-    prompt.set_if_neq(shown(radio.is_some()));
-    if let Some(radio) = radio {
-        let verb = if seen.tune_played(radio).is_some() { "Pause" } else { "Play" };
-        write(&mut action, format!("{verb} the radio"));
+pub(super) fn view(seen: Res<Seen>, spectator: Res<Spectator>) -> Option<Block> {
+    let hint = |key: &str, does: &str| row(1.5, [text(key, BODY, TEAL), text(does, BODY, PAPER)]);
+    if seen.is_spectating() {
+        let hints = match spectator.following {
+            Some(id) => vec![
+                row(1.0, [text("Watching", BODY, faint()), name(&seen, id, BODY)]),
+                hint("Left button", "Next player"),
+                hint("W A S D", "Fly"),
+            ],
+            None => vec![hint("Space, Ctrl", "Up, down"), hint("Left button", "Follow a player")],
+        };
+        return Some(card(0.0, [row(4.0, hints)]).across(90.0));
     }
+    let (does, top) = match seen.usable()? {
+        Request::SwitchRadio(radio) if seen.tune_played(radio).is_some() => {
+            ("Pause the radio".into(), 62.0)
+        }
+        Request::SwitchRadio(_) => ("Play the radio".into(), 62.0),
+        Request::Drill(index) => {
+            let joins = seen.status.race.as_ref().is_some_and(|race| race.drill == index);
+            let drill = &seen.rules.map.drills[usize::from(index)].name;
+            (format!("{} {drill}", if joins { "Race in" } else { "Start" }), 62.0)
+        }
+        Request::LeaveDrill | Request::Side(_) => ("Give up".into(), 90.0),
+    };
+    Some(card(0.0, [hint("E", &does)]).across(top))
 }

@@ -1,71 +1,96 @@
-//! Everyone's scores, for as long as Tab is held.
+//! Everyone's scores, for as long as their key is held, and with the winner when a match is over.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 
 use bevy::prelude::*;
-use holdover_shared::protocol::Standing;
+use holdover_shared::protocol::{Phase, Role, Standing, Team};
 
-use super::{BODY, GAP, Hud, SMALL, centred, faint, label, panel};
-use crate::palette::{BRASS, PAPER, TEAL};
-use crate::state::{Focus, Frame, Seen};
+use super::block::{Block, card, chip, row, text};
+use super::{BODY, GAP, LARGE, SMALL, faint};
+use crate::palette::{BRASS, PAPER, TEAL, colors_of, livery};
+use crate::state::{ScoresWanted, Seen};
 
-/// The leaders that fit on the screen. The player's own row is always added.
-const MAX_ROWS: usize = 16;
+/// The leaders that fit on the screen, of all teams together. The player's own row is always added.
+const MAX_ROWS: usize = 14;
+const COLUMNS: [&str; 5] = ["SCORE", "KILLS", "DEATHS", "ACCURACY", "PING"];
 
-#[derive(Component)]
-struct Scoreboard;
+pub(super) fn view(seen: Res<Seen>, wanted: Res<ScoresWanted>) -> Option<Block> {
+    let (status, over) = (&seen.status, seen.status.phase == Phase::Results);
+    if !wanted.0 && !over {
+        return None;
+    }
+    let (watching, mut ranked): (Vec<_>, Vec<_>) =
+        seen.standings.values().partition(|own| own.role == Role::Spectator);
+    ranked.sort_by_key(|own| (Reverse(own.score), own.deaths));
+    let note =
+        |line: String, color| text(line, BODY, color).with(|node| node.max_width = px(80.0 * GAP));
+    let mut lines = Vec::from_iter(over.then(|| verdict(&seen, &ranked)));
+    lines.push(note(
+        format!("{} · {} · {}", seen.server_name, seen.rules.map.name, status.title),
+        BRASS,
+    ));
 
-pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn).add_systems(Update, draw.in_set(Frame::Draw));
+    let sides = status.team_scores.map_or(vec![None], |_| Team::BOTH.map(Some).into());
+    for &side in &sides {
+        let heading = match side.zip(status.team_scores) {
+            Some((team, scores)) => text(
+                format!("{team:?}  {}", scores[team as usize]),
+                BODY,
+                colors_of(team).lighter(0.18),
+            ),
+            None => text("PLAYER", SMALL, faint()),
+        };
+        let heading = line(heading, COLUMNS.map(|title| text(title, SMALL, faint())));
+        lines.push(heading.with(|node| node.margin.top = px(GAP)));
+        let members = ranked.iter().filter(|own| own.team == side).enumerate();
+        let listed =
+            members.filter(|(rank, own)| *rank < MAX_ROWS / sides.len() || own.id == seen.me);
+        lines.extend(listed.map(|(_, own)| standing(&seen, own)));
+    }
+    let left =
+        status.until.filter(|_| over).map(|until| (-seen.seconds_since(until)).max(0.0).ceil());
+    let next = left.map(|left| format!("Next: {}, in {left} s", status.next_map));
+    let watching = (!watching.is_empty()).then(|| format!("{} watching", watching.len()));
+    let footer = Vec::from_iter(next.into_iter().chain(watching)).join(" · ");
+    lines.extend(
+        (!footer.is_empty()).then(|| note(footer, faint()).with(|node| node.margin.top = px(GAP))),
+    );
+    Some(card(0.25, lines).across(if over { 10.0 } else { 16.0 }))
 }
 
-fn spawn(mut commands: Commands, hud: Single<Entity, With<Hud>>) {
-    commands.spawn((Scoreboard, centred(percent(16)), ZIndex(1), ChildOf(*hud)));
+fn line(name: Block, numbers: [Block; COLUMNS.len()]) -> Block {
+    let numbers = numbers.map(|number| number.cell(11.0, JustifyContent::End));
+    row(0.0, [name.cell(32.0, JustifyContent::Start)].into_iter().chain(numbers))
 }
 
-fn row(cells: [String; 4], size: f32, color: Color) -> impl Bundle {
-    let [name, score, kills, deaths] = cells;
-    let number = |text| {
-        let right = TextLayout { justify: Justify::Right, ..default() };
-        (label(text, size, color), right, Node { width: px(9.0 * GAP), ..default() })
-    };
+fn standing(seen: &Seen, own: &Standing) -> Block {
+    let color = if own.id == seen.me { TEAL } else { PAPER };
+    let numbers = [
+        own.score.to_string(),
+        own.kills.to_string(),
+        own.deaths.to_string(),
+        own.accuracy.map_or("–".into(), |percent| format!("{percent}%")),
+        if own.role == Role::Bot { "BOT".into() } else { own.ping_ms.to_string() },
+    ];
     let name =
-        (label(name, size, color), Node { min_width: px(30.0 * GAP), flex_grow: 1.0, ..default() });
-    (Node::default(), children![name, number(score), number(kills), number(deaths)])
+        row(1.0, [chip(GAP / 2.0, 2.0 * GAP, livery(seen, own.id)), text(&own.name, BODY, color)]);
+    line(name, numbers.map(|number| text(number, BODY, color)))
 }
 
-fn draw(
-    mut commands: Commands,
-    (seen, focus, keys): (Res<Seen>, Res<Focus>, Res<ButtonInput<KeyCode>>),
-    board: Single<Entity, With<Scoreboard>>,
-    mut drawn: Local<Vec<Standing>>,
-) {
-    let open = keys.pressed(KeyCode::Tab) && *focus == Focus::Playing;
-    let mut ranked: Vec<_> = seen.standings.values().filter(|_| open).collect();
-    ranked.sort_by_key(|standing| Reverse(standing.score));
-    let listed = ranked
-        .into_iter()
-        .enumerate()
-        .filter(|(rank, standing)| *rank < MAX_ROWS || standing.id == seen.me);
-    let listed: Vec<_> = listed.map(|(_, standing)| standing.clone()).collect();
-    if *drawn == listed {
-        return;
-    }
-    commands.entity(*board).despawn_children();
-    if open {
-        let mut card =
-            commands.spawn((panel(Node { row_gap: px(GAP / 2.0), ..default() }), ChildOf(*board)));
-        let title = label(format!("{} · {}", seen.server_name, seen.rules.map.name), BODY, BRASS);
-        card.with_child((title, Node { max_width: px(57.0 * GAP), ..default() }));
-        card.with_child(row(
-            ["PLAYER", "SCORE", "KILLS", "DEATHS"].map(str::to_owned),
-            SMALL,
-            faint(),
-        ));
-        for Standing { id, name, score, kills, deaths } in &listed {
-            let cells = [name.clone(), score.to_string(), kills.to_string(), deaths.to_string()];
-            card.with_child(row(cells, BODY, if *id == seen.me { TEAL } else { PAPER }));
+fn verdict(seen: &Seen, ranked: &[&Standing]) -> Block {
+    let team = |team: Team| (format!("{team:?} wins"), colors_of(team).lighter(0.18));
+    let (line, color) = match (seen.status.team_scores.map(|[blue, red]| blue.cmp(&red)), ranked) {
+        (Some(Ordering::Greater), _) => team(Team::Blue),
+        (Some(Ordering::Less), _) => team(Team::Red),
+        (None, [first, rest @ ..])
+            if rest.first().is_none_or(|second| second.score < first.score) =>
+        {
+            (
+                if first.id == seen.me { "You win".into() } else { format!("{} wins", first.name) },
+                PAPER,
+            )
         }
-    }
-    *drawn = listed;
+        _ => ("A draw".into(), PAPER),
+    };
+    text(line, LARGE, color)
 }

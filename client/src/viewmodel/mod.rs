@@ -9,7 +9,7 @@ use bevy::prelude::*;
 pub(crate) use self::motion::RELOAD;
 use self::motion::{Motion, Stance};
 use crate::camera::Eye;
-use crate::models::WeaponModel;
+use crate::models::Armoury;
 use crate::palette::livery;
 use crate::render::{
     Audience, Masked, MaskedMaterial, Materials, SurfaceMaterial, livery_tag, shown,
@@ -47,20 +47,20 @@ pub(crate) fn plugin(app: &mut App) {
 fn spawn(
     mut commands: Commands,
     camera: Single<Entity, With<Eye>>,
-    (model, materials): (Res<WeaponModel>, Res<Materials>),
+    materials: Res<Materials>,
     (plain, mut masked): (Res<Assets<SurfaceMaterial>>, ResMut<Assets<MaskedMaterial>>),
 ) {
     let lens = commands
         .spawn((Part::Lens, Transform::default(), Visibility::default(), ChildOf(*camera)))
         .id();
-    let mut add = |part: Part, mesh: &Handle<Mesh>, parent| {
-        let looks = (Mesh3d(mesh.clone()), MeshTag(0), NotShadowCaster, Audience::Eye.layers());
+    let mut add = |part: Part, parent| {
+        let looks = (Mesh3d::default(), MeshTag(0), NotShadowCaster, Audience::Eye.layers());
         commands.spawn((part, looks, ChildOf(parent))).id()
     };
-    let entity = add(Part::Weapon, &model.body, lens);
-    add(Part::Magazine, &model.magazine, entity);
-    add(Part::FiringHand, &model.firing_hand, entity);
-    add(Part::SupportHand, &model.support_hand, entity);
+    let entity = add(Part::Weapon, lens);
+    add(Part::Magazine, entity);
+    add(Part::FiringHand, entity);
+    add(Part::SupportHand, entity);
     let coat = masked.add(Masked::twin(plain.get(&materials.livery).expect("it is there").clone()));
     commands.insert_resource(Held { entity, place: default(), coat });
 }
@@ -81,21 +81,34 @@ fn coat(
     }
 }
 
-fn dress(seen: Res<Seen>, mut parts: Query<&mut MeshTag, With<Part>>) {
-    for mut tag in &mut parts {
-        tag.set_if_neq(livery_tag(livery(seen.me)));
+fn dress(
+    seen: Res<Seen>,
+    armoury: Res<Armoury>,
+    mut parts: Query<(&Part, &mut Mesh3d, &mut MeshTag)>,
+) {
+    let model = armoury.of(seen.weapon());
+    for (part, mut mesh, mut tag) in &mut parts {
+        let wanted = match part {
+            Part::Lens | Part::Weapon => &model.body,
+            Part::Magazine => &model.magazine,
+            Part::FiringHand => &model.firing_hand,
+            Part::SupportHand => &model.support_hand,
+        };
+        mesh.set_if_neq(Mesh3d(wanted.clone()));
+        tag.set_if_neq(livery_tag(livery(&seen, seen.me)));
     }
 }
 
 fn animate(
-    (seen, time): (Res<Seen>, Res<Time>),
+    (seen, time, armoury): (Res<Seen>, Res<Time>, Res<Armoury>),
     camera: Single<(&Eye, &Transform)>,
     mut parts: Query<(&Part, &mut Transform, &mut Visibility), Without<Eye>>,
     mut held: ResMut<Held>,
     mut motion: Local<Motion>,
 ) {
     let (eye, camera) = *camera;
-    let Stance { weapon, magazine, support_hand } = motion.advance(&seen, time.delta_secs());
+    let Stance { weapon, magazine, support_hand } =
+        motion.advance(&seen, armoury.of(seen.weapon()), time.delta_secs());
     let squeeze = eye.tangent / OWN_TANGENT[0].lerp(OWN_TANGENT[1], crate::camera::zoom(&seen));
     let lens = Transform::from_scale(Vec3::new(squeeze, squeeze, 1.0));
     held.place = GlobalTransform::from(*camera) * lens * weapon;

@@ -1,4 +1,4 @@
-//! How the weapon moves in the player's hands: sights, bob, sway, recoil and reload. None of it
+//! How the weapon moves in the player's hands: sights, bob, sway, recoil, draw and reload. None of it
 //! touches the aim.
 
 use std::f32::consts::{PI, TAU};
@@ -6,6 +6,7 @@ use std::f32::consts::{PI, TAU};
 use bevy::prelude::*;
 
 use crate::camera;
+use crate::models::WeaponModel;
 use crate::state::Seen;
 
 /// The weapon's place in front of the eye, from the hip and behind the sights.
@@ -46,23 +47,25 @@ pub(super) struct Stance {
 }
 
 impl Motion {
-    pub(super) fn advance(&mut self, seen: &Seen, dt: f32) -> Stance {
+    pub(super) fn advance(&mut self, seen: &Seen, model: &WeaponModel, dt: f32) -> Stance {
         self.follow(seen, dt);
         let zoom = camera::zoom(seen);
         let loose = 1.0 - 0.88 * zoom;
         let (swing, step) = (self.stride.sin(), (2.0 * self.stride).cos());
         let bob =
             Vec3::new(0.008 * swing, 0.005 * step - 0.008, 0.0) * self.pace + Vec3::Y * self.lift;
-        let reload = seen.state.weapon.reloading(&seen.rules.weapon).unwrap_or(0.0);
+        let reload = seen.state.weapon.reloading(seen.weapon()).unwrap_or(0.0);
+        let lowered = seen.state.weapon.lowered(seen.weapon()).powi(2);
         let tilt = phase(reload, [0.0, 0.14, RELOAD.cocked, 1.0]);
 
         let at = HIP.lerp(SIGHTS, zoom)
             + (bob + Vec3::new(-self.sway.x, self.sway.y, 0.0) * 0.25) * loose
             + Vec3::Z * 0.022 * self.recoil * (1.0 - 0.5 * zoom)
-            + Vec3::new(-0.04, 0.01, -0.02) * tilt;
+            + Vec3::new(-0.04, 0.01, -0.02) * tilt
+            + Vec3::NEG_Y * 0.2 * lowered;
         let yaw =
             (self.sway.x + 0.012 * swing * self.pace) * loose + 0.035 * (1.0 - zoom) + 0.5 * tilt;
-        let pitch = (self.sway.y + 0.035 * self.recoil) * loose + 0.22 * tilt;
+        let pitch = (self.sway.y + 0.035 * self.recoil) * loose + 0.22 * tilt - 0.7 * lowered;
         let roll = self.sway.x * 1.2 * loose + 0.45 * tilt;
         let weapon = Transform::from_translation(at).with_rotation(Quat::from_euler(
             EulerRot::YXZ,
@@ -71,12 +74,11 @@ impl Motion {
             roll,
         ));
 
-        // The hand goes up to the magazine, slides it back, takes it out of sight and brings another.
+        // The hand goes up to the magazine, slides it free, takes it out of sight and brings another.
         let slid = phase(reload, [RELOAD.unlatched, 0.28, RELOAD.returned, 0.78]);
         let away = phase(reload, [0.28, 0.44, 0.5, RELOAD.returned]);
-        let travel = Vec3::new(0.0, 0.022, 0.11) * slid + Vec3::new(-0.34, -0.2, 0.14) * away;
-        let reach =
-            Vec3::new(-0.012, 0.085, 0.19) * phase(reload, [0.04, RELOAD.unlatched, 0.8, 0.94]);
+        let travel = model.slide * slid + Vec3::new(-0.34, -0.2, 0.14) * away;
+        let reach = model.reach * phase(reload, [0.04, RELOAD.unlatched, 0.8, 0.94]);
         Stance {
             weapon,
             magazine: Transform::from_translation(travel),
@@ -100,7 +102,8 @@ impl Motion {
 
         self.recoil.smooth_nudge(&0.0, 20.0, dt);
         if seen.shots().next().is_some() {
-            self.recoil = (self.recoil + 1.0).min(1.4);
+            let punch = (seen.weapon().recoil.up / 0.5).sqrt().min(3.0);
+            self.recoil = (self.recoil + punch).min(1.4 * punch);
         }
     }
 }

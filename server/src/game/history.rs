@@ -40,8 +40,9 @@ impl History {
         self.worlds.clear();
     }
 
-    pub(crate) fn newest(&self) -> &Arc<World> {
-        &self.worlds[self.worlds.len() - 1].1
+    pub(crate) fn newest(&self) -> (Tick, &Arc<World>) {
+        let (tick, world) = &self.worlds[self.worlds.len() - 1];
+        (*tick, world)
     }
 
     /// The scene that a client shows at `time`, if it is one that a client could show.

@@ -1,190 +1,154 @@
 //! The match: players, targets, holes and scores. It knows nothing of connections.
 
+mod bots;
 mod combat;
 mod history;
+mod lives;
 mod mode;
+mod news;
 mod player;
 mod radios;
-mod range;
 mod targets;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use glam::Vec3;
-use holdover_shared::protocol::{Kill, Radio, ToClient, World};
-use holdover_shared::sim::{Aim, Hole, Holes, MAX_PLAYERS, PlayerId, PlayerState, Rules, Zone};
+use holdover_shared::protocol::{Radio, Role, Status, ToClient, World};
+use holdover_shared::sim::{Holes, MAX_PLAYERS, PlayerId, Rules};
 use holdover_shared::time::Tick;
-use rand::{Rng, SeedableRng};
+use rand::SeedableRng;
 use rand_pcg::Pcg64;
 
+pub(crate) use self::bots::Bots;
+pub use self::combat::Fired;
 pub(crate) use self::combat::Order;
 pub(crate) use self::history::History;
 pub use self::mode::Mode;
+use self::news::News;
 pub use self::player::Player;
-pub(crate) use self::range::Range;
 use self::targets::PopUp;
 
-/// How far below the level a fall ends, in metres.
-const FALL_LIMIT_M: f32 = 30.0;
-
-pub(crate) struct Game {
+pub struct Game {
+    pub status: Status,
+    /// For whatever a mode leaves to chance.
+    pub dice: Pcg64,
     pub(crate) rules: Arc<Rules>,
     pub(crate) tick: Tick,
     pub(crate) players: BTreeMap<PlayerId, Player>,
     pub(crate) holes: Holes,
     pub(crate) radios: Vec<Radio>,
     pub(crate) history: History,
-    pub(crate) mode: Box<dyn Mode>,
+    /// The mode has asked for the next level.
+    pub(crate) finished: bool,
     targets: Vec<PopUp>,
     /// The last life number of each slot, so that a newcomer is never taken for who was there.
     lives: [u8; MAX_PLAYERS],
-    dice: Pcg64,
-    /// What everyone has yet to be told.
-    news: Vec<ToClient>,
-    new_holes: Vec<Hole>,
+    news: News,
 }
 
 impl Game {
-    pub(crate) fn new(
-        rules: Arc<Rules>,
-        mode: Box<dyn Mode>,
-        rewind_cap: Duration,
-        seed: u64,
-    ) -> Self {
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    /// The tick that is `seconds` from now.
+    pub fn after(&self, seconds: f32) -> Tick {
+        self.tick + self.rules.rate.ticks_in(Duration::from_secs_f32(seconds))
+    }
+
+    /// People and bots, but not spectators.
+    pub fn players(&self) -> impl Iterator<Item = &Player> {
+        self.players.values().filter(|player| player.standing.role != Role::Spectator)
+    }
+
+    pub fn players_mut(&mut self) -> impl Iterator<Item = &mut Player> {
+        self.players.values_mut().filter(|player| player.standing.role != Role::Spectator)
+    }
+
+    pub fn player(&self, id: PlayerId) -> Option<&Player> {
+        self.players.get(&id)
+    }
+
+    pub fn player_mut(&mut self, id: PlayerId) -> Option<&mut Player> {
+        self.players.get_mut(&id)
+    }
+
+    /// Keeps a target up or down, whatever hits it. With `None` it behaves as usual again.
+    pub fn hold_target(&mut self, index: u8, up: Option<bool>) {
+        self.targets.get_mut(usize::from(index)).into_iter().for_each(|target| target.hold(up));
+    }
+
+    /// Moves on to the next map of the rotation, after this tick.
+    pub fn finish(&mut self) {
+        self.finished = true;
+    }
+
+    pub(crate) fn new(rules: Arc<Rules>, rewind_cap: Duration, seed: u64) -> Self {
         let mut game = Self {
+            status: Status::default(),
+            dice: Pcg64::seed_from_u64(seed),
             tick: Tick(0),
             players: BTreeMap::new(),
             holes: Holes::default(),
             radios: Vec::new(),
             history: History::new(rules.rate, rewind_cap),
-            mode,
-            targets: vec![PopUp::default(); rules.map.targets.len()],
+            finished: false,
+            targets: Vec::new(),
             lives: [0; MAX_PLAYERS],
-            dice: Pcg64::seed_from_u64(seed),
-            news: Vec::new(),
-            new_holes: Vec::new(),
-            rules,
+            news: News::default(),
+            rules: rules.clone(),
         };
-        game.tune_in();
-        game.end_tick();
+        game.change_rules(rules, false);
         game
     }
 
-    /// Everyone leaves the world, until they [`Game::enter`] the new one. Scores are kept.
-    pub(crate) fn change_rules(&mut self, rules: Arc<Rules>) {
-        self.targets = vec![PopUp::default(); rules.map.targets.len()];
-        (self.rules, self.holes, self.new_holes) = (rules, Holes::default(), Vec::new());
-        self.players.values_mut().for_each(Player::withdraw);
+    /// Everyone leaves the world, until they [`Game::enter`] the new one.
+    pub(crate) fn change_rules(&mut self, rules: Arc<Rules>, keep_places: bool) {
+        self.targets = rules.map.targets.iter().map(PopUp::new).collect();
+        (self.rules, self.holes, self.finished) = (rules, Holes::default(), false);
+        self.news.holes.clear();
+        self.players.values_mut().for_each(|player| player.withdraw(keep_places));
         self.history.clear();
         self.tune_in();
-        self.end_tick();
-    }
-
-    /// Puts a player into the world: where they were before a change of rules, or else at a spawn.
-    pub(crate) fn enter(&mut self, id: PlayerId) {
-        let Some(player) = self.players.get_mut(&id) else { return };
-        (player.present, player.last_step) = (true, self.tick);
-        match player.kept_place.take() {
-            Some((feet, aim)) => self.place(id, feet, aim, false),
-            None => self.respawn(id),
-        }
+        self.record();
     }
 
     /// Adds a player who is not yet in the world. The caller sees to it that there is room.
-    pub(crate) fn join(&mut self, wanted_name: &str) -> PlayerId {
+    pub(crate) fn join(&mut self, wanted_name: &str, role: Role) -> PlayerId {
         let free = (0..MAX_PLAYERS as u8).map(PlayerId).find(|id| !self.players.contains_key(id));
         let id = free.expect("the player cap is at most MAX_PLAYERS");
         let name = player::distinct_name(wanted_name, self.players.values());
-        self.players.insert(id, Player::new(id, name, self.tick));
+        self.players.insert(id, Player::new(id, name, role, self.tick));
         id
     }
 
     pub(crate) fn leave(&mut self, id: PlayerId) -> Option<Player> {
-        self.news.push(ToClient::Left(id));
+        self.announce(ToClient::Left(id));
         self.players.remove(&id)
     }
 
-    /// Starts a new life at `feet`.
-    pub(crate) fn place(&mut self, id: PlayerId, feet: Vec3, aim: Aim, rooted: bool) {
-        let Some(player) = self.players.get_mut(&id).filter(|player| player.present) else {
-            return;
-        };
-        let life = &mut self.lives[usize::from(id.0)];
-        *life = life.wrapping_add(1);
-        let mut state = PlayerState::spawn(&self.rules, *life, feet, aim, self.dice.random());
-        state.body.rooted = rooted;
-        player.begin_life(&self.rules, state);
-    }
-
     /// Moves what moves by itself. The players' commands follow, and then [`Game::end_tick`].
-    pub(crate) fn begin_tick(&mut self, tick: Tick) {
+    pub(crate) fn begin_tick(&mut self, mode: &mut dyn Mode, tick: Tick) {
         self.tick = tick;
+        mode.tick(self);
         for (target, pop_up) in self.rules.map.targets.iter().zip(&mut self.targets) {
             pop_up.step(target, self.rules.rate);
         }
     }
 
-    pub(crate) fn end_tick(&mut self) {
-        let lowest = self.rules.map.collision.bottom() - FALL_LIMIT_M;
-        let fallen = |player: &Player| player.state.alive && player.state.body.feet.y < lowest;
-        while let Some(id) = self.find(fallen) {
-            self.kill(id, None);
-        }
-        while let Some(id) = self.find(|player| player.respawn_at.is_some_and(|at| at <= self.tick))
-        {
-            self.respawn(id);
-        }
-        let figures = self.players.values().filter(|player| player.present).map(Player::figure);
+    pub(crate) fn end_tick(&mut self, mode: &mut dyn Mode) {
+        self.end_and_begin_lives(mode);
+        self.record();
+    }
+
+    fn record(&mut self) {
+        let present = self.players.values().filter(|player| player.present);
+        let figures = present.map(|player| player.figure(self.tick));
         self.history.record(self.tick, World::new(figures, self.targets.iter().map(PopUp::pose)));
-    }
-
-    /// Queues the scores and holes that have changed since the last time.
-    pub(crate) fn publish(&mut self) {
-        let changed: Vec<_> = self.players.values_mut().filter_map(Player::unpublished).collect();
-        if !changed.is_empty() {
-            self.news.push(ToClient::Standings(changed));
-        }
-        if !self.new_holes.is_empty() {
-            self.news.push(ToClient::Holes(std::mem::take(&mut self.new_holes)));
-        }
-    }
-
-    pub(crate) fn announce(&mut self, message: ToClient) {
-        self.news.push(message);
-    }
-
-    pub(crate) fn take_news(&mut self) -> Vec<ToClient> {
-        std::mem::take(&mut self.news)
-    }
-
-    fn find(&self, wanted: impl Fn(&Player) -> bool) -> Option<PlayerId> {
-        self.players.iter().find(|(_, player)| wanted(player)).map(|(&id, _)| id)
-    }
-
-    fn respawn(&mut self, id: PlayerId) {
-        let living = self.players.values().filter(|player| player.state.alive);
-        let others: Vec<Vec3> = living.map(|player| player.state.body.feet).collect();
-        let spawn = self.mode.spawn(&self.rules.map, &others);
-        self.place(id, spawn.at, Aim::from_degrees(spawn.yaw, 0.0), false);
-    }
-
-    fn kill(&mut self, victim: PlayerId, killer: Option<(PlayerId, Zone)>) {
-        let kill = Kill { killer, victim };
-        let name = |id| self.players.get(&id).map(|player| player.standing.name.as_str());
-        tracing::info!(
-            event = "kill",
-            killer = killer.and_then(|(id, _)| name(id)),
-            victim = name(victim)
-        );
-        if let Some(player) = self.players.get_mut(&victim) {
-            player.die(self.tick + self.rules.rate.ticks_in(self.mode.respawn_delay()));
-        }
-        if let Some(player) = killer.and_then(|(id, _)| self.players.get_mut(&id)) {
-            player.standing.kills += 1;
-            player.standing.score += self.mode.points_for_kill(kill);
-        }
-        self.news.push(ToClient::Kill(kill));
     }
 }

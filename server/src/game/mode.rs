@@ -1,22 +1,30 @@
 //! What a game mode decides. A fork adds a mode by implementing this in one file.
 
-use std::time::Duration;
+use holdover_shared::protocol::{Kill, Request};
+use holdover_shared::sim::PlayerId;
 
-use glam::Vec3;
-use holdover_shared::map::{Map, Spawn};
-use holdover_shared::protocol::Kill;
-use holdover_shared::sim::Hit;
+use super::{Fired, Game};
 
+/// What a mode writes into [`Game::status`] and the players' standings reaches every client.
+#[allow(unused_variables)]
 pub trait Mode: Send {
-    /// Where the next life starts. `others` are the feet of the living.
-    fn spawn(&mut self, map: &Map, others: &[Vec3]) -> Spawn;
+    /// A level has been loaded, or is to be played again from the start.
+    fn begin(&mut self, game: &mut Game);
 
-    /// The shooter's points for a hit that counts.
-    fn points_for_hit(&mut self, hit: Hit) -> i32;
+    /// Before the tick's commands.
+    fn tick(&mut self, game: &mut Game) {}
 
-    /// The killer's points, on top of those for the hit.
-    fn points_for_kill(&mut self, kill: Kill) -> i32;
+    /// A player has entered the world, or has been down for long enough: [`Game::place`] them.
+    fn spawn(&mut self, game: &mut Game, player: PlayerId);
 
-    /// How long the dead stay down.
-    fn respawn_delay(&self) -> Duration;
+    fn may_hurt(&self, game: &Game, shooter: PlayerId, victim: PlayerId) -> bool {
+        true
+    }
+
+    /// After the shot has had its effect.
+    fn fired(&mut self, game: &mut Game, shot: &Fired) {}
+
+    fn killed(&mut self, game: &mut Game, kill: Kill) {}
+
+    fn asked(&mut self, game: &mut Game, player: PlayerId, request: Request) {}
 }

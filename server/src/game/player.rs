@@ -1,37 +1,55 @@
 //! One player as the server knows them.
 
 use glam::Vec3;
-use holdover_shared::protocol::{Figure, RESERVE, Standing};
+use holdover_shared::map::Map;
+use holdover_shared::protocol::{Figure, RESERVE, Role, Standing};
 use holdover_shared::sim::{Aim, EyeTrail, FULL_HEALTH, PlayerId, PlayerState, Pose, Rules};
 use holdover_shared::text::{self, MAX_NAME_CHARS};
 use holdover_shared::time::Tick;
+
+/// How far a runner gets between pressing a key and the server hearing of it, in metres.
+const SLACK_M: f32 = 1.5;
 
 #[derive(Clone, Debug)]
 pub struct Player {
     pub standing: Standing,
     pub state: PlayerState,
     pub health: u8,
+    /// The last wound.
+    pub hurt_at: Tick,
+    /// Bullets do no harm before this tick, or until the player fires.
+    pub shielded_until: Tick,
+    /// For the rest of this life, bullets pass through, and this player's pass through everyone.
+    pub racing: bool,
+    pub respawn_at: Option<Tick>,
+    /// How many have been fired, and how many of them hit.
+    pub(crate) shots: (u32, u32),
+    pub(crate) ping_ms: u16,
     /// The steps that have been run since joining, with a command or without.
     pub steps: u64,
     /// The number of the last of them.
     pub last_step: Tick,
     /// In the world, dead or alive, rather than loading it.
-    pub(super) present: bool,
+    pub(crate) present: bool,
     /// Where they stood when the level was changed under them.
     pub(super) kept_place: Option<(Vec3, Aim)>,
     pub(super) trail: EyeTrail,
-    pub(super) respawn_at: Option<Tick>,
     published: Option<Standing>,
 }
 
 impl Player {
     /// Not alive until [`Player::begin_life`].
-    pub(super) fn new(id: PlayerId, name: String, tick: Tick) -> Self {
+    pub(super) fn new(id: PlayerId, name: String, role: Role, tick: Tick) -> Self {
         let state = PlayerState::default();
         Self {
-            standing: Standing { id, name, score: 0, kills: 0, deaths: 0 },
+            standing: Standing { id, name, role, ..Standing::default() },
             state,
             health: 0,
+            hurt_at: tick,
+            shielded_until: Tick::default(),
+            racing: false,
+            shots: (0, 0),
+            ping_ms: 0,
             steps: 0,
             last_step: tick,
             present: false,
@@ -45,12 +63,33 @@ impl Player {
     pub(super) fn begin_life(&mut self, rules: &Rules, state: PlayerState) {
         self.trail = EyeTrail::new(rules.rate.ticks_in(RESERVE), self.last_step, &state);
         (self.state, self.health, self.respawn_at) = (state, FULL_HEALTH, None);
+        (self.shielded_until, self.racing) = (Tick::default(), false);
     }
 
-    pub(super) fn withdraw(&mut self) {
-        if self.state.alive {
-            self.kept_place = Some((self.state.body.feet, self.state.aim));
-        }
+    /// A spectator's state only tells their camera where to start.
+    pub(super) fn watch_from(&mut self, rules: &Rules) {
+        let spawn = rules.map.spawns[0];
+        self.state = PlayerState::spawn(rules, 0, spawn.at, Aim::from_degrees(spawn.yaw, 0.0), 0);
+        (self.state.alive, self.state.body.rooted) = (false, true);
+    }
+
+    pub fn clear_score(&mut self) {
+        (self.standing.score, self.standing.kills, self.standing.deaths) = (0, 0, 0);
+        self.shots = (0, 0);
+    }
+
+    /// Whether they are alive, and close enough to work something at `point`.
+    pub fn reaches(&self, map: &Map, point: Vec3) -> bool {
+        self.state.alive && map.reaches(self.state.body.eye(), point, SLACK_M)
+    }
+
+    pub(crate) fn is_spectating(&self) -> bool {
+        self.standing.role == Role::Spectator
+    }
+
+    pub(super) fn withdraw(&mut self, keep_place: bool) {
+        let place = self.state.alive.then_some((self.state.body.feet, self.state.aim));
+        self.kept_place = place.or(self.kept_place).filter(|_| keep_place);
         (self.present, self.state.alive, self.respawn_at) = (false, false, None);
     }
 
@@ -59,10 +98,25 @@ impl Player {
         self.standing.deaths += 1;
     }
 
-    pub(super) fn figure(&self) -> Figure {
+    pub(super) fn figure(&self, tick: Tick) -> Figure {
         let PlayerState { life, alive, weapon, .. } = self.state;
-        let shots = (weapon.shots % 16) as u8;
-        Figure { id: self.standing.id, life, alive, pose: Pose::of(&self.state), shots }
+        Figure {
+            id: self.standing.id,
+            life,
+            alive,
+            pose: Pose::of(&self.state),
+            shots: (weapon.shots % 16) as u8,
+            weapon: weapon.slot,
+            shielded: tick < self.shielded_until,
+            racing: self.racing,
+        }
+    }
+
+    /// Brings the standing's accuracy and ping up to date.
+    pub(super) fn review(&mut self) {
+        let (fired, hit) = self.shots;
+        let accuracy = (u64::from(hit) * 100 + u64::from(fired / 2)).checked_div(fired.into());
+        (self.standing.accuracy, self.standing.ping_ms) = (accuracy.map(|a| a as u8), self.ping_ms);
     }
 
     /// The standing, if it has changed since this last returned it.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use holdover_shared::protocol::{Cause, Goodbye, Hello, ToClient, Welcome};
+use holdover_shared::protocol::{Cause, Goodbye, Hello, Role, ToClient, Welcome};
 use holdover_shared::text::{self, MAX_LINE_CHARS};
 use subtle::ConstantTimeEq;
 
@@ -10,6 +10,8 @@ use super::seat::Seat;
 use super::{Host, PeerId};
 
 const HELLO_TIMEOUT: Duration = Duration::from_secs(5);
+/// A match that has stood empty for this long starts again for the next who comes.
+const STALE: Duration = Duration::from_secs(120);
 
 /// A connection that has yet to say hello.
 pub(super) struct Newcomer {
@@ -32,12 +34,17 @@ impl Host {
         let hello = Hello::decode(hello)?;
         self.check(&hello)?;
         self.newcomers.remove(&peer);
-        let you = self.game.join(&hello.name);
+        if self.seats.is_empty() && self.emptied_at.is_none_or(|then| now > then + STALE) {
+            self.mode.begin(&mut self.game);
+        }
+        self.muster_bots(self.seats.len() + 1);
+        let role = if hello.spectate { Role::Spectator } else { Role::Person };
+        let you = self.game.join(&hello.name, role);
         let name = &self.game.players[&you].standing.name;
         tracing::info!(event = "join", name);
-        self.game.announce(ToClient::Chat { from: None, text: format!("{name} joined") });
+        self.say(&format!("{name} {}", if hello.spectate { "is watching" } else { "joined" }));
         // Everyone else is brought up to date first, so that the newcomer is told nothing twice.
-        self.game.publish();
+        self.publish();
         self.broadcast_news();
 
         let rewind_cap_ms = self.config.rewind_cap_ms;
@@ -47,6 +54,7 @@ impl Host {
         self.send(peer, &ToClient::Welcome(Welcome { server_name, you, rewind_cap_ms }));
         self.send(peer, &self.level_message());
         self.send(peer, &ToClient::Standings(standings));
+        self.send(peer, &ToClient::Status(self.game.status.clone()));
         self.send(peer, &ToClient::Holes(self.game.holes.iter().copied().collect()));
         Ok(())
     }

@@ -10,7 +10,7 @@ use holdover_shared::time::{Tick, TickRate};
 use super::queue::Queue;
 use super::replication::{Deltas, Replication};
 use super::trend::Trend;
-use crate::game::Game;
+use crate::game::{Game, Mode};
 
 /// One on time, and one to catch up after a late command.
 const STEPS_PER_TICK: usize = 2;
@@ -40,17 +40,25 @@ impl Flow {
     }
 
     /// Runs the steps that are due in the game's tick, and returns messages for this client alone.
-    pub(super) fn run_commands(&mut self, game: &mut Game, audited: bool) -> Vec<Packet> {
+    pub(super) fn run_commands(
+        &mut self,
+        game: &mut Game,
+        mode: &mut dyn Mode,
+        audited: bool,
+    ) -> Vec<Packet> {
         let mut replies = Vec::new();
         for _ in 0..STEPS_PER_TICK {
             let Some((number, order)) = self.queue.pop(game.tick) else { break };
-            let Some(ruling) = game.step(self.id, number, order) else { continue };
-            self.replication.add_verdict(game.tick, ruling.verdict);
+            let Some(ruling) = game.step(mode, self.id, number, order) else { continue };
             if audited && let Some(figure) = ruling.nearest_figure(self.id) {
                 let tested =
                     ToClient::Tested { shot: number, player: figure.id, pose: figure.pose };
                 replies.push(Packet::Message(tested.encode()));
             }
+            self.replication.add_verdict(game.tick, ruling.verdict);
+        }
+        if let Some(player) = game.player_mut(self.id) {
+            player.ping_ms = self.replication.ping_ms();
         }
         replies
     }
@@ -74,7 +82,7 @@ impl Flow {
                 state: player.state,
             },
             verdicts: Vec::new(),
-            world: game.history.newest().clone(),
+            world: game.history.newest().1.clone(),
         };
         self.replication.send(now, snapshot, deltas)
     }

@@ -8,6 +8,7 @@ use holdover_shared::protocol::{Level, Packet, ToClient};
 use super::flow::Flow;
 use super::seat::Seat;
 use super::{Host, Output, PeerId};
+use crate::modes;
 
 const CHUNK_BYTES: usize = 16 << 10;
 /// The most chunks that wait on one connection: enough to fill its window for a tick.
@@ -26,16 +27,41 @@ pub(super) fn report(level: &Loaded) {
 
 impl Host {
     pub fn level(&self) -> &Loaded {
-        &self.level
+        &self.levels[0]
     }
 
-    /// Plays on with another map or weapon, at the same tick rate. Everyone keeps their place.
+    /// Plays on with another map or other weapons, at the same tick rate, in place of this level.
+    /// Everyone keeps their place.
     pub fn change_level(&mut self, level: Loaded) {
         assert_eq!(level.rules.rate, self.game.rules.rate, "the tick rate cannot change");
         report(&level);
+        self.levels[0] = level;
+        self.open_level(true);
+    }
+
+    /// Takes a level that has been loaded again, wherever it is in the rotation.
+    pub(crate) fn reload(&mut self, level: Loaded) {
+        match self.levels.iter().position(|old| old.map == level.map) {
+            Some(index @ 1..) => self.levels[index] = level,
+            _ => self.change_level(level),
+        }
+    }
+
+    pub(super) fn next_level(&mut self) {
+        self.levels.rotate_left(1);
+        self.open_level(false);
+    }
+
+    fn open_level(&mut self, keep_places: bool) {
         self.broadcast_news();
-        self.game.change_rules(level.rules.clone());
-        (self.level, self.level_serial) = (level, self.level_serial.wrapping_add(1));
+        self.game.change_rules(self.levels[0].rules.clone(), keep_places);
+        if !self.own_mode {
+            self.mode =
+                modes::named(self.config.mode.unwrap_or(self.game.rules.map.mode), &self.config);
+        }
+        self.mode.begin(&mut self.game);
+        self.bots.enter_level(&mut self.game, &mut *self.mode);
+        self.level_serial = self.level_serial.wrapping_add(1);
         self.seats.values_mut().for_each(|seat| (seat.download, seat.flow) = (None, None));
         self.game.announce(self.level_message());
         self.broadcast_news();
@@ -45,7 +71,7 @@ impl Host {
     /// tick. `waiting` tells how many messages to a peer have yet to go out.
     pub fn feed_downloads(&mut self, now: Duration, waiting: impl Fn(PeerId) -> usize) {
         let (bundle, rate) =
-            (&self.level.bundle.bytes, f64::from(self.config.download_kb_per_s) * 1000.0);
+            (&self.levels[0].bundle.bytes, f64::from(self.config.download_kb_per_s) * 1000.0);
         let limited = self.seats.values().any(|seat| seat.flow.is_some());
         let mut downloading: Vec<_> =
             self.seats.iter_mut().filter(|(_, seat)| seat.download.is_some()).collect();
@@ -70,7 +96,7 @@ impl Host {
     }
 
     pub(super) fn level_message(&self) -> ToClient {
-        let Loaded { rules, bundle, weapons, .. } = &self.level;
+        let Loaded { rules, bundle, weapons, .. } = self.level();
         let (map, map_bytes, weapons) = (bundle.id, bundle.bytes.len() as u32, weapons.clone());
         ToClient::Level(Level {
             serial: self.level_serial,
@@ -94,7 +120,7 @@ impl Host {
         let id = seat.id;
         (seat.download, seat.flow, seat.heard_at) =
             (None, Some(Flow::new(now, id, rate, tick)), now);
-        self.game.enter(id);
+        self.game.enter(&mut *self.mode, id);
         self.send(peer, &ToClient::Begin(tick));
         self.send(peer, &ToClient::Radios(self.game.radios.clone()));
     }

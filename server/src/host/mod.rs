@@ -17,18 +17,21 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use glam::Vec3;
+use holdover_shared::bot::Skill;
 use holdover_shared::files::{FileError, Loaded};
-use holdover_shared::protocol::{Goodbye, Input, Packet, RESERVE, ToClient, ToServer};
-use holdover_shared::sim::{Aim, Holes, PlayerId};
-use holdover_shared::text::{self, MAX_LINE_CHARS};
+use holdover_shared::protocol::{
+    Goodbye, Input, Packet, RESERVE, Request, Status, ToClient, ToServer,
+};
+use holdover_shared::sim::{Aim, Holes, MAX_PLAYERS, PlayerId};
 use holdover_shared::time::{Tick, ViewTime};
 use holdover_shared::view::Scene;
 
 use self::admission::Newcomer;
 use self::replication::Deltas;
 use self::seat::Seat;
-use crate::config::{Config, ModeName};
-use crate::game::{Game, Mode, Player, Range};
+use crate::config::Config;
+use crate::game::{Bots, Game, Mode, Player};
+use crate::modes;
 
 /// How often scores and holes go out.
 const PUBLISH_PERIOD: Duration = Duration::from_millis(100);
@@ -46,11 +49,18 @@ pub enum Output {
 
 pub struct Host {
     config: Config,
-    level: Loaded,
+    /// The rotation, from the level that is being played on.
+    levels: Vec<Loaded>,
     level_serial: u32,
     /// When what has been sent of the map will have been earned at the download rate.
     downloads_paid_until: Duration,
     game: Game,
+    mode: Box<dyn Mode>,
+    /// It is not a built-in one, so it stays whatever the map.
+    own_mode: bool,
+    bots: Bots,
+    /// When someone last left.
+    emptied_at: Option<Duration>,
     connections: u64,
     newcomers: BTreeMap<PeerId, Newcomer>,
     seats: BTreeMap<PeerId, Seat>,
@@ -61,16 +71,19 @@ pub struct Host {
 impl Host {
     /// Loads the files that `config` names. `seed` decides every player's spread.
     pub fn new(config: Config, seed: u64) -> Result<Self, FileError> {
-        let level = config.recipe().load()?;
-        levels::report(&level);
-        let mode = match config.mode {
-            ModeName::Range => Box::new(Range),
-        };
+        let levels = config.load_levels()?;
+        levels.iter().for_each(levels::report);
+        let rules = levels[0].rules.clone();
+        let mode = modes::named(config.mode.unwrap_or(rules.map.mode), &config);
         let rewind_cap = Duration::from_millis(config.rewind_cap_ms.into());
-        Ok(Self {
+        let mut host = Self {
             config,
-            game: Game::new(level.rules.clone(), mode, rewind_cap, seed),
-            level,
+            game: Game::new(rules, rewind_cap, seed),
+            mode,
+            own_mode: false,
+            bots: Bots::default(),
+            emptied_at: None,
+            levels,
             level_serial: 0,
             downloads_paid_until: Duration::ZERO,
             connections: 0,
@@ -78,12 +91,22 @@ impl Host {
             seats: BTreeMap::new(),
             published_at: Duration::ZERO,
             outputs: VecDeque::new(),
-        })
+        };
+        host.mode.begin(&mut host.game);
+        host.set_bots(&vec![host.config.bot_skill; host.config.bots.into()]);
+        Ok(host)
     }
 
     /// Plays by a mode of your own from now on.
     pub fn set_mode(&mut self, mode: impl Mode + 'static) {
-        self.game.mode = Box::new(mode);
+        (self.mode, self.own_mode) = (Box::new(mode), true);
+        self.mode.begin(&mut self.game);
+    }
+
+    /// From now on there is a bot of each of these skills, for as long as people leave them room.
+    pub fn set_bots(&mut self, skills: &[Skill]) {
+        self.bots.wanted = skills.to_vec();
+        self.muster_bots(self.seats.len());
     }
 
     /// A connection has opened. Its hello must follow within seconds.
@@ -112,8 +135,9 @@ impl Host {
     pub fn disconnect(&mut self, peer: PeerId, goodbye: Goodbye) {
         if let Some(player) = self.seats.remove(&peer).and_then(|seat| self.game.leave(seat.id)) {
             tracing::info!(event = "leave", name = player.standing.name, reason = goodbye.text);
-            let text = format!("{} is gone: {goodbye}", player.standing.name);
-            self.game.announce(ToClient::Chat { from: None, text });
+            self.say(&format!("{} is gone: {goodbye}", player.standing.name));
+            self.emptied_at = Some(self.game.rules.rate.start_of(self.game.tick));
+            self.muster_bots(self.seats.len());
         } else if self.newcomers.remove(&peer).is_some() {
             tracing::debug!(event = "refused", reason = goodbye.text);
         } else {
@@ -136,13 +160,17 @@ impl Host {
             return;
         }
         for tick in (self.game.tick + 1).max(due - rate.ticks_in(RESERVE)).0..=due.0 {
-            self.game.begin_tick(Tick(tick));
+            self.game.begin_tick(&mut *self.mode, Tick(tick));
             for (&peer, seat) in &mut self.seats {
                 let Some(flow) = &mut seat.flow else { continue };
-                let replies = flow.run_commands(&mut self.game, seat.audited);
+                let replies = flow.run_commands(&mut self.game, &mut *self.mode, seat.audited);
                 self.outputs.extend(replies.into_iter().map(|reply| Output::Send(peer, reply)));
             }
-            self.game.end_tick();
+            self.bots.play(&mut self.game, &mut *self.mode);
+            self.game.end_tick(&mut *self.mode);
+        }
+        if self.game.finished {
+            self.next_level();
         }
         let mut deltas = Deltas::default();
         for (&peer, seat) in &mut self.seats {
@@ -152,7 +180,7 @@ impl Host {
         }
         if now >= self.published_at + PUBLISH_PERIOD {
             self.published_at = now;
-            self.game.publish();
+            self.publish();
         }
         self.drop_the_silent(now);
         self.broadcast_news();
@@ -164,7 +192,9 @@ impl Host {
 
     /// Starts a new life at `feet`. A `rooted` player can look, crouch and fire, but not move.
     pub fn teleport(&mut self, player: PlayerId, feet: Vec3, aim: Aim, rooted: bool) {
-        self.game.place(player, feet, aim, rooted);
+        if let Some(player) = self.game.place(player, feet, aim) {
+            player.state.body.rooted = rooted;
+        }
     }
 
     pub fn config(&self) -> &Config {
@@ -173,7 +203,7 @@ impl Host {
 
     /// Tells everyone something, as the server.
     pub fn say(&mut self, text: &str) {
-        self.game.announce(ToClient::Chat { from: None, text: text::clean(text, MAX_LINE_CHARS) });
+        self.game.say(None, text);
     }
 
     pub fn tick(&self) -> Tick {
@@ -182,6 +212,10 @@ impl Host {
 
     pub fn players(&self) -> &BTreeMap<PlayerId, Player> {
         &self.game.players
+    }
+
+    pub fn status(&self) -> &Status {
+        &self.game.status
     }
 
     pub fn holes(&self) -> &Holes {
@@ -215,24 +249,15 @@ impl Host {
         seat.count_message(now)?;
         match ToServer::decode(bytes)? {
             ToServer::Chat(_) if !seat.may_chat(now) => {
-                let text = "That line was not sent: at most one a second, please.".to_owned();
-                self.send(peer, &ToClient::Chat { from: None, text });
+                self.game
+                    .say(Some(seat.id), "That line was not sent: at most one a second, please.");
             }
-            ToServer::Chat(text) => {
-                let (id, text) = (seat.id, text::clean(&text, MAX_LINE_CHARS));
-                if !text.is_empty() {
-                    tracing::info!(
-                        event = "chat",
-                        name = self.game.players[&id].standing.name,
-                        text
-                    );
-                    self.game.announce(ToClient::Chat { from: Some(id), text });
-                }
-            }
+            ToServer::Chat(said) => self.game.chat(seat.id, &said),
             ToServer::Audit(on) => seat.audited = on,
             ToServer::Fetch(serial) => self.start_download(peer, serial),
             ToServer::Ready(serial) => self.begin(now, peer, serial),
-            ToServer::SwitchRadio(index) => self.game.switch_radio(seat.id, index),
+            ToServer::Ask(Request::SwitchRadio(index)) => self.game.switch_radio(seat.id, index),
+            ToServer::Ask(request) => self.mode.asked(&mut self.game, seat.id, request),
             ToServer::Unknown => {}
         }
         Ok(())
@@ -242,10 +267,21 @@ impl Host {
         self.outputs.push_back(Output::Send(peer, Packet::Message(message.encode())));
     }
 
+    fn muster_bots(&mut self, people: usize) {
+        let places = usize::from(self.config.max_players).min(MAX_PLAYERS).saturating_sub(people);
+        self.bots.muster(&mut self.game, &mut *self.mode, places);
+    }
+
+    fn publish(&mut self) {
+        self.game.status.next_map.clone_from(&self.levels[1 % self.levels.len()].rules.map.name);
+        self.game.publish();
+    }
+
     fn broadcast_news(&mut self) {
-        for message in self.game.take_news() {
+        for (to, message) in self.game.take_news() {
             let packet = Packet::Message(message.encode());
-            self.outputs.extend(self.seats.keys().map(|&peer| Output::Send(peer, packet.clone())));
+            let hearers = self.seats.iter().filter(|(_, seat)| to.is_none_or(|to| to == seat.id));
+            self.outputs.extend(hearers.map(|(&peer, _)| Output::Send(peer, packet.clone())));
         }
     }
 }

@@ -23,21 +23,32 @@ pub(super) struct Replication {
     /// Each with the tick from which snapshots carry it.
     verdicts: VecDeque<(Tick, Verdict)>,
     throttle: Throttle,
+    /// A running mean, from a tick to its acknowledgement.
+    round_trip: Option<Duration>,
 }
 
 impl Replication {
     pub(super) fn new(now: Duration, rate: TickRate, tick: Tick) -> Self {
         let (sent, verdicts) = (VecDeque::new(), VecDeque::new());
-        Self { rate, ack: tick, serial: 0, sent, verdicts, throttle: Throttle::new(now, rate) }
+        let throttle = Throttle::new(now, rate);
+        Self { rate, ack: tick, serial: 0, sent, verdicts, throttle, round_trip: None }
     }
 
     /// A tick that is old news, or has not been reached, changes nothing.
     pub(super) fn acknowledge(&mut self, now: Duration, ack: Tick) {
         if ack > self.ack && self.sent.back().is_some_and(|newest| ack <= newest.tick) {
             self.ack = ack;
-            self.throttle.observe(now, now.saturating_sub(self.rate.start_of(ack)));
+            let sample = now.saturating_sub(self.rate.start_of(ack));
+            self.throttle.observe(now, sample);
+            self.round_trip = Some((self.round_trip.unwrap_or(sample) * 31 + sample) / 32);
             while self.verdicts.pop_front_if(|(since, _)| *since <= ack).is_some() {}
         }
+    }
+
+    /// Less a tick, which is about what an acknowledgement waits for at the two ends.
+    pub(super) fn ping_ms(&self) -> u16 {
+        let millis = self.round_trip.unwrap_or_default().as_secs_f64() * 1000.0;
+        (millis - self.rate.millis(1.0)) as u16
     }
 
     pub(super) fn add_verdict(&mut self, tick: Tick, verdict: Verdict) {
@@ -65,7 +76,7 @@ impl Replication {
         });
         self.serial = self.serial.wrapping_add(1);
         snapshot.own.serial = self.serial;
-        snapshot.verdicts = self.verdicts.iter().map(|&(_, verdict)| verdict).collect();
+        snapshot.verdicts = self.verdicts.iter().map(|(_, verdict)| verdict.clone()).collect();
         let datagrams = snapshot.encode(baseline, world);
         self.sent.push_back(Snapshot { verdicts: Vec::new(), ..snapshot });
         datagrams

@@ -34,7 +34,7 @@ fn apply(host: &mut Host, outcome: Result<Loaded, FileError>) {
         Ok(level) => {
             tracing::info!(event = "reload", map = level.rules.map.name);
             let warnings = level.rules.map.warnings.clone();
-            host.change_level(level);
+            host.reload(level);
             host.say("Reloaded.");
             warnings.iter().take(3).for_each(|warning| host.say(warning));
         }

@@ -27,6 +27,8 @@ pub struct Recipe {
 /// The rules of a match, and what a client builds the same rules from.
 #[derive(Clone, Debug)]
 pub struct Loaded {
+    /// As its recipe names it.
+    pub map: String,
     pub rules: Arc<Rules>,
     pub bundle: Bundle,
     pub weapons: String,
@@ -52,10 +54,10 @@ impl Recipe {
             self.load_map(watched).map_err(|error| FileError::new(&self.map, error))?;
         let weapons =
             self.weapons.as_deref().map_or_else(|| Ok(BUILT_IN_WEAPONS.to_owned()), read)?;
-        let weapon = WeaponSpec::from_toml(&weapons)
+        let specs = WeaponSpec::from_toml(&weapons)
             .map_err(|error| FileError::new(self.weapons.clone().unwrap_or_default(), error))?;
-        let rules = Arc::new(Rules { rate: self.rate, map: Arc::new(map), weapon });
-        Ok(Loaded { rules, bundle, weapons, watched: watched.clone() })
+        let rules = Arc::new(Rules { rate: self.rate, map: Arc::new(map), weapons: specs });
+        Ok(Loaded { map: self.map.clone(), rules, bundle, weapons, watched: watched.clone() })
     }
 
     fn load_map(&self, watched: &mut Watched) -> Result<(Map, Bundle), DocumentError> {

@@ -2,6 +2,7 @@
 
 mod built_in;
 mod level;
+mod logbook;
 mod shelf;
 mod watch;
 
@@ -10,6 +11,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 pub use self::level::{Loaded, Recipe};
+pub use self::logbook::Logbook;
 pub use self::shelf::Shelf;
 pub use self::watch::{Watched, Watcher};
 use crate::document::MAX_DOCUMENT_BYTES;
@@ -46,10 +48,12 @@ fn read_bytes(path: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
 
 /// The text of a file of at most [`MAX_DOCUMENT_BYTES`].
 pub fn read(path: &Path) -> Result<String, FileError> {
-    let too_large =
-        || FileError::new(path, format!("larger than the limit of {MAX_DOCUMENT_BYTES} bytes"));
-    let bytes =
-        read_bytes(path, MAX_DOCUMENT_BYTES).map_err(|error| FileError::new(path, error))?;
+    read_up_to(path, MAX_DOCUMENT_BYTES)
+}
+
+fn read_up_to(path: &Path, limit: usize) -> Result<String, FileError> {
+    let too_large = || FileError::new(path, format!("larger than the limit of {limit} bytes"));
+    let bytes = read_bytes(path, limit).map_err(|error| FileError::new(path, error))?;
     let bytes = bytes.ok_or_else(too_large)?;
     String::from_utf8(bytes).map_err(|_| FileError::new(path, "not UTF-8 text: save it as UTF-8"))
 }
@@ -62,7 +66,7 @@ pub fn read_if_present(path: &Path) -> Result<Option<String>, FileError> {
 
 /// Replaces a file in one step, so that a crash leaves the old one or the new one. Only its owner
 /// can read it.
-pub(crate) fn write(path: &Path, contents: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), FileError> {
+pub fn write(path: &Path, contents: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), FileError> {
     let attempt = || -> io::Result<()> {
         let folder = path.parent().unwrap_or(Path::new("."));
         std::fs::create_dir_all(folder)?;

@@ -69,7 +69,13 @@ impl Collision {
         self.cast_to_face(ray, range).map(|(distance, normal, _)| (distance, normal))
     }
 
-    /// The same, with the index of the face's piece, and the face's index in that.
+    /// Whether a bullet gets from one point to the other.
+    pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
+        let (direction, distance) = (to - from).normalize_and_length();
+        self.cast(Ray { origin: from, direction }, distance).is_none()
+    }
+
+    /// Like [`Collision::cast`], with the index of the face's piece, and the face's index in that.
     pub(super) fn cast_to_face(&self, ray: Ray, range: f32) -> Option<(f32, Vec3, [usize; 2])> {
         let ray = query::Ray::new(ray.origin, ray.direction);
         let hit = self.bullets.cast_local_ray_and_get_normal(&ray, range, true)?;

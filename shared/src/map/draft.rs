@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use glam::{Affine3A, Vec3};
 
+use super::drill::MAX_DRILLS;
 use super::fixture::{MAX_RADIOS, MAX_SCREENS};
 use super::{
-    Collision, Lens, MAX_BUNDLE_BYTES, MAX_TARGETS, Map, Material, Piece, Screen, Shows, Spawn,
-    Stock, Sun, Target, Viewpoint, spawns,
+    Collision, Drill, Lens, MAX_BUNDLE_BYTES, MAX_TARGETS, Map, Material, ModeName, Piece, Screen,
+    Shows, Spawn, Stock, Sun, Target, Viewpoint, spawns,
 };
 use crate::document::{DocumentError, MAX_COORDINATE_M, refuse};
 use crate::text::{self, MAX_LINE_CHARS};
@@ -31,6 +32,7 @@ pub(super) enum Budget {
     Spawns,
     Screens,
     Radios,
+    Drills,
     Targets,
 }
 
@@ -45,7 +47,8 @@ impl Budget {
             Self::Spawns => (1024, "spawns"),
             Self::Screens => (MAX_SCREENS, "mirrors and monitors"),
             Self::Radios => (MAX_RADIOS, "radios"),
-            Self::Targets => (MAX_TARGETS, "targets"),
+            Self::Drills => (MAX_DRILLS, "drills"),
+            Self::Targets => (MAX_TARGETS, "targets, with those of drills"),
         }
     }
 }
@@ -53,7 +56,9 @@ impl Budget {
 #[derive(Default)]
 pub(super) struct Draft {
     pub(super) name: String,
+    pub(super) mode: ModeName,
     pub(super) sun: Sun,
+    pub(super) drills: Vec<Drill>,
     pub(super) viewpoints: BTreeMap<String, Viewpoint>,
     pub(super) pieces: Vec<Piece>,
     /// Each with what to call it in a warning.
@@ -113,12 +118,20 @@ impl Draft {
         Ok(())
     }
 
-    pub(super) fn add_target(&mut self, object: &str, target: Target) -> Result<(), DocumentError> {
+    /// Returns its index.
+    pub(super) fn add_target(&mut self, object: &str, target: Target) -> Result<u8, DocumentError> {
         self.spend(Budget::Targets, 1)?;
         for point in [target.at].into_iter().chain(target.rail.map(|rail| rail.to)) {
             reach_of(point, || object.to_owned())?;
         }
         self.targets.push(target);
+        Ok(self.targets.len() as u8 - 1)
+    }
+
+    pub(super) fn add_drill(&mut self, drill: Drill) -> Result<(), DocumentError> {
+        self.spend(Budget::Drills, 1)?;
+        reach_of(drill.start.at, || "its start".to_owned())?;
+        self.drills.push(drill);
         Ok(())
     }
 
@@ -200,13 +213,28 @@ impl Draft {
             }
             spawns.push(spawn);
         }
+        for Drill { name, start, .. } in self.drills.clone() {
+            if let Some(fault) = spawns::fault(&collision, start.at) {
+                self.warn(|| format!("the start of the drill {name:?} is {fault}"));
+            }
+        }
         if spawns.is_empty() {
             let spawn = spawns::choose(&self.pieces, &collision, bounds);
             self.warn(|| format!("there is no spawn, so players start at {:.2}: add an object named spawn, or a [[spawn]]", spawn.at));
             spawns.push(spawn);
         }
         let Self {
-            name, sun, viewpoints, pieces, targets, mut screens, radio_bases, warnings, ..
+            name,
+            mode,
+            sun,
+            viewpoints,
+            pieces,
+            targets,
+            drills,
+            mut screens,
+            radio_bases,
+            warnings,
+            ..
         } = self;
         for screen in self.blind_monitors {
             let shows = Shows::Camera(Lens::chosen_for(&screen, &targets));
@@ -215,11 +243,13 @@ impl Draft {
         let name = text::clean(&name, MAX_LINE_CHARS);
         Ok(Map {
             name,
+            mode,
             sun,
             pieces,
             bounds,
             spawns,
             targets,
+            drills,
             screens,
             radio_bases,
             viewpoints,

@@ -1,4 +1,4 @@
-//! What stands in a map and does something: mirrors, monitors and radios.
+//! What stands in a map and does something: mirrors, monitors, radios and drills' posts.
 
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
 use serde::Deserialize;
@@ -10,9 +10,11 @@ use crate::document::{point, within};
 pub(super) const MAX_SCREENS: usize = 256;
 pub(crate) const MAX_RADIOS: usize = 64;
 /// From the eye, in metres.
-const RADIO_REACH_M: f32 = 2.5;
-/// A sphere that holds a radio: its height over the base, and its radius, in metres.
-const RADIO_BALL_M: (f32, f32) = (0.14, 0.28);
+const REACH_M: f32 = 2.5;
+/// The radius of a sphere that holds a radio or the head of a post, in metres.
+const BALL_M: f32 = 0.28;
+/// From a radio's base to its middle, in metres.
+const RADIO_HEIGHT_M: f32 = 0.14;
 
 /// A mirror or a monitor: a rectangle that is seen from its own +Z, and stops nothing.
 #[derive(Clone, Copy, Debug)]
@@ -97,23 +99,32 @@ impl Screen {
 impl Map {
     /// The middle of each radio.
     pub fn radios(&self) -> impl ExactSizeIterator<Item = Vec3> {
-        self.radio_bases.iter().map(|base| base + Vec3::Y * RADIO_BALL_M.0)
+        self.radio_bases.iter().map(|base| base + Vec3::Y * RADIO_HEIGHT_M)
     }
 
     /// The radio that a player who looks along `ray` can work.
     pub fn radio_at(&self, ray: Ray) -> Option<u8> {
-        let aimed = |&(_, middle): &(u8, Vec3)| {
-            let nearest = ray.at((middle - ray.origin).dot(ray.direction).max(0.0));
-            nearest.distance(middle) <= RADIO_BALL_M.1 && self.reaches(ray.origin, middle, 0.0)
-        };
-        (0..).zip(self.radios()).find(aimed).map(|(index, _)| index)
+        self.aimed_at(ray, self.radios())
     }
 
-    /// Whether an eye is close to a radio's middle, give or take `slack` metres, with no wall between.
-    pub fn reaches(&self, eye: Vec3, radio: Vec3, slack: f32) -> bool {
-        let (direction, distance) = (radio - eye).normalize_and_length();
-        let gap = (distance - RADIO_BALL_M.1).max(0.0);
-        distance <= RADIO_REACH_M + slack
+    /// The same for a drill's post.
+    pub fn post_at(&self, ray: Ray) -> Option<u8> {
+        self.aimed_at(ray, self.drills.iter().map(|drill| drill.button))
+    }
+
+    fn aimed_at(&self, ray: Ray, middles: impl Iterator<Item = Vec3>) -> Option<u8> {
+        let aimed = |&(_, middle): &(u8, Vec3)| {
+            let nearest = ray.at((middle - ray.origin).dot(ray.direction).max(0.0));
+            nearest.distance(middle) <= BALL_M && self.reaches(ray.origin, middle, 0.0)
+        };
+        (0..).zip(middles).find(aimed).map(|(index, _)| index)
+    }
+
+    /// Whether an eye is close to a thing's middle, give or take `slack` metres, with no wall between.
+    pub fn reaches(&self, eye: Vec3, middle: Vec3, slack: f32) -> bool {
+        let (direction, distance) = (middle - eye).normalize_and_length();
+        let gap = (distance - BALL_M).max(0.0);
+        distance <= REACH_M + slack
             && self.collision.cast(Ray { origin: eye, direction }, gap).is_none()
     }
 }

@@ -5,6 +5,7 @@
 mod bundle;
 mod collision;
 mod draft;
+mod drill;
 mod file;
 mod fixture;
 mod gltf;
@@ -18,13 +19,14 @@ use std::collections::BTreeMap;
 
 use bytes::Bytes;
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 pub use self::bundle::{Bundle, MAX_BUNDLE_BYTES, MapId};
 pub(crate) use self::bundle::{MAX_FILES, Source};
 pub(crate) use self::collision::Nearby;
 pub use self::collision::{Collision, Ray};
 use self::draft::Draft;
+pub use self::drill::{Cue, Drill};
 pub(crate) use self::fixture::MAX_RADIOS;
 pub use self::fixture::{Lens, Screen, Shows};
 pub use self::material::{Material, Opacity, Pattern, Stops, Substance, Texture, Wrap};
@@ -43,6 +45,8 @@ pub type Triangle = [Vec3; 3];
 #[non_exhaustive]
 pub struct Map {
     pub name: String,
+    /// What is played on it, unless the host says otherwise.
+    pub mode: ModeName,
     pub sun: Sun,
     pub pieces: Vec<Piece>,
     /// The least and the greatest corner of all the pieces.
@@ -50,6 +54,7 @@ pub struct Map {
     /// Never empty.
     pub spawns: Vec<Spawn>,
     pub targets: Vec<Target>,
+    pub drills: Vec<Drill>,
     pub screens: Vec<Screen>,
     radio_bases: Vec<Vec3>,
     pub viewpoints: BTreeMap<String, Viewpoint>,
@@ -117,15 +122,16 @@ pub struct Surface<'a> {
 pub(crate) enum Stock {
     Radio,
     Tree,
+    Post,
 }
 
 impl Stock {
-    pub(crate) const ALL: [Self; 2] = [Self::Radio, Self::Tree];
+    pub(crate) const ALL: [Self; 3] = [Self::Radio, Self::Tree, Self::Post];
     /// No path that a map names has a colon.
     pub(crate) const PREFIX: &str = "stock:";
 
     pub(crate) fn name(self) -> &'static str {
-        ["stock:radio.glb", "stock:tree.glb"][self as usize]
+        ["stock:radio.glb", "stock:tree.glb", "stock:post.glb"][self as usize]
     }
 }
 
@@ -202,6 +208,29 @@ pub struct Target {
     #[serde(default, deserialize_with = "within::<_, _, -360, 360>")]
     pub yaw: f32,
     pub rail: Option<Rail>,
+    #[serde(skip)]
+    pub duty: Duty,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Duty {
+    /// Anyone may shoot it, at any time.
+    #[default]
+    Free,
+    /// It stands when its drill says so.
+    Cued,
+    /// The same, and a hit costs time.
+    NoShoot,
+}
+
+/// The built-in modes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum ModeName {
+    #[default]
+    Range,
+    Deathmatch,
+    TeamDeathmatch,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

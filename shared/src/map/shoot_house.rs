@@ -162,13 +162,21 @@ fn open_yaw(spot: Area, room: Area) -> i32 {
     (north, 0).max((west, 90)).max((south, 180)).max((east, -90)).1
 }
 
+/// The ground of a house that is a map by itself, and of one that stands in another map.
+const PLAIN: &str = "at = [0, -1, 0], size = [600, 1, 600], material = 'sand'";
+pub(super) const FOOTING: &str = "at = [0, -0.1, 0], size = [50, 0.1, 50], material = 'sand'";
+
 pub(crate) fn generate(seed: u64) -> String {
+    generate_on(seed, PLAIN)
+}
+
+pub(super) fn generate_on(seed: u64, ground: &str) -> String {
     let solid = [[true; SIDE as usize]; SIDE as usize];
     let mut house = House { dice: Pcg32::new(seed, 0), solid, rooms: Vec::new() };
     house.rooms = house.divide(Area { corner: [0; 2], size: [SIDE; 2] });
     (0..LOOPS).for_each(|_| house.add_loop());
 
-    let mut boxes = vec!["at = [0, -1, 0], size = [600, 1, 600], material = 'sand'".to_owned()];
+    let mut boxes = vec![ground.to_owned()];
     let (mut spawns, mut targets) = (Vec::new(), Vec::new());
     for wall in house.take_walls() {
         boxes.extend([

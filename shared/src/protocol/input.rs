@@ -74,11 +74,11 @@ impl Input {
                     }
                 }
             }
-            let [life, forward, right, buttons] = keys;
+            let [life, forward, right, buttons, slot] = keys;
             let (forward, right, buttons) = (forward as i8, right as i8, Buttons(buttons));
             let aim = take_aim(&mut bits, last.aim)?;
             let sight = bits.flag()?.then(|| take_sight(&mut bits, aim, number)).transpose()?;
-            last = Command { life, forward, right, buttons, aim, sight };
+            last = Command { life, forward, right, buttons, slot, aim, sight };
             commands.push(last);
         }
         Ok(Self { ack, shown, newest, commands })
@@ -86,8 +86,8 @@ impl Input {
 }
 
 /// The fields that seldom change.
-fn keys(command: &Command) -> [u8; 4] {
-    [command.life, command.forward as u8, command.right as u8, command.buttons.0]
+fn keys(command: &Command) -> [u8; 5] {
+    [command.life, command.forward as u8, command.right as u8, command.buttons.0, command.slot]
 }
 
 fn put_aim(out: &mut Writer, aim: Aim, from: Aim) {

@@ -3,6 +3,7 @@
 
 mod bits;
 mod input;
+mod scores;
 mod snapshot;
 mod stream;
 mod verdict;
@@ -13,9 +14,12 @@ use std::time::Duration;
 use bytes::Bytes;
 
 pub use self::input::Input;
+pub use self::scores::{
+    Finish, Kill, MAX_RUNNERS, Outcome, Phase, Race, Role, Runner, Standing, Status, Team,
+};
 pub use self::snapshot::{MAX_BASELINE_TICKS, Own, Part, Snapshot};
 pub use self::stream::{
-    Cause, Goodbye, Hello, Kill, Level, Radio, Standing, ToClient, ToServer, VERSION, Welcome,
+    Cause, Goodbye, Hello, Level, Radio, Request, Said, ToClient, ToServer, VERSION, Welcome,
 };
 pub use self::verdict::{MAX_VERDICTS, Verdict, Void};
 pub use self::world::{Figure, World};

@@ -5,12 +5,16 @@
 
 use bincode::config::standard;
 use bytes::Bytes;
+use glam::Vec3;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_CLIENT_MESSAGE_BYTES, MAX_SERVER_MESSAGE_BYTES, Malformed};
+use super::{
+    Finish, Kill, MAX_CLIENT_MESSAGE_BYTES, MAX_SERVER_MESSAGE_BYTES, Malformed, Standing, Status,
+    Team,
+};
 use crate::map::MapId;
-use crate::sim::{Hole, PlayerId, Pose, Zone};
+use crate::sim::{Hole, PlayerId, Pose};
 use crate::text;
 use crate::time::{Tick, TickRate};
 
@@ -26,12 +30,15 @@ const MAGIC: &[u8] = b"HOLDOVER";
 pub struct Hello {
     pub name: String,
     pub password: String,
+    /// To watch, and not to play.
+    pub spectate: bool,
 }
 
 impl Hello {
     /// With the name cut to what a server would keep of it, so that a long one still fits.
     pub fn new(name: &str, password: &str) -> Self {
-        Self { name: text::clean(name, text::MAX_NAME_CHARS), password: password.to_owned() }
+        let name = text::clean(name, text::MAX_NAME_CHARS);
+        Self { name, password: password.to_owned(), ..Self::default() }
     }
 
     /// A password as typed, if it fits in a hello.
@@ -66,17 +73,46 @@ impl Hello {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ToServer {
-    Chat(String),
+    Chat(Said),
     /// Whether to send a [`ToClient::Tested`] for each shot.
     Audit(bool),
     /// Send the map of the level with this serial.
     Fetch(u32),
     /// The level with this serial has been built.
     Ready(u32),
-    /// Pause or resume the radio with this index in the map.
-    SwitchRadio(u8),
+    Ask(Request),
     #[serde(other)]
     Unknown,
+}
+
+/// A line of chat.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Said {
+    pub text: String,
+    /// It is for the speaker's team alone, if they have one.
+    pub to_team: bool,
+}
+
+impl Said {
+    pub fn to_all(text: impl Into<String>) -> Self {
+        Self { text: text.into(), to_team: false }
+    }
+
+    /// With its text made safe to show.
+    pub fn cleaned(&self) -> Self {
+        Self { text: text::clean(&self.text, text::MAX_LINE_CHARS), to_team: self.to_team }
+    }
+}
+
+/// What a player can ask of the game, besides commands. The server may do nothing about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Request {
+    /// Pause or resume the radio with this index in the map.
+    SwitchRadio(u8),
+    /// Start the drill with this index in the map, or join its countdown.
+    Drill(u8),
+    LeaveDrill,
+    Side(Team),
 }
 
 impl ToServer {
@@ -106,7 +142,7 @@ pub enum ToClient {
     /// From a player, or else from the server.
     Chat {
         from: Option<PlayerId>,
-        text: String,
+        said: Said,
     },
     Holes(Vec<Hole>),
     /// The player nearest to a shot's path, in the pose that the server tested.
@@ -117,6 +153,11 @@ pub enum ToClient {
     },
     /// All of the map's, after `Begin` and whenever one is switched.
     Radios(Vec<Radio>),
+    Status(Status),
+    /// This player has been wounded, from an eye at this point.
+    Hurt(Vec3),
+    /// To each who has run a drill to its end, then and whenever a rival does.
+    Finish(Finish),
     #[serde(other)]
     Unknown,
 }
@@ -149,22 +190,6 @@ pub struct Level {
     pub map_bytes: u32,
     /// The text of the weapons file.
     pub weapons: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Standing {
-    pub id: PlayerId,
-    pub name: String,
-    pub score: i32,
-    pub kills: u32,
-    pub deaths: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Kill {
-    /// Nobody, for a fall off the map.
-    pub killer: Option<(PlayerId, Zone)>,
-    pub victim: PlayerId,
 }
 
 /// How far a radio is into its endless tune.

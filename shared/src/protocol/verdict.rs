@@ -2,17 +2,18 @@
 
 use super::bits::{Reader, Writer};
 use super::{Malformed, require};
-use crate::sim::{Hit, PlayerId, Victim, Zone};
+use crate::sim::{Hit, MAX_PELLETS, PlayerId, Victim, Zone};
 use crate::time::Tick;
 
 /// The most verdicts in a snapshot: three seconds of the fastest weapon.
 pub const MAX_VERDICTS: usize = 64;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verdict {
     /// The command that fired it.
     pub shot: Tick,
-    pub hit: Option<Hit>,
+    /// Of its bullets that hit something, in their order.
+    pub hits: Vec<Hit>,
     /// How far back the server looked.
     pub rewind_ms: u16,
     /// The server refused the view that the shot named, and tested a later one.
@@ -27,10 +28,11 @@ pub enum Void {
     VictimDown,
     /// The weapon was not ready on the server.
     NotFired,
+    MatchOver,
 }
 
 /// In the order of their discriminants, which are what goes on the wire.
-const VOIDS: [Void; 3] = [Void::ShooterDown, Void::VictimDown, Void::NotFired];
+const VOIDS: [Void; 4] = [Void::ShooterDown, Void::VictimDown, Void::NotFired, Void::MatchOver];
 const ZONES: [Zone; 6] =
     [Zone::Head, Zone::Torso, Zone::Limb, Zone::Bullseye, Zone::Ring, Zone::Margin];
 
@@ -39,9 +41,9 @@ impl Verdict {
         out.signed((near - self.shot) as i32, 5);
         out.count(self.rewind_ms.into(), 7);
         out.flag(self.clamped);
-        out.put(self.void.map_or(VOIDS.len() as u32, |void| void as u32), 2);
-        out.flag(self.hit.is_some());
-        if let Some(Hit { victim, zone }) = self.hit {
+        out.count(self.void.map_or(0, |void| void as u32 + 1), 0);
+        out.count(self.hits.len() as u32, 0);
+        for &Hit { victim, zone } in &self.hits {
             let (Victim::Player(PlayerId(index)) | Victim::Target(index)) = victim;
             out.flag(matches!(victim, Victim::Player(_)));
             out.put(index.into(), 8);
@@ -54,8 +56,10 @@ impl Verdict {
             shot: near - i64::from(bits.signed(5)?),
             rewind_ms: bits.count(7)? as u16,
             clamped: bits.flag()?,
-            void: VOIDS.get(bits.take(2)? as usize).copied(),
-            hit: bits.flag()?.then(|| take_hit(bits)).transpose()?,
+            void: bits.length(0, VOIDS.len())?.checked_sub(1).map(|index| VOIDS[index]),
+            hits: (0..bits.length(0, MAX_PELLETS)?)
+                .map(|_| take_hit(bits))
+                .collect::<Result<_, _>>()?,
         })
     }
 }

@@ -14,7 +14,7 @@ use crate::sim::target::TargetPose;
 use crate::sim::{MAX_PLAYERS, PlayerId, Pose};
 
 /// A player as others see them.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Figure {
     pub id: PlayerId,
     pub life: u8,
@@ -22,6 +22,12 @@ pub struct Figure {
     pub pose: Pose,
     /// Rounds fired in this life, modulo 16.
     pub shots: u8,
+    /// The slot of the weapon in hand.
+    pub weapon: u8,
+    /// Bullets do no harm.
+    pub shielded: bool,
+    /// In a drill. Bullets pass through, and this player's pass through everyone.
+    pub racing: bool,
 }
 
 /// A signed number that wraps at `bits`, so that any bits are a valid value.
@@ -51,10 +57,11 @@ impl Field {
 /// Two millimetres, out to 4 km.
 const POSITION: Field = Field::new(22, 6, 1.0 / 512.0);
 
-const PLAYER: [Field; 13] = [
+const PLAYER: [Field; 14] = [
     Field::new(3, 1, 1.0), // 0 absent, 1 dead, 2 alive
     Field::new(9, 1, 1.0), // life
     Field::new(4, 2, 1.0), // shots
+    Field::new(6, 2, 1.0), // the weapon, 8 for shielded and 16 for racing
     POSITION,
     POSITION,
     POSITION,
@@ -86,14 +93,15 @@ impl World {
         targets: impl IntoIterator<Item = TargetPose>,
     ) -> Self {
         let mut players = Vec::new();
-        for Figure { id, life, alive, pose, shots } in figures {
+        for Figure { id, life, alive, pose, shots, weapon, shielded, racing } in figures {
             let Pose { feet: Vec3 { x, y, z }, yaw, pitch, crouch, gait, heading, pace, air } =
                 pose;
-            let [state, life, shots] = [1 + u8::from(alive), life, shots].map(f32::from);
+            let kit = weapon | u8::from(shielded) << 3 | u8::from(racing) << 4;
+            let [state, life, shots, kit] = [1 + u8::from(alive), life, shots, kit].map(f32::from);
             let slot = usize::from(id.0);
             players.resize(players.len().max(slot + 1), [0; PLAYER.len()]);
             let values =
-                [state, life, shots, x, y, z, yaw, pitch, crouch, gait, heading, pace, air];
+                [state, life, shots, kit, x, y, z, yaw, pitch, crouch, gait, heading, pace, air];
             players[slot] = quantise(&PLAYER, values);
         }
         let target =
@@ -103,7 +111,7 @@ impl World {
 
     pub(crate) fn figure(&self, id: PlayerId) -> Option<Figure> {
         let record = self.players.get(usize::from(id.0)).filter(|record| record[0] != 0)?;
-        let [state, life, shots, x, y, z, yaw, pitch, crouch, gait, heading, pace, air] =
+        let [state, life, shots, kit, x, y, z, yaw, pitch, crouch, gait, heading, pace, air] =
             restore(&PLAYER, record);
         let pose = Pose { feet: Vec3::new(x, y, z), yaw, pitch, crouch, gait, heading, pace, air };
         Some(Figure {
@@ -112,6 +120,9 @@ impl World {
             alive: state == 2.0,
             pose,
             shots: shots as i8 as u8 % 16,
+            weapon: kit as u8 % 8,
+            shielded: kit as u8 & 8 != 0,
+            racing: kit as u8 & 16 != 0,
         })
     }
 

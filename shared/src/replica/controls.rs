@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use crate::sim::{Aim, Buttons, Command};
+use crate::sim::{Aim, Buttons, Command, PlayerState};
 use crate::view::View;
 
 /// The steepest look up or down, in radians. Just short of the vertical, where yaw means nothing.
@@ -22,11 +22,14 @@ pub struct Intent {
     pub held: Buttons,
     /// Went down since the last frame, even if they are up again.
     pub pressed: Buttons,
+    /// The slot of a weapon to take in hand.
+    pub draw: Option<u8>,
 }
 
 #[derive(Default)]
-pub(super) struct Controls {
+pub(crate) struct Controls {
     angles: Vec2,
+    slot: u8,
     latest: Intent,
     /// Presses that no command has carried yet.
     latched: Buttons,
@@ -36,8 +39,8 @@ pub(super) struct Controls {
 
 impl Controls {
     /// At the start of a life.
-    pub(super) fn facing(aim: Aim) -> Self {
-        Self { angles: aim.angles(), ..Self::default() }
+    pub(crate) fn of(state: &PlayerState) -> Self {
+        Self { angles: state.aim.angles(), slot: state.weapon.slot, ..Self::default() }
     }
 
     pub(super) fn aim(&self) -> Aim {
@@ -45,11 +48,14 @@ impl Controls {
     }
 
     /// `shown` is the frame that the player was looking at.
-    pub(super) fn take(&mut self, intent: &Intent, shown: Option<&Arc<View>>) {
+    pub(crate) fn take(&mut self, intent: &Intent, shown: Option<&Arc<View>>) {
         let Vec2 { x: yaw, y: pitch } = self.angles + intent.turn;
         let yaw = if yaw.abs() > PI { (yaw + PI).rem_euclid(TAU) - PI } else { yaw };
         self.angles = Vec2::new(yaw, pitch.clamp(-MAX_PITCH_RAD, MAX_PITCH_RAD));
         self.latest = *intent;
+        let carried =
+            |slot: &u8| shown.is_some_and(|view| usize::from(*slot) < view.rules.weapons.len());
+        self.slot = intent.draw.filter(carried).unwrap_or(self.slot);
         let clicked = intent.pressed.has(Buttons::FIRE);
         self.latched = self.latched | intent.pressed | Buttons::PULL.when(clicked);
         if clicked && self.clicked_on.is_none() {
@@ -63,7 +69,7 @@ impl Controls {
     }
 
     /// The next command, and the frame that it is aimed from.
-    pub(super) fn command(
+    pub(crate) fn command(
         &mut self,
         life: u8,
         shown: Option<&Arc<View>>,
@@ -76,6 +82,7 @@ impl Controls {
             forward: stick.y as i8,
             right: stick.x as i8,
             buttons: (self.latest.held & Buttons::HELD) | std::mem::take(&mut self.latched),
+            slot: self.slot,
             aim: self.aim(),
             sight: seen.as_ref().map(|view| view.sight),
         };

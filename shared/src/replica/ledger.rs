@@ -1,10 +1,10 @@
-//! The client's copy of what comes over the stream: standings, radios and holes. Its own holes appear at
-//! once, and give way to the server's when those arrive.
+//! The client's copy of what comes over the stream: scores, radios and holes. Its own holes
+//! appear at once, and give way to the server's when those arrive.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use crate::protocol::{Malformed, Radio, Standing, require};
+use crate::protocol::{Malformed, Radio, Standing, Status, require};
 use crate::sim::{Hole, Holes, MAX_PLAYERS, PlayerId};
 use crate::text::{self, MAX_NAME_CHARS};
 use crate::time::Tick;
@@ -13,6 +13,7 @@ pub(super) struct Ledger {
     me: PlayerId,
     pub(super) standings: Arc<BTreeMap<PlayerId, Standing>>,
     pub(super) radios: Arc<[Radio]>,
+    pub(super) status: Arc<Status>,
     confirmed: Holes,
     predicted: VecDeque<Hole>,
     /// Both kinds together, until either changes.
@@ -26,6 +27,7 @@ impl Ledger {
             me,
             standings: Arc::default(),
             radios: Arc::default(),
+            status: Arc::default(),
             confirmed,
             predicted,
             shown: None,
@@ -58,9 +60,13 @@ impl Ledger {
         Ok(())
     }
 
-    /// Keeps only the standings.
+    /// Keeps only the standings and the status.
     pub(super) fn leave_level(&mut self) {
-        *self = Self { standings: self.standings.clone(), ..Self::new(self.me) };
+        *self = Self {
+            standings: self.standings.clone(),
+            status: self.status.clone(),
+            ..Self::new(self.me)
+        };
     }
 
     pub(super) fn predict_hole(&mut self, hole: Hole) {

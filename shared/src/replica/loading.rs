@@ -11,7 +11,7 @@ use crate::text::{self, MAX_LINE_CHARS};
 
 pub(super) struct Loading {
     pub(super) level: Level,
-    weapon: WeaponSpec,
+    weapons: Vec<WeaponSpec>,
     /// What has arrived, once it has been asked for.
     download: Option<Vec<u8>>,
 }
@@ -19,10 +19,10 @@ pub(super) struct Loading {
 impl Loading {
     pub(super) fn new(level: Level) -> Result<Self, Malformed> {
         require(level.map_bytes as usize <= MAX_BUNDLE_BYTES, "the server's map is too large")?;
-        let weapon = WeaponSpec::from_toml(&level.weapons).map_err(|error| {
+        let weapons = WeaponSpec::from_toml(&level.weapons).map_err(|error| {
             Malformed(text::clean(&format!("the server's weapons: {error}"), MAX_LINE_CHARS))
         })?;
-        Ok(Self { level, weapon, download: None })
+        Ok(Self { level, weapons, download: None })
     }
 
     /// Returns whether the download starts now.
@@ -48,6 +48,6 @@ impl Loading {
     }
 
     pub(super) fn rules(&self, map: Arc<Map>) -> Arc<Rules> {
-        Arc::new(Rules { rate: self.level.rate, map, weapon: self.weapon.clone() })
+        Arc::new(Rules { rate: self.level.rate, map, weapons: self.weapons.clone() })
     }
 }

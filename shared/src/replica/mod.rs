@@ -20,7 +20,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
+use glam::Vec3;
 
+pub(crate) use self::controls::Controls;
 pub use self::controls::Intent;
 use self::ledger::Ledger;
 use self::loading::Loading;
@@ -29,10 +31,10 @@ use self::snapshots::Snapshots;
 pub use self::stats::Stats;
 use crate::map::{MAX_RADIOS, Map, MapId, Ray};
 use crate::protocol::{
-    Hello, Kill, Malformed, Packet, ToClient, ToServer, Verdict, Welcome, require,
+    Finish, Hello, Kill, Malformed, Packet, Request, Said, ToClient, ToServer, Verdict, Welcome,
+    require,
 };
-use crate::sim::{PlayerId, Pose, Rules};
-use crate::text::{self, MAX_LINE_CHARS};
+use crate::sim::{Hit, PlayerId, Pose, Rules};
 use crate::time::Tick;
 use crate::view::{Impact, View};
 
@@ -47,8 +49,12 @@ pub enum Event {
     /// From a player, or else from the server.
     Chat {
         from: Option<PlayerId>,
-        text: String,
+        said: Said,
     },
+    /// This player has been wounded, from an eye at this point.
+    Hurt(Vec3),
+    /// This player has run a drill to its end, now or earlier in the race.
+    Finish(Finish),
     /// The player nearest to a shot's path, in the pose that the server tested.
     Tested {
         shot: Tick,
@@ -61,10 +67,19 @@ pub enum Event {
 pub struct Shot {
     /// The command that fired it.
     pub id: Tick,
-    pub ray: Ray,
-    pub impact: Impact,
+    /// Its slot.
+    pub weapon: u8,
+    /// One, or each pellet.
+    pub bullets: Vec<(Ray, Impact)>,
     /// The frame that it was aimed from.
     pub seen: Arc<View>,
+}
+
+impl Shot {
+    /// What the server's verdict should be.
+    pub fn hits(&self) -> impl Iterator<Item = Hit> {
+        self.bullets.iter().filter_map(|(_, impact)| impact.hit)
+    }
 }
 
 pub struct Replica {
@@ -174,14 +189,12 @@ impl Replica {
         }
     }
 
-    pub fn say(&mut self, text: &str) {
-        let line = ToServer::Chat(text::clean(text, MAX_LINE_CHARS));
-        self.outbox.push_back(Packet::Message(line.encode()));
+    pub fn say(&mut self, said: &Said) {
+        self.outbox.push_back(Packet::Message(ToServer::Chat(said.cleaned()).encode()));
     }
 
-    /// Pauses or resumes a radio of the map, if the server finds this player beside it.
-    pub fn switch_radio(&mut self, index: u8) {
-        self.outbox.push_back(Packet::Message(ToServer::SwitchRadio(index).encode()));
+    pub fn ask(&mut self, request: Request) {
+        self.outbox.push_back(Packet::Message(ToServer::Ask(request).encode()));
     }
 
     /// Asks for an [`Event::Tested`] after each shot, or for no more of them.
@@ -260,9 +273,18 @@ impl Replica {
                 ledger.radios = radios.into();
             }
             (ToClient::Kill(kill), Some(_), _) => self.events.push_back(Event::Kill(kill)),
-            (ToClient::Chat { from, text }, Some(_), _) => {
-                self.events
-                    .push_back(Event::Chat { from, text: text::clean(&text, MAX_LINE_CHARS) });
+            (ToClient::Chat { from, said }, Some(_), _) => {
+                self.events.push_back(Event::Chat { from, said: said.cleaned() });
+            }
+            (ToClient::Status(status), Some((_, ledger)), _) => {
+                ledger.status = Arc::new(status.vetted()?);
+            }
+            (ToClient::Hurt(from), Some(_), _) => {
+                require(from.length() < 1e5, "an impossible wound")?;
+                self.events.push_back(Event::Hurt(from));
+            }
+            (ToClient::Finish(finish), Some(_), _) => {
+                self.events.push_back(Event::Finish(finish.vetted()?));
             }
             (ToClient::Tested { shot, player, pose }, Some(_), _) => {
                 require(pose.is_finite(), "a pose that is not finite")?;

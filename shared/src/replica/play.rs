@@ -66,7 +66,7 @@ impl Play {
             rewind_cap: Duration::from_millis(welcome.rewind_cap_ms.into()),
             command_clock: CommandClock::new(now, rules.rate, first, round_trip),
             view_clock: ViewClock::new(now, rules.rate, first.tick),
-            controls: Controls::facing(first.own.state.aim),
+            controls: Controls::of(&first.own.state),
             prediction: Prediction::new(&rules, first.consumed, first.own.state),
             ack: first.tick,
             health: first.own.health,
@@ -98,10 +98,10 @@ impl Play {
         if let Some(answered_in) = self.command_clock.observe(now, snapshot) {
             stats.count_round_trip(answered_in, self.rules.rate);
         }
-        for &verdict in &snapshot.verdicts {
+        for verdict in &snapshot.verdicts {
             if verdict.shot > self.last_verdict {
                 self.last_verdict = verdict.shot;
-                events.push_back(Event::Verdict(verdict));
+                events.push_back(Event::Verdict(verdict.clone()));
             }
         }
 
@@ -111,7 +111,7 @@ impl Play {
         let after = self.prediction.state();
         self.smoothing += before.body.eye() - after.body.eye();
         if after.life != before.life {
-            self.controls = Controls::facing(after.aim);
+            self.controls = Controls::of(after);
         }
         if after.life != before.life || self.smoothing.length() > MAX_SMOOTHED_M {
             self.smoothing = Vec3::ZERO;
@@ -137,7 +137,8 @@ impl Play {
         let speaks = self.prediction.newest() < due || now >= self.last_sent + MAX_SILENCE;
         while self.prediction.newest() < due {
             if let Some(shot) = self.issue_command(now) {
-                shot.impact.hole(self.me, shot.id).into_iter().for_each(|h| ledger.predict_hole(h));
+                let holes = shot.bullets.iter().filter_map(|(_, end)| end.hole(self.me, shot.id));
+                holes.for_each(|hole| ledger.predict_hole(hole));
                 events.push_back(Event::Shot(shot));
             }
             stats.first_command.get_or_insert(self.prediction.newest());
@@ -170,8 +171,12 @@ impl Play {
         let id = self.prediction.newest();
         self.command_clock.issue(now, id);
         let (round, seen) = round.zip(seen)?;
-        let ray = seen.eye.bullet(seen.sight.aim, round);
-        Some(Shot { id, ray, impact: seen.trace(ray), seen })
+        let weapon = self.prediction.state().weapon.slot;
+        let trace =
+            |ray| seen.scene.trace(&self.rules, self.me, ray, self.rules.weapon(weapon).range);
+        let bullets =
+            seen.eye.bullets(seen.sight.aim, round).map(|ray| (ray, trace(ray))).collect();
+        Some(Shot { id, weapon, bullets, seen })
     }
 
     fn look(
@@ -208,6 +213,7 @@ impl Play {
             holes: ledger.holes(),
             standings: ledger.standings.clone(),
             radios: ledger.radios.clone(),
+            status: ledger.status.clone(),
         }
     }
 }

@@ -99,6 +99,8 @@ pub struct Command {
     /// -127 to 127.
     pub right: i8,
     pub buttons: Buttons,
+    /// The weapon to have in hand.
+    pub slot: u8,
     pub aim: Aim,
     /// A round leaves only on a command that has one, so every shot was aimed from a real frame.
     pub sight: Option<Sight>,

@@ -9,7 +9,7 @@ use super::{Aim, PlayerState, Round};
 use crate::map::{Ray, facing};
 use crate::time::{PredictedTime, Tick};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Eye {
     pub position: Vec3,
     /// Recoil, as yaw and pitch in radians.
@@ -22,8 +22,11 @@ impl Eye {
         facing(aim.angles() + self.kick)
     }
 
-    pub fn bullet(&self, aim: Aim, round: Round) -> Ray {
-        Ray { origin: self.position, direction: (self.rotation(aim) * round.direction).normalize() }
+    pub fn bullets(&self, aim: Aim, round: Round) -> impl Iterator<Item = Ray> + use<> {
+        let (origin, rotation) = (self.position, self.rotation(aim));
+        round
+            .bullets()
+            .map(move |bullet| Ray { origin, direction: (rotation * bullet).normalize() })
     }
 }
 

@@ -22,8 +22,9 @@ pub use self::eye::{Eye, EyeTrail};
 pub use self::holes::{Anchor, Hole, Holes, MAX_HOLES};
 pub use self::movement::{Body, RUN_SPEED};
 pub use self::pose::Pose;
+pub(crate) use self::slide::walk_towards;
 pub use self::weapon::{Round, Weapon};
-pub use self::weapon_spec::{FireMode, WeaponSpec};
+pub use self::weapon_spec::{FireMode, MAX_PELLETS, MAX_WEAPONS, Make, WeaponSpec};
 use crate::map::Map;
 use crate::time::TickRate;
 
@@ -33,7 +34,7 @@ pub const MAX_PLAYERS: usize = 128;
 pub const FULL_HEALTH: u8 = 100;
 
 /// A player's slot on the server, below [`MAX_PLAYERS`]. It is reused after they leave.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct PlayerId(pub u8);
 
 /// Something that a bullet can score on.
@@ -44,8 +45,9 @@ pub enum Victim {
     Target(u8),
 }
 
-/// Where a victim was hit. Paper has rings; players and other targets have body parts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Where a victim was hit. Paper has rings; players and other targets have body parts. Of either,
+/// the best comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Zone {
     Head,
     Torso,
@@ -66,7 +68,15 @@ pub struct Hit {
 pub struct Rules {
     pub rate: TickRate,
     pub map: Arc<Map>,
-    pub weapon: WeaponSpec,
+    /// Never empty.
+    pub weapons: Vec<WeaponSpec>,
+}
+
+impl Rules {
+    /// The one in a slot. A slot past the end, which only a peer can name, stands for the first.
+    pub fn weapon(&self, slot: u8) -> &WeaponSpec {
+        self.weapons.get(usize::from(slot)).unwrap_or(&self.weapons[0])
+    }
 }
 
 /// All that a client predicts about its own player. A field added here is replicated to its owner
@@ -76,6 +86,8 @@ pub struct PlayerState {
     /// Counts respawns and teleports.
     pub life: u8,
     pub alive: bool,
+    /// The steps left of a countdown, in which the player can neither move nor fire.
+    pub waiting: u16,
     pub aim: Aim,
     pub body: Body,
     pub weapon: Weapon,
@@ -85,23 +97,33 @@ impl PlayerState {
     /// The start of a life: at rest on the ground under `feet`, if there is some close by.
     pub fn spawn(rules: &Rules, life: u8, feet: Vec3, aim: Aim, spread_seed: u32) -> Self {
         let body = Body::standing(&rules.map.collision, feet);
-        Self { life, alive: true, aim, body, weapon: Weapon::loaded(&rules.weapon, spread_seed) }
+        let weapon = Weapon::loaded(&rules.weapons, spread_seed);
+        Self { life, alive: true, waiting: 0, aim, body, weapon }
     }
 
     /// Runs one command, and returns the round that it fired. No command, one meant for another
     /// life, or one from the dead lets a tick pass with nothing pressed.
     pub fn step(&mut self, rules: &Rules, command: Option<&Command>) -> Option<Round> {
-        let neutral = Command { life: self.life, aim: self.aim, ..Command::default() };
-        let command = command.filter(|c| self.alive && c.life == self.life).unwrap_or(&neutral);
+        let neutral = Command { aim: self.aim, slot: self.weapon.slot, ..Command::default() };
+        let mut command =
+            *command.filter(|c| self.alive && c.life == self.life).unwrap_or(&neutral);
+        if self.waiting > 0 {
+            self.waiting -= 1;
+            let buttons =
+                command.buttons & (Buttons::CROUCH | Buttons::SIGHTS | Buttons::FIRE_MODE);
+            command = Command { forward: 0, right: 0, buttons, ..command };
+        }
         self.aim = command.aim;
-        let pace = 1.0 + (rules.weapon.sights.move_speed - 1.0) * self.weapon.sights;
-        self.body.step(&rules.map.collision, command, pace, rules.rate.step_s());
-        self.weapon.step(&rules.weapon, command, &self.body, rules.rate)
+        self.weapon.draw(&rules.weapons, command.slot);
+        let spec = rules.weapon(self.weapon.slot);
+        let pace = 1.0 + (spec.sights.move_speed - 1.0) * self.weapon.sights;
+        self.body.step(&rules.map.collision, &command, pace, rules.rate.step_s());
+        self.weapon.step(spec, &command, &self.body, rules.rate)
     }
 
     /// Whether this is a state that the rules could have produced, as far as rendering cares.
     pub(crate) fn is_sane(&self, rules: &Rules) -> bool {
-        self.body.is_sane() && self.weapon.is_sane(&rules.weapon)
+        self.body.is_sane() && self.weapon.is_sane(&rules.weapons)
     }
 }
 

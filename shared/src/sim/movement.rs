@@ -27,7 +27,7 @@ const JUMP_SPEED: f32 = 6.4;
 const TOP_FALL_SPEED: f32 = 55.0;
 const CROUCH_TIME_S: f32 = 0.16;
 /// Standing and crouched, in metres.
-const HEIGHT_M: [f32; 2] = [1.8, 1.25];
+pub(super) const HEIGHT_M: [f32; 2] = [1.8, 1.25];
 const EYE_HEIGHT_M: [f32; 2] = [1.66, 1.11];
 /// How fast the eye catches up after a stair, per second.
 const EYE_CATCH_UP: f32 = 12.0;

@@ -11,6 +11,8 @@ pub(super) const STEP_HEIGHT_M: f32 = 0.4;
 const FLOOR_NORMAL_Y: f32 = 0.69;
 /// Surfaces met in one move before it gives up. A floor and a corner take three.
 const MAX_CONTACTS: usize = 4;
+/// Of [`walk_towards`], in metres: no longer than a stair is deep, so that it climbs one at a time.
+const STRIDE_M: f32 = 0.28;
 /// A slide leaves a surface at this speed (m/s), so that rounding cannot hold it there.
 const PARTING_SPEED: f32 = 1e-4;
 
@@ -125,6 +127,29 @@ impl Hull {
         let contact = self.nearby.sweep(feet + Vec3::Y * self.half_size.y, self.half_size, motion);
         (feet + motion * contact.map_or(1.0, |contact| contact.fraction), contact)
     }
+}
+
+/// Where a player comes to stand who walks from `feet` towards `goal`, sliding along whatever is in
+/// the way and dropping at most `drop` metres. `None` if that is over nothing to stand on.
+pub(crate) fn walk_towards(
+    collision: &Collision,
+    mut feet: Vec3,
+    goal: Vec3,
+    drop: f32,
+) -> Option<Vec3> {
+    let span = (goal - feet).xz().length();
+    let hull = Hull::new(collision, feet, super::movement::HEIGHT_M[0], span + STEP_HEIGHT_M);
+    for _ in 0..(span / STRIDE_M).ceil() as u32 + 1 {
+        let stride = (goal - feet).with_y(0.0).clamp_length_max(STRIDE_M);
+        if stride.length() < 0.01 {
+            break;
+        }
+        let moved = hull.walk(feet, stride, 1.0).feet;
+        let fall = || Hull::new(collision, moved - Vec3::Y * drop, drop, 0.0).nearby;
+        let fall = || Hull { nearby: fall(), ..hull }.ground_under(moved, drop);
+        feet = hull.ground_under(moved, STEP_HEIGHT_M).or_else(fall)?.feet;
+    }
+    Some(feet)
 }
 
 /// `velocity` without the part that runs into a surface.

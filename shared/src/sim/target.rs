@@ -10,7 +10,7 @@ use rapier3d::parry::query::{self, RayCast};
 use rapier3d::parry::shape;
 
 use super::{Zone, sin_cos};
-use crate::map::{Ray, Target, TargetKind, Triangle};
+use crate::map::{Duty, Ray, Target, TargetKind, Triangle};
 
 /// The side of a box target, in metres.
 pub const BOX_SIZE_M: f32 = 0.6;
@@ -34,6 +34,11 @@ pub struct TargetPose {
 }
 
 impl TargetPose {
+    /// A drill's target is not there at all while it is down.
+    pub fn is_present(&self, target: &Target) -> bool {
+        target.duty == Duty::Free || self.down < 1.0
+    }
+
     /// Where the target's foot is, before it falls or sinks.
     pub fn mount(&self, target: &Target) -> Affine3A {
         let at = target.rail.map_or(target.at, |rail| target.at.lerp(rail.to, self.travel));
@@ -51,6 +56,11 @@ impl TargetPose {
                 TargetKind::Paper => Affine3A::IDENTITY,
             }
     }
+}
+
+/// The middle of its bulk, in its own space.
+pub fn middle(kind: TargetKind) -> Vec3 {
+    Vec3::Y * [1.15, BOX_SIZE_M / 2.0, PAPER_SIZE_M / 2.0][kind as usize]
 }
 
 /// A target's surface, by zone.
@@ -113,6 +123,9 @@ pub(crate) struct TargetHit {
 }
 
 pub(crate) fn cast(target: &Target, pose: &TargetPose, ray: Ray) -> Option<TargetHit> {
+    if !pose.is_present(target) {
+        return None;
+    }
     let placement = pose.placement(target);
     let offset = Vec3::from(placement.translation) - ray.origin;
     if offset.reject_from_normalized(ray.direction).length() > BOUND_M {
@@ -145,7 +158,7 @@ mod tests {
     use super::*;
 
     fn zone_at(kind: TargetKind, down: f32, x: f32, y: f32) -> Option<Zone> {
-        let target = Target { kind, at: Vec3::ZERO, yaw: 0.0, rail: None };
+        let target = Target { kind, at: Vec3::ZERO, yaw: 0.0, rail: None, duty: Duty::Free };
         let ray = Ray { origin: Vec3::new(x, y, 50.0), direction: Vec3::NEG_Z };
         cast(&target, &TargetPose { down, ..TargetPose::default() }, ray).map(|hit| hit.zone)
     }

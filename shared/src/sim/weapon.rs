@@ -1,13 +1,14 @@
-//! A weapon's trigger, magazine, spread and recoil. Timers count microseconds and carry their
+//! The weapon in hand: trigger, magazine, spread and recoil. Timers count microseconds and carry their
 //! remainders, so the rate of fire is the same at every tick rate.
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3};
+use glam::{Quat, Vec2, Vec3};
 use rand::RngCore;
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
+use super::weapon_spec::{Burst, MAX_WEAPONS, Pellets};
 use super::{Body, Buttons, Command, FireMode, WeaponSpec, approach, decay, sin_cos};
 use crate::time::TickRate;
 
@@ -15,15 +16,20 @@ use crate::time::TickRate;
 const MAX_KICK_RAD: f32 = 0.6;
 /// How fast the view follows a shot's kick, per second: a punch of some 30 ms rather than a jump.
 const KICK_RISE: f32 = 45.0;
+/// From one pellet to the next round their cone, in radians. It leaves no gaps and no clumps.
+const GOLDEN_ANGLE: f32 = 2.399_963;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Weapon {
+    /// Which of the rules' weapons it is.
+    pub slot: u8,
     pub rounds: u16,
     pub mode: FireMode,
     /// Rounds that the last pull of the trigger still asks for.
     due: u8,
     cooldown_us: i32,
     reload_us: i32,
+    draw_us: i32,
     /// Rounds fired in this life. With `seed` it decides where the next one goes.
     pub shots: u32,
     seed: u32,
@@ -35,6 +41,8 @@ pub struct Weapon {
     impulse: Vec2,
     /// 0 at the hip, 1 at the eye.
     pub sights: f32,
+    /// The rounds and the mode of each weapon, as it was put away.
+    stowed: [(u16, FireMode); MAX_WEAPONS],
 }
 
 /// A round that has left the barrel.
@@ -42,11 +50,52 @@ pub struct Weapon {
 pub struct Round {
     /// Where it goes, as seen by a shooter who looks along -Z.
     pub direction: Vec3,
+    /// With the angle by which their pattern is turned, in radians.
+    pellets: Option<(Pellets, f32)>,
+}
+
+impl Round {
+    /// The direction of each of its bullets, seen in the same way.
+    pub fn bullets(self) -> impl Iterator<Item = Vec3> {
+        (0..self.pellets.map_or(1, |(pellets, _)| pellets.count)).map(move |index| {
+            let Some((Pellets { count, spread }, turn)) = self.pellets else {
+                return self.direction;
+            };
+            let out = ((f32::from(index) + 0.5) / f32::from(count)).sqrt();
+            let pellet =
+                off_axis(spread.to_radians() * out, turn + GOLDEN_ANGLE * f32::from(index));
+            Quat::from_rotation_arc(Vec3::NEG_Z, self.direction) * pellet
+        })
+    }
+}
+
+/// The direction that lies `angle` from -Z, at a `bearing` round it.
+fn off_axis(angle: f32, bearing: f32) -> Vec3 {
+    let ((out, forward), (sin, cos)) = (sin_cos(angle), sin_cos(bearing));
+    Vec3::new(out * cos, out * sin, -forward)
 }
 
 impl Weapon {
-    pub(super) fn loaded(spec: &WeaponSpec, seed: u32) -> Self {
-        Self { rounds: spec.magazine, mode: spec.modes[0], seed, ..Self::default() }
+    /// All full, with the first in hand.
+    pub(super) fn loaded(specs: &[WeaponSpec], seed: u32) -> Self {
+        let full = |slot| specs.get(slot).map(|spec: &WeaponSpec| (spec.magazine, spec.modes[0]));
+        let stowed: [_; MAX_WEAPONS] = std::array::from_fn(|slot| full(slot).unwrap_or_default());
+        Self { rounds: stowed[0].0, mode: stowed[0].1, seed, stowed, ..Self::default() }
+    }
+
+    /// Takes another weapon in hand, if there is one in `slot`. That ends a reload, and never
+    /// shortens the wait after a shot.
+    pub fn draw(&mut self, specs: &[WeaponSpec], slot: u8) {
+        let Some(spec) = specs.get(usize::from(slot)).filter(|_| slot != self.slot) else { return };
+        self.stowed[usize::from(self.slot)] = (self.rounds, self.mode);
+        (self.rounds, self.mode) = self.stowed[usize::from(slot)];
+        (self.slot, self.draw_us, self.reload_us) = (slot, spec.draw_us(), 0);
+        (self.due, self.bloom, self.sights) = (0, 0.0, 0.0);
+    }
+
+    /// How much of the draw is left, from 1 to 0.
+    pub fn lowered(&self, spec: &WeaponSpec) -> f32 {
+        self.draw_us as f32 / spec.draw_us().max(1) as f32
     }
 
     /// The half-angle of the cone that the next round will lie in, in radians.
@@ -73,12 +122,20 @@ impl Weapon {
     ) -> Option<Round> {
         self.work_controls(spec, command.buttons);
         let held = self.mode == FireMode::Auto && command.buttons.has(Buttons::FIRE);
-        let ready = self.cooldown_us <= 0 && self.reload_us == 0 && self.rounds > 0;
+        let ready = self.cooldown_us <= 0 && self.is_in_order();
         let fires = ready && (held || self.due > 0) && command.sight.is_some();
         let round = fires.then(|| self.fire(spec, body));
         self.run_timers(spec, rate.step_us());
         self.settle(spec, command.buttons.has(Buttons::SIGHTS), rate.step_s());
         round
+    }
+
+    fn is_in_order(&self) -> bool {
+        self.reload_us == 0 && self.draw_us == 0 && self.rounds > 0
+    }
+
+    fn burst(&self, spec: &WeaponSpec) -> Option<Burst> {
+        spec.burst.filter(|_| self.mode == FireMode::Burst)
     }
 
     fn work_controls(&mut self, spec: &WeaponSpec, buttons: Buttons) {
@@ -92,10 +149,10 @@ impl Weapon {
         if reload && self.reload_us == 0 && self.rounds < spec.magazine {
             self.reload_us = spec.reload_us();
         }
-        if self.reload_us > 0 || self.rounds == 0 {
+        if !self.is_in_order() {
             self.due = 0;
         } else if pulled && self.due == 0 {
-            self.due = if self.mode == FireMode::Burst { spec.burst.rounds } else { 1 };
+            self.due = self.burst(spec).map_or(1, |burst| burst.rounds);
         }
     }
 
@@ -105,8 +162,7 @@ impl Weapon {
         let mut dice = Pcg32::new(count, self.seed.into());
         let mut unit = || (dice.next_u32() >> 8) as f32 / (1 << 24) as f32;
         // The square root spreads rounds evenly over the cone's base.
-        let (off_axis, forward) = sin_cos(self.spread(spec, body) * unit().sqrt());
-        let (sin, cos) = sin_cos(TAU * unit());
+        let direction = off_axis(self.spread(spec, body) * unit().sqrt(), TAU * unit());
         let kick = Vec2::new(spec.recoil.sideways * (2.0 * unit() - 1.0), spec.recoil.up);
 
         self.rounds -= 1;
@@ -114,18 +170,19 @@ impl Weapon {
         self.due = self.due.saturating_sub(1);
         self.cooldown_us += spec.shot_interval_us();
         self.impulse += kick.map(f32::to_radians);
-        let bursting = self.mode == FireMode::Burst;
-        let bloom = spec.spread.bloom_per_shot * if bursting { spec.burst.bloom } else { 1.0 };
+        let burst = self.burst(spec);
+        let bloom = spec.spread.bloom_per_shot * burst.map_or(1.0, |burst| burst.bloom);
         self.bloom = (self.bloom + bloom).min(spec.spread.bloom_limit);
-        if bursting && self.due == 0 {
-            self.cooldown_us += (spec.burst.pause_seconds * 1e6) as i32;
+        if let Some(burst) = burst.filter(|_| self.due == 0) {
+            self.cooldown_us += (burst.pause_seconds * 1e6) as i32;
         }
-        Round { direction: Vec3::new(off_axis * cos, off_axis * sin, -forward) }
+        Round { direction, pellets: spec.pellets.map(|pellets| (pellets, TAU * unit())) }
     }
 
     fn run_timers(&mut self, spec: &WeaponSpec, step_us: i32) {
         // The overshoot counts towards a round fired on the very next tick, and is then forgotten.
         self.cooldown_us = if self.cooldown_us > 0 { self.cooldown_us - step_us } else { 0 };
+        self.draw_us = (self.draw_us - step_us).max(0);
         if self.reload_us > 0 {
             self.reload_us = (self.reload_us - step_us).max(0);
             if self.reload_us == 0 {
@@ -141,13 +198,15 @@ impl Weapon {
         let settle =
             |axis| decay(axis, spec.recoil.recovery, dt).clamp(-MAX_KICK_RAD, MAX_KICK_RAD);
         (self.kick, self.impulse) = (kick.map(settle), impulse);
-        let raised = f32::from(sights && self.reload_us == 0);
+        let raised = f32::from(sights && self.reload_us == 0 && self.draw_us == 0);
         self.sights = approach(self.sights, raised, dt / spec.sights.raise_seconds);
     }
 
-    pub(super) fn is_sane(&self, spec: &WeaponSpec) -> bool {
+    pub(super) fn is_sane(&self, specs: &[WeaponSpec]) -> bool {
+        let Some(spec) = specs.get(usize::from(self.slot)) else { return false };
         (0.0..=1.0).contains(&self.sights)
             && (0.0..=spec.spread.bloom_limit).contains(&self.bloom)
+            && (0..=spec.draw_us()).contains(&self.draw_us)
             && (0..=spec.reload_us()).contains(&self.reload_us)
             && self.kick.length() + self.impulse.length() < 10.0
     }

@@ -1,10 +1,25 @@
 //! The weapons file. Every number is checked as it is read, so a refusal names its line.
 
 use serde::{Deserialize, Serialize};
+use toml::Spanned;
 
 use super::Zone;
-use crate::document::{self, DocumentError, within};
+use crate::document::{self, DocumentError, refuse, within};
 use crate::text;
+
+pub const MAX_WEAPONS: usize = 8;
+/// The most bullets in one shot.
+pub const MAX_PELLETS: usize = 12;
+
+/// The models and sounds that the game has for a weapon.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Make {
+    #[default]
+    Kestrel,
+    Heron,
+    Shrike,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -20,7 +35,7 @@ pub enum FireMode {
 struct WeaponsFile {
     #[serde(rename = "version", deserialize_with = "document::version::<_, 1>")]
     _version: u32,
-    weapon: Vec<WeaponSpec>,
+    weapon: Vec<Spanned<WeaponSpec>>,
 }
 
 /// One `[[weapon]]`. `assets/weapons.toml` explains each key.
@@ -28,6 +43,9 @@ struct WeaponsFile {
 #[serde(deny_unknown_fields)]
 pub struct WeaponSpec {
     pub name: String,
+    #[serde(default)]
+    pub model: Make,
+    sound: Option<Make>,
     #[serde(deserialize_with = "within::<_, _, 1, 1000>")]
     pub magazine: u16,
     /// At most one round leaves in a tick, and the slowest server has 1,200 ticks a minute.
@@ -35,18 +53,31 @@ pub struct WeaponSpec {
     pub rounds_per_minute: u16,
     #[serde(deserialize_with = "within::<_, _, 0, 60>")]
     pub reload_seconds: f64,
+    #[serde(default, deserialize_with = "within::<_, _, 0, 10>")]
+    pub draw_seconds: f64,
     #[serde(deserialize_with = "within::<_, _, 1, 4000>")]
     pub range: f32,
     /// Never empty. A life starts in the first.
     pub modes: Vec<FireMode>,
-    pub burst: Burst,
+    pub burst: Option<Burst>,
+    pub pellets: Option<Pellets>,
     pub damage: Damage,
     pub spread: Spread,
     pub recoil: Recoil,
     pub sights: Sights,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pellets {
+    #[serde(deserialize_with = "within::<_, _, 1, { MAX_PELLETS as i32 }>")]
+    pub count: u8,
+    /// The half-angle of their cone, in degrees.
+    #[serde(deserialize_with = "within::<_, _, 0, 20>")]
+    pub spread: f32,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Burst {
     #[serde(deserialize_with = "within::<_, _, 2, 20>")]
@@ -63,15 +94,33 @@ pub struct Damage {
     pub head: u8,
     pub torso: u8,
     pub limb: u8,
+    pub falloff: Option<Falloff>,
+}
+
+/// Between two distances, in metres, damage shrinks evenly to a share.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Falloff {
+    #[serde(deserialize_with = "within::<_, _, 0, 4000>")]
+    pub from: f32,
+    #[serde(deserialize_with = "within::<_, _, 0, 4000>")]
+    pub to: f32,
+    #[serde(deserialize_with = "within::<_, _, 0, 1>")]
+    pub least: f32,
 }
 
 impl Damage {
-    pub fn to(&self, zone: Zone) -> u8 {
-        match zone {
+    /// Of one bullet that has flown `metres`.
+    pub fn to(&self, zone: Zone, metres: f32) -> u8 {
+        let full = match zone {
             Zone::Head | Zone::Bullseye => self.head,
             Zone::Torso | Zone::Ring => self.torso,
             Zone::Limb | Zone::Margin => self.limb,
-        }
+        };
+        let share = self.falloff.map_or(1.0, |Falloff { from, to, least }| {
+            1.0 - (1.0 - least) * ((metres - from) / (to - from)).clamp(0.0, 1.0)
+        });
+        (f32::from(full) * share).round() as u8
     }
 }
 
@@ -115,23 +164,47 @@ pub struct Sights {
     pub spread: f32,
     #[serde(deserialize_with = "within::<_, _, 0, 1>")]
     pub move_speed: f32,
+    #[serde(deserialize_with = "within::<_, _, 1, 8>")]
+    pub zoom: f32,
 }
 
 impl WeaponSpec {
-    /// The weapon that the text of a weapons file describes.
-    pub fn from_toml(source: &str) -> Result<Self, DocumentError> {
+    /// The weapons that the text of a weapons file describes. There is at least one.
+    pub fn from_toml(source: &str) -> Result<Vec<Self>, DocumentError> {
         let file: WeaponsFile = document::parse(source)?;
-        let Ok([mut weapon]) = <[Self; 1]>::try_from(file.weapon) else {
-            return Err(DocumentError("there must be exactly one [[weapon]]".into()));
-        };
-        let modes = &weapon.modes;
-        if modes.is_empty() || (1..modes.len()).any(|i| modes[..i].contains(&modes[i])) {
-            return Err(DocumentError(
-                "`modes` needs one or more of \"semi\", \"burst\" and \"auto\", each once".into(),
-            ));
+        if !(1..=MAX_WEAPONS).contains(&file.weapon.len()) {
+            refuse!("there must be from 1 to {MAX_WEAPONS} of [[weapon]]");
         }
-        weapon.name = text::clean(&weapon.name, text::MAX_NAME_CHARS);
-        Ok(weapon)
+        let checked = |weapon: Spanned<Self>| {
+            let line = source[..weapon.span().start].matches('\n').count() + 1;
+            let mut weapon = weapon.into_inner();
+            weapon.name = text::clean(&weapon.name, text::MAX_NAME_CHARS);
+            match weapon.fault() {
+                Some(fault) => refuse!("the [[weapon]] on line {line}: {fault}"),
+                None => Ok(weapon),
+            }
+        };
+        file.weapon.into_iter().map(checked).collect()
+    }
+
+    /// What is wrong with its keys taken together.
+    fn fault(&self) -> Option<&'static str> {
+        let modes = &self.modes;
+        if self.name.is_empty() {
+            Some("`name` is empty")
+        } else if modes.is_empty() || (1..modes.len()).any(|i| modes[..i].contains(&modes[i])) {
+            Some("`modes` needs one or more of \"semi\", \"burst\" and \"auto\", each once")
+        } else if modes.contains(&FireMode::Burst) && self.burst.is_none() {
+            Some("`modes` has \"burst\", which needs a [weapon.burst]")
+        } else if self.damage.falloff.is_some_and(|falloff| falloff.from >= falloff.to) {
+            Some("`falloff` needs a `to` that is farther than its `from`")
+        } else {
+            None
+        }
+    }
+
+    pub fn sound(&self) -> Make {
+        self.sound.unwrap_or(self.model)
     }
 
     pub(super) fn shot_interval_us(&self) -> i32 {
@@ -141,5 +214,9 @@ impl WeaponSpec {
     /// Never zero, since a reload is under way for as long as time is left on it.
     pub(super) fn reload_us(&self) -> i32 {
         ((self.reload_seconds * 1e6) as i32).max(1)
+    }
+
+    pub(super) fn draw_us(&self) -> i32 {
+        (self.draw_seconds * 1e6) as i32
     }
 }

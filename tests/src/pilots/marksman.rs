@@ -2,7 +2,7 @@
 //! between its view and the server's turns a hit into a miss.
 
 use glam::{Vec2, Vec3};
-use holdover_shared::map::Ray;
+use holdover_shared::map::{Duty, Ray};
 use holdover_shared::replica::Intent;
 use holdover_shared::sim::{Buttons, Victim, hitbox, target};
 use holdover_shared::view::View;
@@ -10,7 +10,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-use super::{Pilot, Roamer, turn_towards};
+use super::{Pilot, Roamer};
 
 /// Beyond this, in metres, spread would make nearly every shot a plain miss.
 const REACH_M: f32 = 14.0;
@@ -43,7 +43,7 @@ struct Quarry {
 
 impl Marksman {
     pub fn new(seed: u64) -> Self {
-        let (legs, dice) = (Roamer::unarmed(seed), Pcg32::seed_from_u64(!seed));
+        let (legs, dice) = (Roamer::new(seed).unarmed(), Pcg32::seed_from_u64(!seed));
         Self {
             legs,
             dice,
@@ -55,6 +55,11 @@ impl Marksman {
         }
     }
 
+    /// One that also changes weapons every few seconds.
+    pub fn juggling(seed: u64) -> Self {
+        Self { legs: Roamer::juggling(seed).unarmed(), ..Self::new(seed) }
+    }
+
     /// One that leaves players alone for as long as a riding target is in sight, and fires through
     /// the sights from twice as far.
     pub fn of_targets(seed: u64) -> Self {
@@ -64,7 +69,9 @@ impl Marksman {
     /// Anything in plain sight: a player or a riding target in reach, or else one to walk towards.
     fn choose(&mut self, view: &View) -> Option<Quarry> {
         let players = view.others().map(|figure| Victim::Player(figure.id));
-        let riding = (0..=u8::MAX).zip(&view.rules.map.targets).filter(|(_, t)| t.rail.is_some());
+        let riding = (0..=u8::MAX)
+            .zip(&view.rules.map.targets)
+            .filter(|(_, t)| t.rail.is_some() && t.duty == Duty::Free);
         let mut victims: Vec<_> =
             players.chain(riding.map(|(index, _)| Victim::Target(index))).collect();
         victims.shuffle(&mut self.dice);
@@ -121,7 +128,7 @@ impl Pilot for Marksman {
         let reach = if self.prefers_targets { 2.0 * REACH_M } else { REACH_M };
         let in_reach = point.is_some_and(|point| point.distance(view.eye.position) < reach);
         if let Some(point) = point {
-            intent.turn = turn_towards(view, point);
+            intent.turn = view.turn_towards(point);
             intent.walk = if in_reach { intent.walk } else { Vec2::new(intent.walk.x, 1.0) };
         }
         // A shot leaves along the last frame's aim, so the frame that turns holds its fire.

@@ -24,6 +24,8 @@ pub struct Roamer {
     /// Radians a second.
     spin: Vec2,
     stance: Buttons,
+    /// The chance that a new whim comes with another weapon.
+    fickleness: f64,
 }
 
 impl Roamer {
@@ -38,11 +40,17 @@ impl Roamer {
             walk: Vec2::ZERO,
             spin: Vec2::ZERO,
             stance: Buttons::NONE,
+            fickleness: 0.0,
         }
     }
 
-    pub fn unarmed(seed: u64) -> Self {
-        Self { trigger_share: 0.0, ..Self::new(seed) }
+    /// One that also changes weapons every few seconds.
+    pub fn juggling(seed: u64) -> Self {
+        Self { fickleness: 0.15, ..Self::new(seed) }
+    }
+
+    pub fn unarmed(self) -> Self {
+        Self { trigger_share: 0.0, ..self }
     }
 
     fn change_whim(&mut self, stuck: bool) {
@@ -65,8 +73,12 @@ impl Pilot for Roamer {
     fn steer(&mut self, view: &View, dt: f32) -> Intent {
         self.whim.0 += dt;
         let stuck = self.whim.0 > 0.15 && view.state.body.speed() < STUCK_SPEED;
+        let mut draw = None;
         if stuck || self.whim.0 > self.whim.1 {
             self.change_whim(stuck);
+            if self.fickleness > 0.0 && self.dice.random_bool(self.fickleness) {
+                draw = Some(self.dice.random_range(0..view.rules.weapons.len() as u8));
+            }
         }
         let was_firing = self.trigger_phase < self.trigger_share;
         self.trigger_phase = (self.trigger_phase + dt / TRIGGER_PERIOD_S).fract();
@@ -77,6 +89,7 @@ impl Pilot for Roamer {
             walk: self.walk,
             held: self.stance | Buttons::FIRE.when(firing),
             pressed: Buttons::FIRE.when(firing && !was_firing),
+            draw,
         }
     }
 }

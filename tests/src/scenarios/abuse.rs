@@ -4,20 +4,18 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use holdover_shared::protocol::{Cause, Goodbye, Hello, Packet, ToServer};
+use holdover_shared::protocol::{Cause, Goodbye, Hello, Packet, Said, ToServer};
 use holdover_shared::quic::{self, Dialled, Reactor};
 
 use super::crew;
+use crate::Stage;
 use crate::pilots::Roamer;
-use crate::{Setup, Stage};
 
 pub(super) fn abuse(stage: &mut Stage) -> Result<()> {
     // A map whose download overfills the send window at once, as minutes of news would.
     let map = tempfile::NamedTempFile::with_suffix(".toml")?;
     std::fs::write(&map, format!("{}#{}", include_str!("yard.toml"), " ".repeat(400_000)))?;
-    let Setup { mut server, .. } = stage.setup.clone();
-    server.map = map.path().to_string_lossy().into_owned();
-    *stage = Stage::new(Setup { server, ..stage.setup.clone() })?;
+    stage.restart(|server| server.map = map.path().to_string_lossy().into_owned())?;
 
     let [honest, chatter, flooder] =
         [stage.join("Honest")?, stage.join("Chatter")?, stage.join("Flooder")?];
@@ -30,7 +28,7 @@ pub(super) fn abuse(stage: &mut Stage) -> Result<()> {
     stage[flooder].cheat(|_, input| vec![input; 20]);
     let mut memory_most = memory_before;
     stage.until("every abuser has been dropped", |stage| {
-        stage.inject(chatter, Packet::Message(ToServer::Chat("buy now".into()).encode()));
+        stage.inject(chatter, Packet::Message(ToServer::Chat(Said::to_all("buy now")).encode()));
         memory_most = memory_most.max(resident_kb());
         let dropped = [chatter, flooder].iter().all(|&who| stage[who].goodbye.is_some());
         dropped && raw.as_ref().is_none_or(|raw| raw.is_finished())

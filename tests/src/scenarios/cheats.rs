@@ -61,7 +61,7 @@ pub(super) fn speed(stage: &mut Stage) -> Result<()> {
 pub(super) fn trigger(stage: &mut Stage) -> Result<()> {
     let (cheat, victim) = (stage.join("Cheat")?, stage.join("Victim")?);
     let rules = stage[cheat].view().rules.clone();
-    let (open, weapon) = (rules.map.spawns[0].at, &rules.weapon);
+    let (open, weapon) = (rules.map.spawns[0].at, rules.weapon(0));
     // The victim lies under the floor, which is a wall that every map has. The cheat looks straight
     // at it, claims an eye from long ago, and fires on every tick.
     let (id, below) = (stage[victim].id(), open + Vec3::NEG_Y * 4.0);

@@ -9,7 +9,7 @@ use crate::pilots::{Marksman, Roamer};
 pub(super) fn agreement(stage: &mut Stage) -> Result<()> {
     let everyone = stage.join_all(|_| {})?;
     let (duellists, others) = everyone.split_at(everyone.len() - everyone.len() / 4);
-    crew(stage, duellists, Marksman::new);
+    crew(stage, duellists, Marksman::juggling);
     crew(stage, others, Marksman::of_targets);
     measured_match(stage);
     let figures = stage.figures();
@@ -30,7 +30,7 @@ pub(super) fn agreement(stage: &mut Stage) -> Result<()> {
 
 pub(super) fn prediction(stage: &mut Stage) -> Result<()> {
     let everyone = stage.join_all(|_| {})?;
-    crew(stage, &everyone, Roamer::new);
+    crew(stage, &everyone, Roamer::juggling);
     measured_match(stage);
     let (figures, link) = (stage.figures(), stage.setup.link);
     ensure!(figures.corrections == 0, "{} corrections", figures.corrections);

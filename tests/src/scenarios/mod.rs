@@ -2,6 +2,8 @@
 
 mod abuse;
 mod cheats;
+mod drill;
+mod evening;
 mod faults;
 mod feel;
 mod range;
@@ -52,6 +54,8 @@ pub const ALL: &[Scenario] = &[
     scenario("trigger-cheat", "Firing too fast, empty, dead and through a wall", cheats::trigger, (STEADY, 2, 5.0)),
     scenario("backtrack-cheat", "Shots that name an older view than was shown", cheats::backtrack, (STEADY, 2, 4.0)),
     scenario("abuse", "Floods, endless streams, no hello, and a client that never reads", abuse::abuse, (STEADY, 2, 10.0)),
+    scenario("drill", "A race through a drill at 0 and 150 ms, with the same reaction time", drill::race, (Faults::new(150, 0, 0.0), 2, 10.0)),
+    scenario("match", "A whole deathmatch and a change of map, with a latecomer and a leaver", evening::whole_match, (STEADY, 3, 10.0)),
     scenario("soak", "Random joins, leaves and faults; then all must agree", soak::soak, (Faults::LOSSY, 6, 12.0)),
 ];
 

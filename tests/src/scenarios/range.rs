@@ -7,7 +7,6 @@ use holdover_shared::replica::Intent;
 use holdover_shared::sim::{Buttons, FireMode};
 use holdover_shared::view::View;
 
-use crate::pilots::turn_towards;
 use crate::{Stage, Who};
 
 pub(super) fn range(stage: &mut Stage) -> Result<()> {
@@ -95,7 +94,7 @@ fn duel(stage: &mut Stage, killer: Who, victim: Who) -> Result<()> {
 /// A pilot that stands still and fires at a point for as long as there is one.
 pub(super) fn shoot_at(point: impl Fn(&View) -> Option<Vec3>) -> impl FnMut(&View, f32) -> Intent {
     move |view, _| {
-        let turn = point(view).map(|point| turn_towards(view, point));
+        let turn = point(view).map(|point| view.turn_towards(point));
         let on_target = turn.is_some_and(|turn| turn.length() < 0.05);
         let pressed = Buttons::RELOAD.when(view.state.weapon.rounds == 0);
         let (turn, held) = (turn.unwrap_or_default(), Buttons::FIRE.when(on_target));

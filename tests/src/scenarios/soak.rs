@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 use holdover_shared::link::Faults;
+use holdover_shared::protocol::Said;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
@@ -56,7 +57,7 @@ fn mischief(stage: &mut Stage, present: &mut [Who]) -> Result<()> {
         6 => stage.link(who, move |up, down| (up.faults, down.faults) = (link, link)),
         7 => stage.rebind(who),
         8 => {
-            stage[who].replica().say("still here");
+            stage[who].replica().say(&Said::to_all("still here"));
             crew(stage, &[who], Roamer::new);
         }
         _ => crew(stage, &[who], Marksman::new),

@@ -46,6 +46,7 @@ fn differs(host: &Host, view: &View) -> Option<String> {
                 .is_some_and(|me| (me.state, me.health) == (view.state, view.health)),
         ),
         ("scene", host.scene(view.sight.stamp.view).as_ref() == Some(&view.scene)),
+        ("status", *host.status() == *view.status),
         ("holes", host.holes().iter().eq(view.holes.iter())),
         ("scores", players.values().map(|player| &player.standing).eq(view.standings.values())),
     ];

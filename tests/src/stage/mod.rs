@@ -15,6 +15,7 @@ use glam::Vec3;
 use holdover_server::{Config, Host, Player};
 use holdover_shared::files::Shelf;
 use holdover_shared::link::Faults;
+use holdover_shared::map::ModeName;
 use holdover_shared::protocol::{Cause, Goodbye, Packet};
 use holdover_shared::quic::Address;
 use holdover_shared::sim::Aim;
@@ -49,10 +50,10 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// Virtual time, a perfect link and a server with room for everyone.
+    /// Virtual time, a perfect link and a server in the range mode with room for everyone.
     pub fn simulated(seed: u64) -> Self {
         let mut server = Config::default();
-        server.max_players = 128;
+        (server.max_players, server.mode) = (128, Some(ModeName::Range));
         let (start, link, progress) = (Duration::ZERO, Faults::NONE, ProgressBar::hidden());
         Self { seed, virtual_time: true, start, link, players: 2, seconds: 10.0, server, progress }
     }
@@ -99,6 +100,14 @@ impl Stage {
         Ok(Self::on(Box::new(Real::visiting(address)?), false, setup))
     }
 
+    /// Starts again with a server that `change` sets up, and nobody on it.
+    pub fn restart(&mut self, change: impl FnOnce(&mut Config)) -> Result<()> {
+        let mut setup = self.setup.clone();
+        change(&mut setup.server);
+        *self = Self::new(setup)?;
+        Ok(())
+    }
+
     fn on(backend: Box<dyn Backend>, hosting: bool, setup: Setup) -> Self {
         let (dice, trace) = (Pcg64::seed_from_u64(setup.seed), DefaultHasher::new());
         let (notes, clients, frames) = (Vec::new(), Vec::new(), BinaryHeap::new());
@@ -120,6 +129,7 @@ impl Stage {
         Guest {
             name: name.to_owned(),
             password: self.setup.server.password.clone(),
+            spectate: false,
             link: self.setup.link,
             frames_per_second: FRAME_RATES[self.clients.len() % FRAME_RATES.len()],
             drift: self.dice.random_range(-2e-4..2e-4),

@@ -7,7 +7,6 @@ use std::rc::Rc;
 use holdover_shared::link::Faults;
 use holdover_shared::replica::Intent;
 use holdover_shared::sim::Victim;
-use holdover_tests::pilots::turn_towards;
 use holdover_tests::{Setup, Stage};
 
 use super::*;
@@ -31,7 +30,7 @@ fn match_with(weapons: &Path, aim: Option<Vec3>) -> (View, bool) {
     let record = clicked_on.clone();
     stage[shooter].play(move |view: &View, _| {
         frame += 1;
-        let turn = aim.filter(|_| frame == CLICK_FRAME).map(|point| turn_towards(view, point));
+        let turn = aim.filter(|_| frame == CLICK_FRAME).map(|point| view.turn_towards(point));
         let click = frame == CLICK_FRAME + 1 && record.set(view.clone()).is_ok();
         Intent {
             turn: turn.unwrap_or_default(),
@@ -40,9 +39,9 @@ fn match_with(weapons: &Path, aim: Option<Vec3>) -> (View, bool) {
         }
     });
     stage.until("the verdict is in", |stage| !stage[shooter].verdicts.is_empty()).unwrap();
-    let verdict = stage[shooter].verdicts[0];
+    let verdict = &stage[shooter].verdicts[0];
     assert!(verdict.rewind_ms > 150);
-    let hit = verdict.hit.is_some_and(|hit| hit.victim == Victim::Player(stage[runner].id()));
+    let hit = verdict.hits.iter().any(|hit| hit.victim == Victim::Player(stage[runner].id()));
     (clicked_on.get().unwrap().clone(), hit)
 }
 

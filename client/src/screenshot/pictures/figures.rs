@@ -19,7 +19,7 @@ const FIT_M: f32 = 0.03;
 
 fn with_other(view: &View, pose: Pose, alive: bool) -> View {
     let mut view = view.clone();
-    view.scene.figures.push(Figure { id: OTHER, life: 0, alive, pose, shots: 0 });
+    view.scene.figures.push(Figure { id: OTHER, alive, pose, ..Figure::default() });
     view
 }
 
@@ -125,5 +125,5 @@ fn a_player_wears_their_colour_and_without_shadows_stands_on_a_blob() {
         brightness(&cast, at) - brightness(&blob, at)
     };
     // The sun is low on the left, so a real shadow lies to the right alone.
-    assert!(darker(-0.33) > 20.0 && darker(-0.7).abs() < 3.0 && darker(3.0) < -20.0);
+    assert!(darker(-0.33) > 20.0 && darker(-0.7).abs() < 3.0 && darker(1.5) < -20.0);
 }

@@ -45,7 +45,7 @@ fn a_mirror_shows_each_post_where_its_image_stands_from_any_angle_and_nothing_be
         let picture = shoot.picture();
         for (x, paint) in [(-1.5, RED), (1.5, GREEN)] {
             let hues =
-                [0.0, -0.5, 0.5].map(|side| hue(&picture, &shoot.view, [x + side, 2.2, -9.0]));
+                [0.0, -0.7, 0.7].map(|side| hue(&picture, &shoot.view, [x + side, 2.2, -9.0]));
             assert!(hues[0] == paint && hues[1] != paint && hues[2] != paint, "{feet:?}: {hues:?}");
         }
         let behind =

@@ -6,18 +6,23 @@ use super::*;
 fn the_tip_of_the_front_post_is_where_the_bullet_goes() {
     let mut shoot = yard((180, 40), "[[box]]\nat = [0, 0, -9]\nsize = [9, 9, 1]\nmaterial = 'red'");
     shoot.only(&[Effect::Toon]);
-    shoot.go_to(shoot.where_the_player_is(), Buttons::SIGHTS).unwrap();
-    let picture = shoot.picture();
-    let is_post =
-        |at: UVec2| at.as_vec2().distance(SIZE.as_vec2() / 2.0) < 12.0 && hue_at(&picture, at)[1];
-    let top = pixels().find(|&at| is_post(at)).unwrap().y;
-    let across: Vec<_> = (0..SIZE.x).filter(|&x| is_post(UVec2::new(x, top + 2))).collect();
-    let middle = (across[0] + across[across.len() - 1] + 1) as f32 / 2.0;
-    assert!(
-        top.abs_diff(SIZE.y / 2) <= 1 && (middle - FOCAL_LENGTH).abs() <= 0.5,
-        "{middle}, {top}"
-    );
-    assert_eq!(hue_at(&picture, SIZE / 2 - UVec2::Y * 4), RED, "the wall shows above it");
+    // The point of the rifle's chevron is thinner than a pixel.
+    for (slot, unseen) in [(0, 1), (1, 2), (2, 1)] {
+        shoot.draw(slot).unwrap();
+        shoot.go_to(shoot.where_the_player_is(), Buttons::SIGHTS).unwrap();
+        let picture = shoot.picture();
+        let is_post = |at: UVec2| {
+            at.as_vec2().distance(SIZE.as_vec2() / 2.0) < 12.0 && hue_at(&picture, at)[1]
+        };
+        let top = pixels().find(|&at| is_post(at)).unwrap().y;
+        let across: Vec<_> = (0..SIZE.x).filter(|&x| is_post(UVec2::new(x, top + 2))).collect();
+        let middle = (across[0] + across[across.len() - 1] + 1) as f32 / 2.0;
+        assert!(
+            top.abs_diff(SIZE.y / 2) <= unseen && (middle - FOCAL_LENGTH).abs() <= 0.5,
+            "weapon {slot}: {middle}, {top}"
+        );
+        assert_eq!(hue_at(&picture, SIZE / 2 - UVec2::Y * 4), RED, "the wall shows above it");
+    }
 }
 
 #[test]
@@ -37,7 +42,8 @@ fn a_shot_flashes_at_the_muzzle_draws_a_tracer_and_leaves_nothing_in_the_air() {
     shoot.fire(1).unwrap();
     let flash = glowing(&mut shoot);
     let held = shoot.studio.app.world().resource::<crate::viewmodel::Held>().place;
-    let model = shoot.studio.app.world().resource::<crate::models::WeaponModel>();
+    let model =
+        shoot.studio.app.world().resource::<crate::models::Armoury>().of(shoot.view.weapon());
     let muzzle = pixel_of(&shoot.view, held * model.muzzle).as_vec2();
     assert!(flash.iter().filter(|at| at.distance(muzzle) < 50.0).count() > before + 200);
 

@@ -5,12 +5,13 @@ use std::path::Path;
 use anyhow::Result;
 use holdover_server::Config;
 use holdover_shared::files::Recipe;
+use holdover_shared::map::Duty;
 
 use super::{Overrides, print};
 
 pub(crate) fn config(file: &Path, json: bool, overrides: Overrides) -> Result<()> {
     let config = overrides.over(Config::load(file)?);
-    config.recipe().load()?;
+    config.load_levels()?;
     if json {
         return print(&serde_json::to_string_pretty(&config)?);
     }
@@ -21,6 +22,7 @@ pub(crate) fn map(map: String, json: bool) -> Result<()> {
     let level = Recipe { map, ..Config::default().recipe() }.load()?;
     let (map, bundle) = (&level.rules.map, &level.bundle);
     let triangles: usize = map.pieces.iter().map(|piece| piece.triangles.len()).sum();
+    let targets = map.targets.iter().filter(|target| target.duty == Duty::Free).count();
     if json {
         // To a tenth of a millimetre, which hides the rounding of single precision.
         let point =
@@ -33,18 +35,19 @@ pub(crate) fn map(map: String, json: bool) -> Result<()> {
             "triangles": triangles,
             "bounds": map.bounds.map(point),
             "spawns": spawns,
-            "targets": map.targets.len(),
+            "targets": targets,
+            "drills": Vec::from_iter(map.drills.iter().map(|drill| &drill.name)),
             "warnings": map.warnings,
         });
         return print(&figures.to_string());
     }
     let [width, height, depth] = (map.bounds[1] - map.bounds[0]).to_array();
-    let (spawns, targets, kilobytes) =
-        (map.spawns.len(), map.targets.len(), bundle.bytes.len().div_ceil(1000));
+    let (spawns, drills, kilobytes) =
+        (map.spawns.len(), map.drills.len(), bundle.bytes.len().div_ceil(1000));
     print(&format!(
         "{}: {width:.1} × {depth:.1} m, {height:.1} m high, {kilobytes} kB to download",
         map.name
     ))?;
-    print(&format!("triangles {triangles}, spawns {spawns}, targets {targets}"))?;
+    print(&format!("triangles {triangles}, spawns {spawns}, targets {targets}, drills {drills}"))?;
     map.warnings.iter().try_for_each(|warning| print(&format!("warning: {warning}")))
 }

@@ -9,7 +9,9 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use holdover_server::{Config, DEFAULT_CONFIG, Host, ModeName, Server};
+use holdover_server::{Config, DEFAULT_CONFIG, Host, Server};
+use holdover_shared::bot::Skill;
+use holdover_shared::map::ModeName;
 use holdover_shared::protocol::Hello;
 use holdover_shared::quic::Identity;
 use holdover_shared::time::TickRate;
@@ -18,6 +20,7 @@ const EXAMPLES: &str = "\
 Examples:
   holdover-server                                the range, on UDP port 27115
   holdover-server --password sesame --max-players 8
+  holdover-server --map arena --bots 5           deathmatch
   holdover-server --map yard.glb
   holdover-server default-config > server.toml
   holdover-server --config server.toml";
@@ -80,7 +83,7 @@ struct Overrides {
     /// range, arena, gen:SEED, or a .glb, .gltf or .toml file [default: range]
     #[arg(long, env = "HOLDOVER_MAP")]
     map: Option<String>,
-    /// The rules of the game [default: range]
+    /// The rules of the game [default: the map's own]
     #[arg(long, env = "HOLDOVER_MODE")]
     mode: Option<ModeName>,
     /// Ticks a second, 20 to 256 [default: 128]
@@ -89,6 +92,12 @@ struct Overrides {
     /// 1 to 128 [default: 16]
     #[arg(long, env = "HOLDOVER_MAX_PLAYERS", value_name = "N", value_parser = clap::value_parser!(u8).range(1..=128))]
     max_players: Option<u8>,
+    /// 0 to 128. They give up their places to people [default: 0]
+    #[arg(long, env = "HOLDOVER_BOTS", value_name = "N", value_parser = clap::value_parser!(u8).range(..=128))]
+    bots: Option<u8>,
+    /// How well they play [default: normal]
+    #[arg(long, env = "HOLDOVER_BOT_SKILL")]
+    bot_skill: Option<Skill>,
     /// The name that players see
     #[arg(long, env = "HOLDOVER_NAME")]
     name: Option<String>,
@@ -110,7 +119,9 @@ impl Overrides {
     fn over(self, mut config: Config) -> Config {
         config.bind = self.bind.or(config.bind);
         config.map = self.map.unwrap_or(config.map);
-        config.mode = self.mode.unwrap_or(config.mode);
+        config.mode = self.mode.or(config.mode);
+        config.bots = self.bots.unwrap_or(config.bots);
+        config.bot_skill = self.bot_skill.unwrap_or(config.bot_skill);
         config.tick_rate = self.tick_rate.unwrap_or(config.tick_rate);
         config.max_players = self.max_players.unwrap_or(config.max_players);
         config.name = self.name.unwrap_or(config.name);

@@ -78,7 +78,10 @@ impl Model {
                 (Role::Target { kind, rail_m, speed }, _) => {
                     let to = at + placement.transform_vector3(Vec3::X).normalize_or_zero() * rail_m;
                     let rail = (rail_m != 0.0).then_some(Rail { to, speed });
-                    draft.add_target(label, Target { kind, at, yaw, rail })?;
+                    draft.add_target(
+                        label,
+                        Target { kind, at, yaw, rail, duty: super::Duty::Free },
+                    )?;
                 }
                 (Role::Mirror, _) => {
                     let glass = self.screen(node, placement, MIRROR_SIZE_M).map_err(named)?;

@@ -1,19 +1,23 @@
 //! The TOML map format: boxes, ramps, glTF models as props, and what stands among them.
 
+mod drills;
+
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::ops::Range;
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use serde::Deserialize;
 use serde::de::{Deserializer, Error};
 use toml::Spanned;
 
+use self::drills::DrillTable;
 use super::bundle::{self, Source};
 use super::draft::{Budget, Draft};
 use super::gltf::{Marks, Model};
 use super::{
-    Lens, Material, Opacity, Pattern, Screen, Spawn, Stock, Stops, Substance, Sun, Target,
-    Triangle, Viewpoint,
+    Lens, Material, ModeName, Opacity, Pattern, Screen, Spawn, Stock, Stops, Substance, Sun,
+    Target, Triangle, Viewpoint,
 };
 use crate::document::{self, DocumentError, point, refuse, within};
 
@@ -23,6 +27,8 @@ struct MapFile {
     #[serde(rename = "version", deserialize_with = "document::version::<_, 1>")]
     _version: u32,
     name: Option<String>,
+    #[serde(default)]
+    mode: ModeName,
     #[serde(default)]
     sun: Sun,
     #[serde(default)]
@@ -45,6 +51,8 @@ struct MapFile {
     radios: Vec<Spot>,
     #[serde(default, rename = "tree")]
     trees: Vec<Spot>,
+    #[serde(default, rename = "drill")]
+    drills: Vec<Spanned<DrillTable>>,
     #[serde(default)]
     views: BTreeMap<String, Viewpoint>,
 }
@@ -175,41 +183,18 @@ pub(super) fn read(
 ) -> Result<(), DocumentError> {
     let file: MapFile = document::parse(text)?;
     let breaks: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
-    let line =
-        |span: std::ops::Range<usize>| breaks.partition_point(|&offset| offset < span.start) + 1;
+    let line = |span: Range<usize>| breaks.partition_point(|&offset| offset < span.start) + 1;
 
-    let mut pieces = BTreeMap::new();
-    for (name, &Paint { color, pattern, substance, stops, visible }) in &file.materials {
-        let (color, visible) = (color.extend(1.0), visible.unwrap_or(true));
-        let substance = substance.unwrap_or(Substance::likely(pattern, Opacity::Opaque));
-        let material = Material {
-            color,
-            pattern,
-            substance,
-            stops,
-            visible,
-            two_sided: false,
-            ..Material::default()
-        };
-        pieces.insert(name, draft.add_piece(material)?);
-    }
-    for (kind, faces, solids) in [("box", BOX, &file.boxes), ("ramp", RAMP, &file.ramps)] {
-        for solid in solids {
-            let (material, line) = (solid.material.get_ref(), line(solid.material.span()));
-            let Some(&piece) = pieces.get(material) else {
-                refuse!("line {line}: material {material:.100?} is not among the [materials]");
-            };
-            let each: usize = faces.iter().map(|face| face.len() - 2).sum();
-            draft.spend(Budget::Triangles, each * copies(solid.at, solid.repeat).len())?;
-            let first = draft.pieces[piece].triangles.len();
-            draft.pieces[piece].triangles.extend(solid.triangles(faces));
-            draft.vet(piece, first, || format!("the {kind} on line {line}"))?;
-        }
-    }
+    add_solids(&file, &|span| format!("on line {}", line(span)), draft)?;
     for spawn in &file.spawns {
         draft.add_spawn(format!("the spawn on line {}", line(spawn.span())), *spawn.get_ref())?;
     }
-    file.targets.iter().try_for_each(|&target| draft.add_target("a target", target))?;
+    file.targets.iter().try_for_each(|&target| draft.add_target("a target", target).map(drop))?;
+    for drill in &file.drills {
+        let named =
+            |error| DocumentError(format!("the drill on line {}: {error}", line(drill.span())));
+        drill.get_ref().add_to(draft).map_err(named)?;
+    }
     for mirror in &file.mirrors {
         let object = format!("the mirror on line {}", line(mirror.span()));
         if mirror.get_ref().camera.is_some() {
@@ -232,8 +217,46 @@ pub(super) fn read(
         placed
             .map_err(|error| DocumentError(format!("line {}: {error}", line(prop.model.span()))))?;
     }
-    (draft.sun, draft.viewpoints) = (file.sun, file.views);
+    (draft.mode, draft.sun, draft.viewpoints) = (file.mode, file.sun, file.views);
     draft.name = file.name.unwrap_or(std::mem::take(&mut draft.name));
+    Ok(())
+}
+
+/// `place` says where a part of the text is, after the name of what is there.
+fn add_solids(
+    file: &MapFile,
+    place: &dyn Fn(Range<usize>) -> String,
+    draft: &mut Draft,
+) -> Result<(), DocumentError> {
+    let mut pieces = BTreeMap::new();
+    for (name, &Paint { color, pattern, substance, stops, visible }) in &file.materials {
+        let (color, visible) = (color.extend(1.0), visible.unwrap_or(true));
+        let substance = substance.unwrap_or(Substance::likely(pattern, Opacity::Opaque));
+        let material = Material {
+            color,
+            pattern,
+            substance,
+            stops,
+            visible,
+            two_sided: false,
+            ..Material::default()
+        };
+        pieces.insert(name, draft.add_piece(material)?);
+    }
+    for (kind, faces, solids) in [("box", BOX, &file.boxes), ("ramp", RAMP, &file.ramps)] {
+        for solid in solids {
+            let material = solid.material.get_ref();
+            let object = || format!("the {kind} {}", place(solid.material.span()));
+            let Some(&piece) = pieces.get(material) else {
+                refuse!("{}: material {material:.100?} is not among the [materials]", object());
+            };
+            let each: usize = faces.iter().map(|face| face.len() - 2).sum();
+            draft.spend(Budget::Triangles, each * copies(solid.at, solid.repeat).len())?;
+            let first = draft.pieces[piece].triangles.len();
+            draft.pieces[piece].triangles.extend(solid.triangles(faces));
+            draft.vet(piece, first, object)?;
+        }
+    }
     Ok(())
 }
 

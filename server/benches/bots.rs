@@ -1,0 +1,32 @@
+//! What sixteen bots cost a server: `cargo bench -p holdover-server --bench bots`.
+
+use std::time::{Duration, Instant};
+
+use holdover_server::{Config, Host};
+use holdover_shared::map::ModeName;
+use holdover_shared::time::Tick;
+
+const SECONDS: i64 = 300;
+
+fn main() {
+    for map in ["arena", "gen:7", "range"] {
+        let mut config = Config::default();
+        (config.map, config.mode, config.bots) = (map.into(), Some(ModeName::Deathmatch), 16);
+        config.deathmatch.frag_limit = 0;
+        let (rate, mut host) = (config.tick_rate, Host::new(config, 1).expect("it is built in"));
+        let time = |tick| {
+            let start = Instant::now();
+            host.advance(rate.start_of(Tick(tick)));
+            start.elapsed()
+        };
+        let mut ticks: Vec<_> = (1..=SECONDS * i64::from(rate.hz())).map(time).collect();
+        let share = ticks.iter().sum::<Duration>().as_secs_f64() / SECONDS as f64;
+        ticks.sort();
+        let [middle, slow, slowest] =
+            [500, 999, 1000].map(|mille| ticks[(ticks.len() - 1) * mille / 1000]);
+        println!(
+            "{map}: {:.1}% of a core; a tick takes {middle:.0?}, 99.9% within {slow:.1?}, at most {slowest:.1?}",
+            share * 100.0
+        );
+    }
+}

@@ -1,0 +1,91 @@
+//! The server's own players. Each gets a `View` as a client with no lag would, and its command is run
+//! like anyone's.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use holdover_shared::bot::{Bot, Graph, Skill};
+use holdover_shared::protocol::{Role, Standing};
+use holdover_shared::sim::{PlayerId, Sight, Stamp};
+use holdover_shared::time::{PredictedTime, ViewTime};
+use holdover_shared::view::{Scene, View};
+use rand::Rng;
+
+use super::{Game, Mode, Order};
+
+/// Places that are added to the graph in a second, until it is whole.
+const GROWTH: u32 = 768;
+#[rustfmt::skip]
+const NAMES: [&str; 16] = [
+    "Alder", "Birch", "Cedar", "Damson", "Elm", "Fir", "Gorse", "Hazel",
+    "Ivy", "Juniper", "Kapok", "Larch", "Maple", "Nettle", "Oak", "Poplar",
+];
+
+#[derive(Default)]
+pub(crate) struct Bots {
+    /// One for each bot that plays when there is room.
+    pub(crate) wanted: Vec<Skill>,
+    /// In the order of `wanted`.
+    playing: Vec<(PlayerId, Skill, Bot)>,
+    /// Of this level, once a bot has needed it.
+    graph: Option<Graph>,
+    standings: Arc<BTreeMap<PlayerId, Standing>>,
+}
+
+impl Bots {
+    /// Adds or removes bots, until those that are wanted fill at most `places`.
+    pub(crate) fn muster(&mut self, game: &mut Game, mode: &mut dyn Mode, places: usize) {
+        let wanted = &self.wanted[..self.wanted.len().min(places)];
+        let kept =
+            self.playing.iter().zip(wanted).take_while(|(bot, skill)| bot.1 == **skill).count();
+        for (id, ..) in self.playing.drain(kept..) {
+            game.leave(id);
+        }
+        for (index, &skill) in wanted.iter().enumerate().skip(kept) {
+            let id = game.join(NAMES[index % NAMES.len()], Role::Bot);
+            self.playing.push((id, skill, Bot::new(skill, game.dice.random())));
+            game.enter(mode, id);
+        }
+    }
+
+    /// They have nothing to load.
+    pub(crate) fn enter_level(&mut self, game: &mut Game, mode: &mut dyn Mode) {
+        self.graph = None;
+        for (id, skill, bot) in &mut self.playing {
+            *bot = Bot::new(*skill, game.dice.random());
+            game.enter(mode, *id);
+        }
+    }
+
+    pub(crate) fn play(&mut self, game: &mut Game, mode: &mut dyn Mode) {
+        if self.playing.is_empty() {
+            return;
+        }
+        let graph = self.graph.get_or_insert_with(|| Graph::new(game.rules.map.clone()));
+        graph.grow(GROWTH.div_ceil(game.rules.rate.hz()) as usize);
+        let standings = || game.players.values().map(|player| &player.standing);
+        if !self.standings.values().eq(standings()) {
+            self.standings = Arc::new(standings().map(|own| (own.id, own.clone())).collect());
+        }
+
+        let (shown, world) = game.history.newest();
+        let time = ViewTime::at(shown);
+        let common = View::of(game.rules.clone(), Scene::between(world, world, time));
+        let mut shared = Arc::new(View { standings: self.standings.clone(), ..common });
+        // The first to ask gets the tick's one search, so they take turns to be first.
+        let (count, mut may_search) = (self.playing.len(), true);
+        for turn in 0..count {
+            let (id, _, bot) = &mut self.playing[(game.tick.0 as usize + turn) % count];
+            let (player, view) = (&game.players[id], Arc::make_mut(&mut shared));
+            let own = PredictedTime::at(player.last_step);
+            view.sight = Sight { aim: player.state.aim, stamp: Stamp { own, view: time } };
+            (view.me, view.state, view.health) = (*id, player.state, player.health);
+            view.eye = player.trail.at(own);
+            view.camera = view.eye.position;
+
+            let command = bot.command(&shared, graph, &mut may_search);
+            let order = Order { command, earliest_own: own, earliest_view: time.ticks() };
+            game.step(mode, *id, game.tick, Some(order));
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! What players have yet to be told over the stream.
+
+use holdover_shared::protocol::{Said, Status, ToClient};
+use holdover_shared::sim::{Hole, PlayerId};
+use holdover_shared::time::Tick;
+
+use super::{Game, Player};
+
+/// How often accuracy and ping are brought up to date, in seconds. They change all the time.
+const REVIEW_S: f32 = 2.0;
+
+#[derive(Default)]
+pub(super) struct News {
+    /// Each for one player, or for all.
+    messages: Vec<(Option<PlayerId>, ToClient)>,
+    pub(super) holes: Vec<Hole>,
+    status: Status,
+    next_review: Tick,
+}
+
+impl Game {
+    /// A line of chat from the server, to one player or to all.
+    pub fn say(&mut self, to: Option<PlayerId>, text: &str) {
+        self.news
+            .messages
+            .push((to, ToClient::Chat { from: None, said: Said::to_all(text).cleaned() }));
+    }
+
+    pub(crate) fn announce(&mut self, message: ToClient) {
+        self.news.messages.push((None, message));
+    }
+
+    pub(crate) fn tell(&mut self, id: PlayerId, message: ToClient) {
+        self.news.messages.push((Some(id), message));
+    }
+
+    /// Passes on a player's line. Spectators count as a team of their own.
+    pub(crate) fn chat(&mut self, id: PlayerId, said: &Said) {
+        let (speaker, mut said) = (self.players[&id].standing.clone(), said.cleaned());
+        if said.text.is_empty() {
+            return;
+        }
+        let side = |player: &Player| (player.standing.team, player.is_spectating());
+        let own = side(&self.players[&id]);
+        said.to_team &= own != (None, false);
+        tracing::info!(event = "chat", name = speaker.name, text = said.text, team = said.to_team);
+        let hearers = self.players.values().filter(|player| side(player) == own);
+        let hearers = match said.to_team {
+            true => hearers.map(|player| Some(player.standing.id)).collect(),
+            false => vec![None],
+        };
+        let line = ToClient::Chat { from: Some(id), said };
+        self.news.messages.extend(hearers.into_iter().map(|to| (to, line.clone())));
+    }
+
+    /// Queues the scores, status and holes that have changed since the last time.
+    pub(crate) fn publish(&mut self) {
+        if self.tick >= self.news.next_review || self.status.phase != self.news.status.phase {
+            self.news.next_review = self.after(REVIEW_S);
+            self.players.values_mut().for_each(Player::review);
+        }
+        let changed: Vec<_> = self.players.values_mut().filter_map(Player::unpublished).collect();
+        if !changed.is_empty() {
+            self.announce(ToClient::Standings(changed));
+        }
+        if self.status != self.news.status {
+            self.news.status = self.status.clone();
+            self.announce(ToClient::Status(self.status.clone()));
+        }
+        if !self.news.holes.is_empty() {
+            let holes = std::mem::take(&mut self.news.holes);
+            self.announce(ToClient::Holes(holes));
+        }
+    }
+
+    pub(crate) fn take_news(&mut self) -> Vec<(Option<PlayerId>, ToClient)> {
+        std::mem::take(&mut self.news.messages)
+    }
+}

@@ -1,0 +1,22 @@
+//! The built-in modes.
+
+mod deathmatch;
+mod heat;
+mod range;
+mod spawning;
+mod teams;
+
+use holdover_shared::map::ModeName;
+
+use self::deathmatch::Deathmatch;
+use self::range::Range;
+use crate::config::Config;
+use crate::game::Mode;
+
+pub(crate) fn named(name: ModeName, config: &Config) -> Box<dyn Mode> {
+    match name {
+        ModeName::Deathmatch => Box::new(Deathmatch { limits: config.deathmatch, teams: false }),
+        ModeName::TeamDeathmatch => Box::new(Deathmatch { limits: config.deathmatch, teams: true }),
+        ModeName::Range => Box::new(Range::default()),
+    }
+}

@@ -1,0 +1,164 @@
+//! Where a player can walk, found by walking: outwards from the spawns, with the simulation's own
+//! moves. It grows a little in each tick, so a map of any size costs no wait.
+
+use std::collections::BTreeMap;
+use std::f32::consts::TAU;
+use std::sync::Arc;
+
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use rand::Rng;
+
+use crate::map::Map;
+use crate::sim::walk_towards;
+
+/// A square of this side holds one place for each floor, in metres.
+const CELL_M: f32 = 1.0;
+/// Places in one cell that are closer than this in height are one, in metres.
+const STOREY_M: f32 = 1.0;
+/// The deepest drop that is taken, in metres.
+const DROP_M: f32 = 3.6;
+/// Past this many, some 250 m square, it stops growing.
+const MAX_PLACES: usize = 65_536;
+const AROUND: [[i32; 2]; 8] =
+    [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
+
+pub(super) type Node = u32;
+
+pub struct Graph {
+    map: Arc<Map>,
+    places: Vec<Place>,
+    cells: BTreeMap<[i32; 2], Vec<Node>>,
+    /// The ways from the places before this one are known.
+    explored: usize,
+    /// Those from which a spawn can be reached.
+    sound: Vec<Node>,
+}
+
+struct Place {
+    feet: Vec3,
+    ways: Vec<Node>,
+    /// The places with a way to here, until it is known to lead home.
+    comers: Vec<Node>,
+    leads_home: bool,
+}
+
+fn cell_of(feet: Vec3) -> IVec2 {
+    (feet.xz() / CELL_M).floor().as_ivec2()
+}
+
+impl Graph {
+    pub fn new(map: Arc<Map>) -> Self {
+        let (places, cells, sound) = Default::default();
+        let mut graph = Self { map: map.clone(), places, cells, explored: 0, sound };
+        for spawn in &map.spawns {
+            let above = spawn.at + Vec3::Y * 0.3;
+            let feet = walk_towards(&map.collision, above, above + Vec3::X * 0.02, 50.0);
+            let feet = feet.unwrap_or(spawn.at);
+            let node = graph.find(cell_of(feet), feet.y).unwrap_or_else(|| graph.add(feet));
+            graph.mark_home(node);
+        }
+        graph
+    }
+
+    /// Finds the ways from up to `places` more. Returns whether it is whole.
+    pub fn grow(&mut self, places: usize) -> bool {
+        for _ in 0..places {
+            if self.explored == self.places.len() {
+                return true;
+            }
+            AROUND.into_iter().for_each(|step| self.try_way(self.explored as Node, step.into()));
+            self.explored += 1;
+        }
+        false
+    }
+
+    fn try_way(&mut self, from: Node, step: IVec2) {
+        let (map, feet) = (self.map.clone(), self.place(from));
+        let cell = cell_of(feet) + step;
+        let walk = |goal: Vec2| walk_towards(&map.collision, feet, goal.extend(0.0).xzy(), DROP_M);
+        // A narrow door need not lie in the middle of a cell.
+        let asides: &[f32] = if step.x * step.y == 0 { &[0.0, 0.4, -0.4] } else { &[0.0] };
+        let goals = asides
+            .iter()
+            .map(|aside| (cell.as_vec2() + 0.5 + step.perp().as_vec2() * aside) * CELL_M);
+        let Some(end) = goals.filter_map(walk).find(|&end| cell_of(end) == cell) else { return };
+        let arrives = |to: Vec3| {
+            end.distance(to) < 0.1 || walk(to.xz()).is_some_and(|end| end.distance(to) < 0.2)
+        };
+        let to = match self.find(cell, end.y) {
+            Some(known) if arrives(self.place(known)) => known,
+            None if self.places.len() < MAX_PLACES => self.add(end),
+            _ => return,
+        };
+        self.places[from as usize].ways.push(to);
+        match self.leads_home(to) {
+            true => self.mark_home(from),
+            false => self.places[to as usize].comers.push(from),
+        }
+    }
+
+    fn find(&self, cell: IVec2, height: f32) -> Option<Node> {
+        let mut floors = self.cells.get(&cell.to_array())?.iter().copied();
+        floors.find(|&node| (self.place(node).y - height).abs() < STOREY_M)
+    }
+
+    fn add(&mut self, feet: Vec3) -> Node {
+        let node = self.places.len() as Node;
+        self.places.push(Place { feet, ways: Vec::new(), comers: Vec::new(), leads_home: false });
+        self.cells.entry(cell_of(feet).to_array()).or_default().push(node);
+        node
+    }
+
+    fn mark_home(&mut self, node: Node) {
+        let mut waiting = vec![node];
+        while let Some(node) = waiting.pop() {
+            let place = &mut self.places[node as usize];
+            if !std::mem::replace(&mut place.leads_home, true) {
+                waiting.extend(std::mem::take(&mut place.comers));
+                self.sound.push(node);
+            }
+        }
+    }
+
+    pub(super) fn place(&self, node: Node) -> Vec3 {
+        self.places[node as usize].feet
+    }
+
+    /// Whether a spawn can be reached from it, as it cannot from a pit.
+    pub(super) fn leads_home(&self, node: Node) -> bool {
+        self.places[node as usize].leads_home
+    }
+
+    /// None leads into a pit.
+    pub(super) fn ways(&self, node: Node) -> impl Iterator<Item = Node> {
+        let ways = self.places[node as usize].ways.iter().copied();
+        ways.filter(move |&to| self.leads_home(to) || !self.leads_home(node))
+    }
+
+    /// The closest place within a step or two, with no wall between.
+    pub(super) fn nearest(&self, feet: Vec3) -> Option<Node> {
+        let cells =
+            [[0; 2]].into_iter().chain(AROUND).map(|step| cell_of(feet) + IVec2::from(step));
+        let mut near = Vec::from_iter(cells.filter_map(|cell| self.find(cell, feet.y)));
+        near.sort_by(|&a, &b| {
+            self.place(a).distance(feet).total_cmp(&self.place(b).distance(feet))
+        });
+        let knee = Vec3::Y * 0.5;
+        near.into_iter()
+            .find(|&node| self.map.collision.is_clear(feet + knee, self.place(node) + knee))
+    }
+
+    pub(super) fn anywhere(&self, dice: &mut impl Rng) -> Node {
+        self.sound[dice.random_range(0..self.sound.len())]
+    }
+
+    /// Where a walk of up to `metres` in some direction ends.
+    pub(super) fn ramble(&self, mut node: Node, metres: f32, dice: &mut impl Rng) -> Node {
+        let (sin, cos) = libm::sincosf(dice.random_range(0.0..TAU));
+        let along = |node: &Node| self.place(*node).xz().dot(Vec2::new(cos, sin));
+        for _ in 0..(metres * dice.random_range(0.5..1.0) / CELL_M) as u32 {
+            node = self.ways(node).max_by(|a, b| along(a).total_cmp(&along(b))).unwrap_or(node);
+        }
+        node
+    }
+}

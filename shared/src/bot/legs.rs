@@ -1,0 +1,84 @@
+//! Walks a route whichever way the bot is looking, and breaks loose when that gets nowhere.
+
+use std::f32::consts::TAU;
+
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
+use rand::Rng;
+
+use super::graph::Node;
+use super::route::Route;
+use crate::replica::Intent;
+use crate::sim::{Buttons, walk_towards};
+use crate::view::View;
+
+/// This close to a step it heads for the next, in metres.
+const REACHED_M: f32 = 0.45;
+/// It expects to cover this many metres in this many seconds.
+const PROGRESS: (f32, f32) = (1.0, 0.9);
+/// How long it then runs and jumps some other way, in seconds.
+const BOLT_S: f32 = 0.45;
+/// It looks this many steps down its route.
+const LOOK_AHEAD: usize = 4;
+
+#[derive(Default)]
+pub(super) struct Legs {
+    route: Option<Route>,
+    /// Where it last made progress, and how many seconds ago.
+    milestone: (Vec3, f32),
+    /// A direction, and the seconds left of it.
+    bolt: (Vec3, f32),
+}
+
+impl Legs {
+    pub(super) fn follow(&mut self, mut route: Route) {
+        // The first step is where it is, or just behind.
+        route.steps.pop();
+        self.route = Some(route);
+    }
+
+    pub(super) fn goal(&self) -> Option<Node> {
+        self.route.as_ref().map(|route| route.goal)
+    }
+
+    pub(super) fn is_idle(&self) -> bool {
+        self.bolt.1 <= 0.0 && self.ahead().is_none()
+    }
+
+    pub(super) fn ahead(&self) -> Option<Vec3> {
+        let steps = &self.route.as_ref()?.steps;
+        steps.get(steps.len().saturating_sub(LOOK_AHEAD)).copied()
+    }
+
+    pub(super) fn act(&mut self, view: &View, dice: &mut impl Rng, intent: &mut Intent) {
+        let (feet, dt) = (view.state.body.feet, view.rules.rate.step_s());
+        (self.milestone.1, self.bolt.1) = (self.milestone.1 + dt, self.bolt.1 - dt);
+        if feet.xz().distance(self.milestone.0.xz()) > PROGRESS.0 || view.state.waiting > 0 {
+            self.milestone = (feet, 0.0);
+        } else if self.milestone.1 > PROGRESS.1 && self.bolt.1 <= 0.0 {
+            let way = most_open(view, dice);
+            (self.bolt, self.route) = ((way, BOLT_S), None);
+            intent.pressed = intent.pressed | Buttons::JUMP;
+        }
+
+        let way = if self.bolt.1 > 0.0 {
+            intent.held = intent.held & Buttons::FIRE;
+            self.bolt.0
+        } else {
+            let Some(Route { steps, .. }) = &mut self.route else { return };
+            while steps.pop_if(|step| step.xz().distance(feet.xz()) < REACHED_M).is_some() {}
+            steps.last().map_or(Vec3::ZERO, |&step| (step - feet).with_y(0.0).normalize_or_zero())
+        };
+        let own = Quat::from_rotation_y(-view.sight.aim.angles().x) * way;
+        intent.walk = Vec2::new(own.x, -own.z);
+    }
+}
+
+/// Of a few directions, the one in which a walk gets farthest and ends on the ground.
+fn most_open(view: &View, dice: &mut impl Rng) -> Vec3 {
+    let (feet, first) = (view.state.body.feet, dice.random_range(0.0..TAU));
+    let ways =
+        (0..5).map(|fifth| Quat::from_rotation_y(first + TAU * fifth as f32 / 5.0) * Vec3::X);
+    let reach = |way: Vec3| walk_towards(&view.rules.map.collision, feet, feet + way * 2.0, 4.0);
+    let gained = ways.map(|way| (reach(way).map_or(0.0, |end| end.distance(feet)), way));
+    gained.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(Vec3::X, |(_, way)| way)
+}

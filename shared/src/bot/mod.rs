@@ -1,0 +1,168 @@
+//! Players that the server plays. A bot sees only a [`View`], and gives the commands that a person's
+//! game would. Each tick it senses and remembers, decides where to go, and acts.
+
+mod graph;
+
+mod danger;
+
+mod route;
+
+mod senses;
+
+mod hands;
+
+mod legs;
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg32;
+use serde::{Deserialize, Serialize};
+
+pub use self::graph::Graph;
+use self::graph::Node;
+use self::hands::Hands;
+use self::legs::Legs;
+use self::senses::Senses;
+use crate::replica::{Controls, Intent};
+use crate::sim::{Command, FULL_HEALTH};
+use crate::view::View;
+
+/// With less health than this it makes for cover.
+const SHAKEN: u8 = FULL_HEALTH * 2 / 5;
+/// The places that it weighs up for one decision.
+const OPTIONS: usize = 10;
+/// How long a plan stands while an opponent is in sight, in seconds.
+const FIGHT_PLAN_S: f32 = 0.7;
+/// The same otherwise.
+const PLAN_S: f32 = 4.0;
+/// An opponent who was last noticed longer ago than this is forgotten, in seconds.
+const MEMORY_S: f32 = 7.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Skill {
+    Easy,
+    #[default]
+    Normal,
+    Hard,
+}
+
+pub struct Bot {
+    dice: Pcg32,
+    /// The life that all below belongs to.
+    life: Option<u8>,
+    controls: Controls,
+    senses: Senses,
+    hands: Hands,
+    legs: Legs,
+    /// What it is about, and for how many seconds more.
+    plan: (Purpose, f32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Purpose {
+    Patrol,
+    /// Each with where the opponent is, or was.
+    Hunt(Vec3),
+    Fight(Vec3),
+    Hide(Vec3),
+}
+
+impl Bot {
+    pub fn new(skill: Skill, seed: u64) -> Self {
+        Self {
+            dice: Pcg32::seed_from_u64(seed),
+            life: None,
+            controls: Controls::default(),
+            senses: Senses::default(),
+            hands: Hands::new(skill),
+            legs: Legs::default(),
+            plan: (Purpose::Patrol, 0.0),
+        }
+    }
+
+    /// Call it once a tick. The bots of a server share `may_search`, which is true at the start of a
+    /// tick and is taken by the first that needs a route.
+    pub fn command(&mut self, view: &Arc<View>, graph: &Graph, may_search: &mut bool) -> Command {
+        let dt = view.rules.rate.step_s();
+        let mut intent = Intent::default();
+        if self.life.replace(view.state.life) != Some(view.state.life) {
+            (self.controls, self.legs) = (Controls::of(&view.state), Legs::default());
+            self.senses.start_afresh();
+            intent.draw = Some(self.dice.random_range(0..view.rules.weapons.len() as u8));
+        }
+        if view.state.alive {
+            self.senses.sense(view, dt);
+            self.decide(view, graph, may_search, dt);
+            let ahead = self.senses.expects().or(self.legs.ahead());
+            self.hands.act(view, self.senses.quarry(view), ahead, &mut self.dice, &mut intent);
+            self.legs.act(view, &mut self.dice, &mut intent);
+        }
+        self.controls.take(&intent, Some(view));
+        self.controls.command(view.state.life, Some(view)).0
+    }
+
+    fn decide(&mut self, view: &View, graph: &Graph, may_search: &mut bool, dt: f32) {
+        let helpless = view.health < SHAKEN || view.state.weapon.rounds == 0;
+        let purpose = match (self.senses.quarry(view), self.senses.lead(MEMORY_S)) {
+            (_, Some(threat)) if helpless => Purpose::Hide(threat),
+            (Some(quarry), _) => Purpose::Fight(quarry.pose.feet),
+            (None, Some(lead)) => Purpose::Hunt(lead),
+            (None, None) => Purpose::Patrol,
+        };
+        self.plan.1 -= dt;
+        let stands = std::mem::discriminant(&purpose) == std::mem::discriminant(&self.plan.0);
+        if stands && self.plan.1 > 0.0 && !self.legs.is_idle() {
+            return;
+        }
+        let Some(here) = graph.nearest(view.state.body.feet) else { return };
+        if std::mem::take(may_search) {
+            let goal = self.choose_goal(view, graph, here, purpose);
+            self.legs.follow(route::find(graph, here, goal, &self.senses.danger));
+            self.plan =
+                (purpose, if let Purpose::Fight(_) = purpose { FIGHT_PLAN_S } else { PLAN_S });
+        }
+    }
+
+    fn choose_goal(&mut self, view: &View, graph: &Graph, here: Node, purpose: Purpose) -> Node {
+        let (feet, collision) = (view.state.body.feet, &view.rules.map.collision);
+        let danger = |at: Vec3| self.senses.danger.at(at);
+        let exposed =
+            |at: Vec3, to: Vec3| collision.is_clear(at + Vec3::Y * 1.4, to + Vec3::Y * 1.4);
+        let mut best = |radius: f32, cost: &dyn Fn(Vec3) -> f32| {
+            let options = (0..OPTIONS).map(|_| graph.ramble(here, radius, &mut self.dice));
+            // It never stands still, so a place close by is no use.
+            let cost = |at: Vec3| cost(at) + 50.0 * (2.5 - at.distance(feet)).max(0.0);
+            let costed = options.map(|node| (cost(graph.place(node)), node));
+            costed.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(here, |(_, node)| node)
+        };
+        match purpose {
+            Purpose::Hide(threat) => best(10.0, &|at| {
+                f32::from(exposed(at, threat)) * 20.0 + danger(at) - 0.2 * at.distance(threat)
+            }),
+            Purpose::Fight(quarry) => {
+                let liked = Hands::liked_distance(view.weapon());
+                best(5.0, &|at| {
+                    let sideways = (at - feet).reject_from(quarry - feet).length();
+                    f32::from(!exposed(at, quarry)) * 10.0 + (at.distance(quarry) - liked).abs()
+                        - sideways
+                })
+            }
+            Purpose::Hunt(lead) => {
+                match graph.nearest(lead).filter(|_| lead.distance(feet) > 3.0) {
+                    Some(node) if graph.leads_home(node) => node,
+                    _ => {
+                        self.senses.forget_lead();
+                        graph.anywhere(&mut self.dice)
+                    }
+                }
+            }
+            Purpose::Patrol => match self.legs.goal().filter(|_| self.plan.0 == Purpose::Patrol) {
+                Some(goal) if graph.place(goal).distance(feet) > 3.0 => goal,
+                _ => graph.anywhere(&mut self.dice),
+            },
+        }
+    }
+}
