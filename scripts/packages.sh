@@ -6,16 +6,16 @@ packages_for() {
     case "$1 $2" in
     "apt-get build") echo build-essential pkg-config libasound2-dev libudev-dev libwayland-dev \
         libxkbcommon-dev libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 libvulkan1 mesa-vulkan-drivers ;;
-    "apt-get test") echo xvfb xdotool ;;
-    "apt-get lint") echo shellcheck python3-venv ;;
+    "apt-get test") echo xvfb xdotool python3-venv ;;
+    "apt-get lint") echo shellcheck ;;
     "dnf build") echo gcc pkgconf-pkg-config alsa-lib-devel systemd-devel wayland-devel \
         libxkbcommon-devel libxkbcommon-x11 libXcursor libXi libX11-xcb vulkan-loader mesa-vulkan-drivers ;;
-    "dnf test") echo xorg-x11-server-Xvfb xdotool ;;
-    "dnf lint") echo ShellCheck python3 ;;
+    "dnf test") echo xorg-x11-server-Xvfb xdotool python3 ;;
+    "dnf lint") echo ShellCheck ;;
     "pacman build") echo gcc pkgconf alsa-lib systemd-libs wayland libxkbcommon libxkbcommon-x11 \
         libxcursor libxi vulkan-icd-loader ;;
-    "pacman test") echo vulkan-swrast xorg-server-xvfb xdotool ;;
-    "pacman lint") echo shellcheck python ;;
+    "pacman test") echo vulkan-swrast xorg-server-xvfb xdotool python ;;
+    "pacman lint") echo shellcheck ;;
     esac
 }
 

@@ -9,6 +9,7 @@ use holdover_shared::files::{self, FileError, Loaded, Recipe};
 use holdover_shared::map::ModeName;
 use holdover_shared::protocol::Hello;
 use holdover_shared::quic::Address;
+use holdover_shared::text::MAX_LINE_CHARS;
 use holdover_shared::time::TickRate;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -17,6 +18,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 pub const DEFAULT_CONFIG: &str = include_str!("default-config.toml");
 /// The most maps in a rotation. All are kept in memory.
 const MAX_ROTATION: usize = 64;
+/// As many as a player's screen shows at once.
+const MAX_MOTD_LINES: usize = 6;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -25,12 +28,23 @@ pub struct Config {
     #[serde(deserialize_with = "document::version::<_, 1>")]
     version: u32,
     pub name: String,
+    #[serde(deserialize_with = "motd")]
+    pub motd: String,
     #[serde(deserialize_with = "password")]
     pub password: String,
     #[serde(deserialize_with = "within::<_, _, 1, 128>")]
     pub max_players: u8,
     #[serde(deserialize_with = "bind")]
     pub bind: Option<SocketAddr>,
+    pub query: bool,
+    #[serde(deserialize_with = "side_bind")]
+    pub query_bind: Option<SocketAddr>,
+    #[serde(deserialize_with = "password")]
+    pub rcon_password: String,
+    #[serde(deserialize_with = "side_bind")]
+    pub rcon_bind: Option<SocketAddr>,
+    #[serde(deserialize_with = "side_bind")]
+    pub metrics_bind: Option<SocketAddr>,
     pub map: String,
     #[serde(deserialize_with = "rotation")]
     pub rotation: Vec<String>,
@@ -46,6 +60,25 @@ pub struct Config {
     #[serde(deserialize_with = "within::<_, _, 20, 1_000_000>")]
     pub download_kb_per_s: u32,
     pub deathmatch: MatchLimits,
+    pub limits: AddressLimits,
+}
+
+/// What one address may ask of the server. An IPv6 address counts with all of its /64.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct AddressLimits {
+    #[serde(deserialize_with = "within::<_, _, 1, 256>")]
+    pub connections_per_address: u16,
+    #[serde(deserialize_with = "within::<_, _, 1, 100>")]
+    pub handshakes_per_address_per_s: u16,
+    pub exempt_loopback: bool,
+}
+
+impl Default for AddressLimits {
+    fn default() -> Self {
+        Self { connections_per_address: 16, handshakes_per_address_per_s: 2, exempt_loopback: true }
+    }
 }
 
 /// Of `deathmatch` and `team-deathmatch`. A limit of zero is none.
@@ -87,6 +120,13 @@ impl Default for Config {
             password: String::new(),
             max_players: 16,
             bind: None,
+            motd: String::new(),
+            query: true,
+            query_bind: None,
+            rcon_password: String::new(),
+            rcon_bind: None,
+            metrics_bind: None,
+            limits: AddressLimits::default(),
             map: "range".into(),
             rotation: Vec::new(),
             mode: None,
@@ -129,10 +169,18 @@ impl Config {
         maps.into_iter().map(|map| Recipe { map, ..self.recipe() }.load()).collect()
     }
 
+    /// An address for queries, RCON or metrics. It needs its port.
+    pub fn parse_side_bind(text: &str) -> Result<SocketAddr, &'static str> {
+        let has_port =
+            text.trim().parse::<SocketAddr>().is_ok() || text.trim().starts_with("localhost:");
+        let address = Self::parse_bind(text).ok().filter(|_| has_port);
+        address.ok_or("write the address with its port, as 127.0.0.1:9115 or [::]:9115")
+    }
+
     /// An address to listen on, with the default port if it names none.
     pub fn parse_bind(text: &str) -> Result<SocketAddr, &'static str> {
         let refusal = "write the address as 0.0.0.0:27115, [::]:27115 or 127.0.0.1";
-        let Address { host, port } = text.parse().map_err(|_| refusal)?;
+        let Address { host, port, .. } = text.parse().map_err(|_| refusal)?;
         let host = if host == "localhost" { "127.0.0.1" } else { &host };
         Ok(SocketAddr::new(host.parse::<IpAddr>().map_err(|_| refusal)?, port))
     }
@@ -140,6 +188,21 @@ impl Config {
 
 fn bind<'de, D: Deserializer<'de>>(input: D) -> Result<Option<SocketAddr>, D::Error> {
     Config::parse_bind(&String::deserialize(input)?).map(Some).map_err(Error::custom)
+}
+
+fn side_bind<'de, D: Deserializer<'de>>(input: D) -> Result<Option<SocketAddr>, D::Error> {
+    Config::parse_side_bind(&String::deserialize(input)?).map(Some).map_err(Error::custom)
+}
+
+fn motd<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {
+    let fits = |text: &String| {
+        text.trim().lines().count() <= MAX_MOTD_LINES
+            && text.lines().all(|line| line.chars().count() <= MAX_LINE_CHARS)
+    };
+    let limit = || {
+        Error::custom(format!("the limit is {MAX_MOTD_LINES} lines of {MAX_LINE_CHARS} characters"))
+    };
+    Some(String::deserialize(input)?).filter(fits).ok_or_else(limit)
 }
 
 fn rotation<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {

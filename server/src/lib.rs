@@ -2,7 +2,15 @@
 //!
 //! A module imports only those listed before it. `game`, `modes` and `host` do no I/O and read no clock.
 
+mod allowance;
+
+mod backoff;
+
 mod config;
+
+mod store;
+
+mod metrics;
 
 mod game;
 
@@ -12,7 +20,10 @@ mod host;
 
 mod net;
 
-pub use self::config::{Config, DEFAULT_CONFIG, MatchLimits};
+pub mod admin;
+
+pub use self::config::{AddressLimits, Config, DEFAULT_CONFIG, MatchLimits};
 pub use self::game::{Fired, Game, Mode, Player};
 pub use self::host::{Host, Output, PeerId};
 pub use self::net::{ListenError, Server};
+pub use self::store::DataFolder;

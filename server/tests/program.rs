@@ -152,6 +152,9 @@ fn each_mistake_gets_one_message_that_names_its_cause() {
         ("check-config typo.toml".into(), "did you mean `tick_rate`".into()),
         ("--bind 127.0.0.1:0 --config missing.toml".into(), "missing.toml".into()),
         ("--bind 127.0.0.1:0 --weapons typo.toml".into(), "line 2".into()),
+        (format!("--bind 127.0.0.1:0 --query-bind {taken}"), "--query-bind".into()),
+        ("--bind 127.0.0.1:0 --rcon-bind 127.0.0.1:0".into(), "no password".into()),
+        ("--bind 127.0.0.1:0 --metrics-bind 127.0.0.1".into(), "with its port".into()),
         ("--bind 127.0.0.1:0 --tick-rate 5".into(), "20 to 256".into()),
     ] {
         let output = server(folder.path(), &arguments).output().unwrap();
@@ -161,4 +164,51 @@ fn each_mistake_gets_one_message_that_names_its_cause() {
             "{message}"
         );
     }
+}
+
+#[test]
+fn a_data_folder_serves_one_server_and_a_damaged_file_in_it_is_reported_and_left() {
+    let folder = tempfile::tempdir().unwrap();
+    let complaint = || {
+        String::from_utf8(server(folder.path(), "--bind 127.0.0.1:0").output().unwrap().stderr)
+            .unwrap()
+    };
+    let running = Running::start(folder.path());
+    assert!(complaint().contains("another server is using this folder"));
+    drop(running);
+    #[cfg(unix)]
+    assert_eq!(
+        std::os::unix::fs::MetadataExt::mode(
+            &folder.path().join("identity.pem").metadata().unwrap()
+        ) & 0o777,
+        0o600
+    );
+    for name in ["bans.toml", "identity.pem"] {
+        std::fs::write(folder.path().join(name), "version = 1\n[[ba").unwrap();
+        assert!(complaint().contains(name));
+        assert_eq!(std::fs::read_to_string(folder.path().join(name)).unwrap(), "version = 1\n[[ba");
+    }
+}
+
+#[test]
+fn every_ban_that_was_confirmed_survives_a_kill_in_the_middle_of_the_next() {
+    use std::io::Write;
+    let (folder, mut confirmed) = (tempfile::tempdir().unwrap(), Vec::new());
+    for round in 0..8 {
+        let mut process =
+            server(folder.path(), "--bind 127.0.0.1:0").stdin(Stdio::piped()).spawn().unwrap();
+        let commands = String::from_iter((0..200).map(|host| format!("ban 10.0.{round}.{host}\n")));
+        process.stdin.take().unwrap().write_all(commands.as_bytes()).unwrap();
+        let mut lines = BufReader::new(process.stdout.take().unwrap()).lines().map(Result::unwrap);
+        let bans = lines
+            .by_ref()
+            .filter_map(|line| Some(line.strip_prefix("Banned ")?.split_once('/')?.0.to_owned()));
+        confirmed.extend(bans.take(3 + round));
+        process.kill().and_then(|()| process.wait()).unwrap();
+    }
+    let kept = std::fs::read_to_string(folder.path().join("bans.toml")).unwrap();
+    assert!(
+        confirmed.len() == 52
+            && confirmed.iter().all(|address| kept.contains(&format!("{address}/32")))
+    );
 }

@@ -1,6 +1,6 @@
 //! Everything that Holdover's server and clients must agree on.
 //!
-//! A module imports only those listed before it. Only `quic` and `files` touch sockets, files or
+//! A module imports only those listed before it. Only the last three touch sockets, files or
 //! the wall clock, so the rest runs unchanged in virtual time.
 
 pub mod time;
@@ -26,3 +26,5 @@ pub mod link;
 pub mod files;
 
 pub mod quic;
+
+pub mod query;

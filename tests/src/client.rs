@@ -24,6 +24,8 @@ pub struct Guest {
     pub name: String,
     pub password: String,
     pub spectate: bool,
+    /// Two guests with the same one, but for zero, are the same player coming back.
+    pub ticket: u64,
     pub link: Faults,
     pub frames_per_second: f64,
     /// How much faster its clock runs than the server's: 0.0001 is a poor quartz.
@@ -213,8 +215,11 @@ impl Client {
             (Arrival::Packet(_), None) => {}
             (Arrival::Opened, _) => {
                 let hello = Hello::new(&self.guest.name, &self.guest.password);
-                self.replica =
-                    Some(Replica::new(&Hello { spectate: self.guest.spectate, ..hello }));
+                self.replica = Some(Replica::new(&Hello {
+                    spectate: self.guest.spectate,
+                    ticket: self.guest.ticket,
+                    ..hello
+                }));
             }
         }
         Ok(())

@@ -18,6 +18,8 @@ pub mod report;
 
 pub mod hostile;
 
+pub mod stress;
+
 pub use self::client::{Client, Guest};
 pub use self::stage::{Setup, Stage, Who};
 pub use self::tally::{Figures, Tally};

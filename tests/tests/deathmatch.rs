@@ -233,3 +233,23 @@ fn shots_agree_without_corrections_for_each_weapon() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_player_who_comes_back_after_a_drop_keeps_their_score_while_the_match_is_on() -> Result<()> {
+    let (mut stage, [_, victim]) = arena(ModeName::Deathmatch, |c| {
+        (c.max_players, c.deathmatch.time_limit_minutes) = (3, 0.3)
+    })?;
+    let guest = Guest { ticket: 77, ..stage.guest("Ada") };
+    let first = stage.join_as(guest.clone())?;
+    kill(&mut stage, first, victim)?;
+    // The server has not noticed the drop, and is full.
+    stage.blackout(first, 60.0);
+    let second = stage.join_as(guest.clone())?;
+    let own = stage[second].view().standing().unwrap().clone();
+    assert_eq!((&*own.name, own.score, own.kills), ("Ada", 1, 1));
+    stage.leave(second);
+    stage.until("the next match", |stage| stage[victim].view().status.phase == Phase::WarmUp)?;
+    let third = stage.join_as(guest)?;
+    assert_eq!(stage[third].view().standing().unwrap().score, 0);
+    Ok(())
+}

@@ -82,6 +82,7 @@ fn uneven_frames_of_500(seed: u64) -> Result<usize> {
     let mut stage = Stage::new(Setup { link: Faults::LOSSY, ..Setup::simulated(seed) })?;
     let [watcher, runner] = face_off(&mut stage, 1.2)?;
     let id = stage[runner].id();
+    stage.run(3.0);
     stage[runner].walk(0.0, 1.0);
     stage.run(1.5);
     let mut place = || {

@@ -199,7 +199,7 @@ proptest! {
         for to_server in [ToServer::Chat(Said { text: name.clone(), to_team: on }), ToServer::Audit(on), ToServer::Fetch(serial), ToServer::Ready(serial)] {
             prop_assert_eq!(ToServer::decode(&to_server.encode()), Ok(to_server));
         }
-        let hello = Hello { name, password, spectate: on };
+        let hello = Hello { name, password, spectate: on, ticket: serial.into() };
         prop_assert_eq!(Hello::decode(&hello.encode()), Ok(hello));
     }
 

@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
-use holdover_shared::protocol::{Cause, Goodbye, Hello, Role, ToClient, Welcome};
+use holdover_shared::protocol::{Cause, Goodbye, Hello, Phase, Role, Standing, ToClient, Welcome};
+use holdover_shared::sim::{MAX_PLAYERS, PlayerId};
 use holdover_shared::text::{self, MAX_LINE_CHARS};
 use subtle::ConstantTimeEq;
 
 use super::seat::Seat;
 use super::{Host, PeerId};
+use crate::game::Player;
 
 const HELLO_TIMEOUT: Duration = Duration::from_secs(5);
 /// A match that has stood empty for this long starts again for the next who comes.
@@ -24,6 +26,13 @@ impl Newcomer {
     }
 }
 
+/// A player who has gone, and the part of the match that their score belongs to.
+pub(super) struct Departed {
+    ticket: u64,
+    part: (u32, Phase),
+    player: Player,
+}
+
 impl Host {
     pub(super) fn admit(
         &mut self,
@@ -36,10 +45,12 @@ impl Host {
         self.newcomers.remove(&peer);
         if self.seats.is_empty() && self.emptied_at.is_none_or(|then| now > then + STALE) {
             self.mode.begin(&mut self.game);
+            self.departed.clear();
         }
         self.muster_bots(self.seats.len() + 1);
         let role = if hello.spectate { Role::Spectator } else { Role::Person };
         let you = self.game.join(&hello.name, role);
+        self.welcome_back(hello.ticket, you);
         let name = &self.game.players[&you].standing.name;
         tracing::info!(event = "join", name);
         self.say(&format!("{name} {}", if hello.spectate { "is watching" } else { "joined" }));
@@ -50,16 +61,48 @@ impl Host {
         let rewind_cap_ms = self.config.rewind_cap_ms;
         let server_name = text::clean(&self.config.name, MAX_LINE_CHARS);
         let standings = self.game.players.values().map(|player| player.standing.clone()).collect();
-        self.seats.insert(peer, Seat::new(now, you, self.game.rules.rate));
+        self.seats.insert(peer, Seat::new(now, you, hello.ticket, self.game.rules.rate));
         self.send(peer, &ToClient::Welcome(Welcome { server_name, you, rewind_cap_ms }));
         self.send(peer, &self.level_message());
         self.send(peer, &ToClient::Standings(standings));
         self.send(peer, &ToClient::Status(self.game.status.clone()));
         self.send(peer, &ToClient::Holes(self.game.holes.iter().copied().collect()));
+        for line in self.config.motd.trim().lines() {
+            self.game.say(Some(you), line);
+        }
         Ok(())
     }
 
-    fn check(&self, hello: &Hello) -> Result<(), Goodbye> {
+    pub(super) fn remember(&mut self, ticket: u64, player: Player) {
+        if ticket != 0 {
+            self.departed.drain(..self.departed.len().saturating_sub(MAX_PLAYERS - 1));
+            self.departed.push_back(Departed { ticket, part: self.part_of_match(), player });
+        }
+    }
+
+    /// A countdown has already cleared the scores for the play that follows it.
+    fn part_of_match(&self) -> (u32, Phase) {
+        match self.game.status.phase {
+            Phase::Countdown | Phase::Results => (self.level_serial, Phase::Playing),
+            phase => (self.level_serial, phase),
+        }
+    }
+
+    fn welcome_back(&mut self, ticket: u64, id: PlayerId) {
+        let (part, index) =
+            (self.part_of_match(), self.departed.iter().position(|gone| gone.ticket == ticket));
+        let gone =
+            index.and_then(|index| self.departed.remove(index)).filter(|gone| gone.part == part);
+        if let Some((gone, player)) =
+            gone.zip(self.game.player_mut(id).filter(|new| !new.is_spectating()))
+        {
+            let Standing { score, kills, deaths, team, .. } = gone.player.standing;
+            player.standing = Standing { score, kills, deaths, team, ..player.standing.clone() };
+            player.shots = gone.player.shots;
+        }
+    }
+
+    fn check(&mut self, hello: &Hello) -> Result<(), Goodbye> {
         let (password, cap) = (self.config.password.as_bytes(), self.config.max_players);
         if !password.is_empty() && !bool::from(password.ct_eq(hello.password.as_bytes())) {
             let fault = match hello.password.as_str() {
@@ -68,7 +111,13 @@ impl Host {
             };
             return Err(Goodbye::new(Cause::Password, format!("{fault}: ask its host for it")));
         }
-        if self.seats.len() >= usize::from(cap).min(holdover_shared::sim::MAX_PLAYERS) {
+        // A game that has lost its link comes back sooner than the server notices.
+        let twin =
+            self.seats.iter().find(|(_, seat)| seat.ticket == hello.ticket && hello.ticket != 0);
+        if let Some((&twin, _)) = twin {
+            self.disconnect(twin, Goodbye::new(Cause::TimedOut, "the link was lost"));
+        }
+        if self.seats.len() >= usize::from(cap).min(MAX_PLAYERS) {
             let text = format!("the server is full ({cap} players): try again later");
             return Err(Goodbye::new(Cause::Full, text));
         }

@@ -11,6 +11,7 @@ use super::queue::Queue;
 use super::replication::{Deltas, Replication};
 use super::trend::Trend;
 use crate::game::{Game, Mode};
+use crate::metrics::Metrics;
 
 /// One on time, and one to catch up after a late command.
 const STEPS_PER_TICK: usize = 2;
@@ -45,6 +46,7 @@ impl Flow {
         game: &mut Game,
         mode: &mut dyn Mode,
         audited: bool,
+        metrics: &Metrics,
     ) -> Vec<Packet> {
         let mut replies = Vec::new();
         for _ in 0..STEPS_PER_TICK {
@@ -54,6 +56,9 @@ impl Flow {
                 let tested =
                     ToClient::Tested { shot: number, player: figure.id, pose: figure.pose };
                 replies.push(Packet::Message(tested.encode()));
+            }
+            if ruling.verdict.void.is_none() {
+                metrics.rewind_seconds.observe(f64::from(ruling.verdict.rewind_ms) / 1000.0);
             }
             self.replication.add_verdict(game.tick, ruling.verdict);
         }

@@ -8,6 +8,8 @@ use holdover_shared::protocol::{Level, Packet, ToClient};
 use super::flow::Flow;
 use super::seat::Seat;
 use super::{Host, Output, PeerId};
+use crate::config::Config;
+use crate::game::Player;
 use crate::modes;
 
 const CHUNK_BYTES: usize = 16 << 10;
@@ -48,8 +50,55 @@ impl Host {
     }
 
     pub(super) fn next_level(&mut self) {
+        self.leave_level();
+        self.restart();
+    }
+
+    fn leave_level(&mut self) {
         self.levels.rotate_left(1);
+        if std::mem::take(&mut self.guest_level) {
+            self.levels.pop();
+        }
+    }
+
+    /// Plays this level again, with the scores at zero.
+    pub(crate) fn restart(&mut self) {
+        self.game.players_mut().for_each(Player::clear_score);
         self.open_level(false);
+    }
+
+    /// Changes to a level now. A rotation of several maps goes on after it.
+    pub(crate) fn play(&mut self, level: Loaded) {
+        report(&level);
+        self.leave_level();
+        match self.levels.iter().position(|known| known.map == level.map) {
+            Some(index) => self.levels.rotate_left(index),
+            None if self.levels.len() > 1 => {
+                self.levels.insert(0, level.clone());
+                self.guest_level = true;
+            }
+            None => {}
+        }
+        self.levels[0] = level;
+        self.restart();
+    }
+
+    /// Takes new settings and their levels. The match goes on if its level is among them, unchanged.
+    pub(crate) fn reconfigure(&mut self, config: Config, mut levels: Vec<Loaded>) {
+        let old = &self.levels[0];
+        let same = levels
+            .iter()
+            .position(|new| (new.bundle.id, &new.weapons) == (old.bundle.id, &old.weapons));
+        let goes_on = same.is_some() && config.mode == self.config.mode;
+        if let Some(index) = same {
+            levels.rotate_left(index);
+            levels[0] = old.clone();
+        }
+        (self.config, self.levels, self.guest_level) = (config, levels, false);
+        self.choose_bots(self.config.bots, self.config.bot_skill);
+        if !goes_on {
+            self.restart();
+        }
     }
 
     fn open_level(&mut self, keep_places: bool) {

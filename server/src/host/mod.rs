@@ -4,7 +4,7 @@
 //! [`Host::next_tick`], and drain [`Host::poll_output`]. Times count from any fixed instant.
 
 mod admission;
-mod allowance;
+mod controls;
 mod flow;
 mod levels;
 mod queue;
@@ -16,21 +16,17 @@ mod trend;
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use glam::Vec3;
-use holdover_shared::bot::Skill;
 use holdover_shared::files::{FileError, Loaded};
-use holdover_shared::protocol::{
-    Goodbye, Input, Packet, RESERVE, Request, Status, ToClient, ToServer,
-};
-use holdover_shared::sim::{Aim, Holes, MAX_PLAYERS, PlayerId};
-use holdover_shared::time::{Tick, ViewTime};
-use holdover_shared::view::Scene;
+use holdover_shared::protocol::{Goodbye, Input, Packet, RESERVE, Request, ToClient, ToServer};
+use holdover_shared::sim::MAX_PLAYERS;
+use holdover_shared::time::Tick;
 
-use self::admission::Newcomer;
+use self::admission::{Departed, Newcomer};
 use self::replication::Deltas;
 use self::seat::Seat;
 use crate::config::Config;
-use crate::game::{Bots, Game, Mode, Player};
+use crate::game::{Bots, Game, Mode};
+use crate::metrics::Metrics;
 use crate::modes;
 
 /// How often scores and holes go out.
@@ -48,9 +44,12 @@ pub enum Output {
 }
 
 pub struct Host {
+    pub(crate) metrics: Metrics,
     config: Config,
     /// The rotation, from the level that is being played on.
     levels: Vec<Loaded>,
+    /// The level that is being played is not one of the rotation, and goes when it ends.
+    guest_level: bool,
     level_serial: u32,
     /// When what has been sent of the map will have been earned at the download rate.
     downloads_paid_until: Duration,
@@ -64,6 +63,8 @@ pub struct Host {
     connections: u64,
     newcomers: BTreeMap<PeerId, Newcomer>,
     seats: BTreeMap<PeerId, Seat>,
+    /// Oldest first.
+    departed: VecDeque<Departed>,
     published_at: Duration,
     outputs: VecDeque<Output>,
 }
@@ -84,6 +85,9 @@ impl Host {
             bots: Bots::default(),
             emptied_at: None,
             levels,
+            guest_level: false,
+            metrics: Metrics::default(),
+            departed: VecDeque::new(),
             level_serial: 0,
             downloads_paid_until: Duration::ZERO,
             connections: 0,
@@ -95,18 +99,6 @@ impl Host {
         host.mode.begin(&mut host.game);
         host.set_bots(&vec![host.config.bot_skill; host.config.bots.into()]);
         Ok(host)
-    }
-
-    /// Plays by a mode of your own from now on.
-    pub fn set_mode(&mut self, mode: impl Mode + 'static) {
-        (self.mode, self.own_mode) = (Box::new(mode), true);
-        self.mode.begin(&mut self.game);
-    }
-
-    /// From now on there is a bot of each of these skills, for as long as people leave them room.
-    pub fn set_bots(&mut self, skills: &[Skill]) {
-        self.bots.wanted = skills.to_vec();
-        self.muster_bots(self.seats.len());
     }
 
     /// A connection has opened. Its hello must follow within seconds.
@@ -133,14 +125,16 @@ impl Host {
 
     /// Ends a connection, or notes that it has ended.
     pub fn disconnect(&mut self, peer: PeerId, goodbye: Goodbye) {
-        if let Some(player) = self.seats.remove(&peer).and_then(|seat| self.game.leave(seat.id)) {
+        let seat = self.seats.remove(&peer);
+        if let Some((ticket, player)) =
+            seat.and_then(|seat| Some((seat.ticket, self.game.leave(seat.id)?)))
+        {
             tracing::info!(event = "leave", name = player.standing.name, reason = goodbye.text);
             self.say(&format!("{} is gone: {goodbye}", player.standing.name));
             self.emptied_at = Some(self.game.rules.rate.start_of(self.game.tick));
             self.muster_bots(self.seats.len());
-        } else if self.newcomers.remove(&peer).is_some() {
-            tracing::debug!(event = "refused", reason = goodbye.text);
-        } else {
+            self.remember(ticket, player);
+        } else if self.newcomers.remove(&peer).is_none() {
             return;
         }
         self.outputs.push_back(Output::Close(peer, goodbye));
@@ -163,7 +157,8 @@ impl Host {
             self.game.begin_tick(&mut *self.mode, Tick(tick));
             for (&peer, seat) in &mut self.seats {
                 let Some(flow) = &mut seat.flow else { continue };
-                let replies = flow.run_commands(&mut self.game, &mut *self.mode, seat.audited);
+                let replies =
+                    flow.run_commands(&mut self.game, &mut *self.mode, seat.audited, &self.metrics);
                 self.outputs.extend(replies.into_iter().map(|reply| Output::Send(peer, reply)));
             }
             self.bots.play(&mut self.game, &mut *self.mode);
@@ -188,43 +183,6 @@ impl Host {
 
     pub fn poll_output(&mut self) -> Option<Output> {
         self.outputs.pop_front()
-    }
-
-    /// Starts a new life at `feet`. A `rooted` player can look, crouch and fire, but not move.
-    pub fn teleport(&mut self, player: PlayerId, feet: Vec3, aim: Aim, rooted: bool) {
-        if let Some(player) = self.game.place(player, feet, aim) {
-            player.state.body.rooted = rooted;
-        }
-    }
-
-    pub fn config(&self) -> &Config {
-        &self.config
-    }
-
-    /// Tells everyone something, as the server.
-    pub fn say(&mut self, text: &str) {
-        self.game.say(None, text);
-    }
-
-    pub fn tick(&self) -> Tick {
-        self.game.tick
-    }
-
-    pub fn players(&self) -> &BTreeMap<PlayerId, Player> {
-        &self.game.players
-    }
-
-    pub fn status(&self) -> &Status {
-        &self.game.status
-    }
-
-    pub fn holes(&self) -> &Holes {
-        &self.game.holes
-    }
-
-    /// What a client should be showing at `time`, if that is recent.
-    pub fn scene(&self, time: ViewTime) -> Option<Scene> {
-        self.game.history.scene(time)
     }
 
     /// How many items its queues and tables hold, leaving out holes.

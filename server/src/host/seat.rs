@@ -6,14 +6,16 @@ use holdover_shared::protocol::{Cause, Goodbye, Input};
 use holdover_shared::sim::PlayerId;
 use holdover_shared::time::TickRate;
 
-use super::allowance::Allowance;
 use super::flow::Flow;
+use crate::allowance::Allowance;
 
 /// A game that sends no input and takes none of the map for this long has hung.
 const PATIENCE: Duration = Duration::from_secs(60);
 
 pub(super) struct Seat {
     pub(super) id: PlayerId,
+    pub(super) ticket: u64,
+    pub(super) joined_at: Duration,
     /// It is sent the pose that each of its shots was tested against.
     pub(super) audited: bool,
     /// How many bytes of this level's map it has been sent, once it has asked for them.
@@ -27,9 +29,11 @@ pub(super) struct Seat {
 }
 
 impl Seat {
-    pub(super) fn new(now: Duration, id: PlayerId, rate: TickRate) -> Self {
+    pub(super) fn new(now: Duration, id: PlayerId, ticket: u64, rate: TickRate) -> Self {
         Self {
             id,
+            ticket,
+            joined_at: now,
             audited: false,
             download: None,
             flow: None,

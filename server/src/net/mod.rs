@@ -1,25 +1,48 @@
 //! Runs a [`Host`] over QUIC, in real time, on one thread of its own.
 
 mod driver;
+mod gate;
 mod session;
 mod watch;
 
 use std::io;
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::thread::JoinHandle;
 use std::time::Instant;
 
-use holdover_shared::quic::{self, DEFAULT_PORT, Fingerprint, Identity};
+use holdover_shared::quic::{self, Address, DEFAULT_PORT, Fingerprint, Identity};
 use tokio::sync::mpsc;
 
-use self::driver::{Driver, Job};
+pub(crate) use self::driver::Driver;
+use self::driver::Job;
 use crate::host::Host;
+use crate::store::Ban;
 
 #[derive(Debug, thiserror::Error)]
-#[error("cannot listen on UDP port {} of {}: {fault}", address.port(), address.ip())]
+#[error("cannot listen on {protocol} port {} of {}: {fault}", address.port(), address.ip())]
 pub struct ListenError {
+    protocol: &'static str,
     address: SocketAddr,
     fault: String,
+}
+
+impl ListenError {
+    /// `flag` is the one that chooses this address.
+    pub(crate) fn new(
+        protocol: &'static str,
+        address: SocketAddr,
+        flag: &str,
+        error: &io::Error,
+    ) -> Self {
+        let fault = match error.kind() {
+            io::ErrorKind::AddrInUse => {
+                format!("another program has it. Stop that one, or choose another port with {flag}")
+            }
+            io::ErrorKind::AddrNotAvailable => "this machine has no such address".into(),
+            _ => error.to_string(),
+        };
+        Self { protocol, address, fault }
+    }
 }
 
 /// A running server. Dropping it tells every client that it has shut down, and waits for that.
@@ -27,9 +50,29 @@ pub struct Server {
     /// With the real port.
     pub address: SocketAddr,
     pub fingerprint: Fingerprint,
-    /// The instant that the host's times count from.
+    /// The instant that the host's times count from, until it is paused.
     pub epoch: Instant,
     running: Option<(mpsc::UnboundedSender<Job>, JoinHandle<()>)>,
+}
+
+/// Reaches a server from another thread, without keeping it running.
+#[derive(Clone)]
+pub(crate) struct Remote(mpsc::WeakUnboundedSender<Job>);
+
+impl Remote {
+    /// Runs `job` between two ticks, and waits for its result. There is none once the server has stopped.
+    pub(crate) fn ask<R: Send + 'static>(
+        &self,
+        job: impl FnOnce(&mut Driver) -> R + Send + 'static,
+    ) -> Option<R> {
+        let (reply, result) = std::sync::mpsc::channel();
+        self.0.upgrade()?.send(Box::new(move |driver| drop(reply.send(job(driver))))).ok()?;
+        result.recv().ok()
+    }
+
+    pub(crate) fn is_running(&self) -> bool {
+        self.0.strong_count() > 0
+    }
 }
 
 impl Server {
@@ -39,48 +82,79 @@ impl Server {
         bind: Option<SocketAddr>,
         identity: &Identity,
     ) -> Result<Self, ListenError> {
-        let any_ipv6 = SocketAddr::from((Ipv6Addr::UNSPECIFIED, DEFAULT_PORT));
-        let has_ipv6 = || std::net::UdpSocket::bind((Ipv6Addr::LOCALHOST, 0)).is_ok();
-        let address = bind.unwrap_or_else(|| match has_ipv6() {
-            true => any_ipv6,
-            false => (Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into(),
-        });
-        Self::spawn(host, address, identity).map_err(|error| {
-            let fault = match error.kind() {
-                io::ErrorKind::AddrInUse => {
-                    "another program has it. Stop that one, or choose another port with --bind"
-                        .into()
-                }
-                io::ErrorKind::AddrNotAvailable => "this machine has no such address".into(),
-                _ => error.to_string(),
-            };
-            ListenError { address, fault }
-        })
+        Self::start_with(host, bind, identity, Vec::new())
     }
 
-    fn spawn(host: Host, address: SocketAddr, identity: &Identity) -> io::Result<Self> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let endpoint = {
-            let _inside = runtime.enter();
-            quic::listen(address, identity)?
+    pub(crate) fn start_with(
+        host: Host,
+        bind: Option<SocketAddr>,
+        identity: &Identity,
+        bans: Vec<Ban>,
+    ) -> Result<Self, ListenError> {
+        let address = bind.unwrap_or_else(|| Self::everywhere(DEFAULT_PORT));
+        let spawn = || {
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+            let endpoint = {
+                let _inside = runtime.enter();
+                quic::listen(address, identity)?
+            };
+            let (address, epoch) = (endpoint.local_addr()?, Instant::now());
+            let (jobs, inbox) = mpsc::unbounded_channel();
+            let serve =
+                move || runtime.block_on(Driver::new(host, endpoint, epoch, bans).run(inbox));
+            let thread = std::thread::Builder::new().name("server".into()).spawn(serve)?;
+            Ok(Self {
+                address,
+                fingerprint: identity.fingerprint(),
+                epoch,
+                running: Some((jobs, thread)),
+            })
         };
-        let (address, epoch) = (endpoint.local_addr()?, Instant::now());
-        let (jobs, inbox) = mpsc::unbounded_channel();
-        let serve = move || runtime.block_on(Driver::new(host, endpoint, epoch).run(inbox));
-        let thread = std::thread::Builder::new().name("server".into()).spawn(serve)?;
-        Ok(Self {
-            address,
-            fingerprint: identity.fingerprint(),
-            epoch,
-            running: Some((jobs, thread)),
-        })
+        spawn().map_err(|error| ListenError::new("UDP", address, "--bind", &error))
+    }
+
+    /// A port of every IPv4 address, and of every IPv6 address if the machine has those.
+    pub fn everywhere(port: u16) -> SocketAddr {
+        match std::net::UdpSocket::bind((Ipv6Addr::LOCALHOST, 0)) {
+            Ok(_) => (Ipv6Addr::UNSPECIFIED, port).into(),
+            Err(_) => (Ipv4Addr::UNSPECIFIED, port).into(),
+        }
+    }
+
+    /// Where it can be reached, each with whether that holds beyond the local network.
+    pub fn addresses(&self) -> Vec<(Address, bool)> {
+        let bound = self.address.ip();
+        let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
+        let usable =
+            interfaces.filter(|own| !own.is_loopback() && !own.is_link_local()).map(|own| own.ip());
+        let mut all = match bound.is_unspecified() {
+            true => usable.filter(|own| own.is_ipv4() || bound.is_ipv6()).collect(),
+            false => vec![bound],
+        };
+        all.sort();
+        let is_public = |own: IpAddr| match own {
+            // 100.64.0.0/10 lies behind a provider's own NAT.
+            IpAddr::V4(own) => !own.is_private() && own.to_bits() >> 22 != 0x191,
+            IpAddr::V6(own) => !own.is_unique_local(),
+        };
+        all.into_iter()
+            .map(|own| {
+                (
+                    SocketAddr::new(own, self.address.port()).into(),
+                    !own.is_loopback() && is_public(own),
+                )
+            })
+            .collect()
+    }
+
+    /// Stops the game's clock at an instant, or starts it again at one. Connections stay open.
+    pub fn pause(&self, paused: bool, at: Instant) {
+        let _ = self.jobs().send(Box::new(move |driver| driver.pause(paused, at)));
     }
 
     /// Runs `job` on the server's thread, between ticks, without waiting for it.
     pub fn post(&self, job: impl FnOnce(&mut Host) + Send + 'static) {
-        if let Some((jobs, _)) = &self.running {
-            let _ = jobs.send(Box::new(job));
-        }
+        let _ = self.jobs().send(Box::new(|driver| job(&mut driver.host)));
     }
 
     /// Like [`Server::post`], and waits for the result.
@@ -88,16 +162,20 @@ impl Server {
         &self,
         job: impl FnOnce(&mut Host) -> R + Send + 'static,
     ) -> R {
-        let (reply, result) = std::sync::mpsc::channel();
-        self.post(move |host| drop(reply.send(job(host))));
-        result.recv().expect("the server's thread has panicked")
+        self.remote().ask(|driver| job(&mut driver.host)).expect("the server's thread has panicked")
     }
 
     /// Resolves only if the server's thread has panicked.
     pub async fn crashed(&self) {
-        if let Some((jobs, _)) = &self.running {
-            jobs.closed().await;
-        }
+        self.jobs().closed().await;
+    }
+
+    pub(crate) fn remote(&self) -> Remote {
+        Remote(self.jobs().downgrade())
+    }
+
+    fn jobs(&self) -> &mpsc::UnboundedSender<Job> {
+        &self.running.as_ref().expect("it runs until it is dropped").0
     }
 }
 

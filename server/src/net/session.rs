@@ -1,6 +1,7 @@
 //! One client's connection. What it can make the server hold is bounded, whatever it does.
 
 use std::convert::Infallible;
+use std::net::IpAddr;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
@@ -12,6 +13,7 @@ use tokio::sync::{OwnedSemaphorePermit, mpsc};
 use tokio::task::AbortHandle;
 
 use crate::host::PeerId;
+use crate::metrics::Metrics;
 
 /// Messages that can wait behind a full send window: ten seconds of a full server's news.
 const MAX_BACKLOG: usize = 512;
@@ -26,6 +28,8 @@ pub(super) struct Session {
     pub(super) connection: Connection,
     outgoing: mpsc::Sender<Bytes>,
     task: AbortHandle,
+    /// Packets sent and lost, and bytes sent and received, as far as the metrics have them.
+    counted: [u64; 4],
     _place: OwnedSemaphorePermit,
 }
 
@@ -42,7 +46,25 @@ impl Session {
             let Err(goodbye) = run_stream(peer, &driven, to_write, &events).await;
             let _ = events.send(Event::Ended(peer, goodbye)).await;
         });
-        Self { connection, outgoing, task: task.abort_handle(), _place: place }
+        Self { connection, outgoing, task: task.abort_handle(), counted: [0; 4], _place: place }
+    }
+
+    pub(super) fn address(&self) -> IpAddr {
+        self.connection.remote_address().ip()
+    }
+
+    pub(super) fn survey(&mut self, metrics: &Metrics) {
+        let stats = self.connection.stats();
+        metrics.round_trip_seconds.observe(stats.path.rtt.as_secs_f64());
+        let totals = [
+            (&metrics.packets_sent, stats.path.sent_packets),
+            (&metrics.packets_lost, stats.path.lost_packets),
+            (&metrics.bytes_sent, stats.udp_tx.bytes),
+            (&metrics.bytes_received, stats.udp_rx.bytes),
+        ];
+        for ((counter, total), counted) in totals.into_iter().zip(&mut self.counted) {
+            counter.inc_by(total.saturating_sub(std::mem::replace(counted, total)));
+        }
     }
 
     pub(super) fn poll_datagram(&self) -> Option<Bytes> {

@@ -14,14 +14,12 @@ impl Server {
     pub fn watch(&self) -> std::io::Result<()> {
         let mut watcher = self
             .with_host(|host| Watcher::new(host.config().recipe(), host.level().watched.clone()));
-        let Some(jobs) = self.running.as_ref().map(|(jobs, _)| jobs.downgrade()) else {
-            return Ok(());
-        };
+        let server = self.remote();
         let watch = move || {
-            while jobs.strong_count() > 0 {
+            while server.is_running() {
                 std::thread::sleep(POLL_PERIOD);
-                if let Some((outcome, jobs)) = watcher.poll().zip(jobs.upgrade()) {
-                    let _ = jobs.send(Box::new(|host| apply(host, outcome)));
+                if let Some(outcome) = watcher.poll() {
+                    server.ask(|driver| apply(&mut driver.host, outcome));
                 }
             }
         };

@@ -32,6 +32,8 @@ pub struct Hello {
     pub password: String,
     /// To watch, and not to play.
     pub spectate: bool,
+    /// A secret by which the server knows a player who comes back after a drop. Zero is none.
+    pub ticket: u64,
 }
 
 impl Hello {
@@ -234,14 +236,19 @@ pub enum Cause {
     Full,
     Misconduct,
     TimedOut,
+    Kicked,
+    Banned,
+    /// Too many connections or attempts just now.
+    Busy,
     /// A code from a later release, or a failure of the transport.
     Other,
 }
 
 impl Cause {
     pub(crate) fn from_code(code: u64) -> Self {
-        use Cause::{Full, Left, Misconduct, Other, Password, Shutdown, TimedOut, Version};
-        let known = [Left, Shutdown, Version, Password, Full, Misconduct, TimedOut];
+        use Cause::*;
+        let known =
+            [Left, Shutdown, Version, Password, Full, Misconduct, TimedOut, Kicked, Banned, Busy];
         known.into_iter().find(|&cause| cause as u64 == code).unwrap_or(Other)
     }
 }

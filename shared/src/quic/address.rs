@@ -4,24 +4,34 @@ use std::fmt;
 use std::net::{IpAddr, SocketAddr};
 use std::str::FromStr;
 
+use super::Fingerprint;
+
 pub const DEFAULT_PORT: u16 = 27115;
 /// The longest name that DNS has.
 const MAX_HOST_BYTES: usize = 253;
 
 /// `host`, `host:port`, `::1` or `[::1]:port`. Two spellings of one address compare equal.
+/// A `#` and a fingerprint may follow, which is then the only one accepted, and is not remembered.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Address {
     pub host: String,
     pub port: u16,
+    pub fingerprint: Option<Fingerprint>,
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("write an address as HOST, HOST:PORT, ::1 or [::1]:PORT, with a port up to 65535")]
+#[error(
+    "write an address as HOST, HOST:PORT, ::1 or [::1]:PORT, with a port up to 65535, and after any # a fingerprint of 64 digits"
+)]
 pub struct BadAddress;
 
 impl FromStr for Address {
     type Err = BadAddress;
     fn from_str(text: &str) -> Result<Self, BadAddress> {
+        if let Some((place, digits)) = text.split_once('#') {
+            let fingerprint = Some(digits.to_owned().try_into().map_err(|_| BadAddress)?);
+            return Ok(Self { fingerprint, ..place.parse()? });
+        }
         let text = text.trim();
         if let Ok(socket) = text.parse::<SocketAddr>() {
             return Ok(socket.into());
@@ -36,19 +46,25 @@ impl FromStr for Address {
         };
         let plain = host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte));
         let fits = (1..=MAX_HOST_BYTES).contains(&host.len());
-        (plain && fits).then(|| Self { host: host.to_ascii_lowercase(), port }).ok_or(BadAddress)
+        (plain && fits)
+            .then(|| Self { host: host.to_ascii_lowercase(), port, fingerprint: None })
+            .ok_or(BadAddress)
     }
 }
 
 impl From<SocketAddr> for Address {
     fn from(socket: SocketAddr) -> Self {
-        Self { host: socket.ip().to_canonical().to_string(), port: socket.port() }
+        Self {
+            host: socket.ip().to_canonical().to_string(),
+            port: socket.port(),
+            fingerprint: None,
+        }
     }
 }
 
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { host, port } = self;
+        let Self { host, port, .. } = self;
         if host.contains(':') { write!(f, "[{host}]:{port}") } else { write!(f, "{host}:{port}") }
     }
 }
@@ -73,7 +89,9 @@ mod tests {
 
     #[test]
     fn nonsense_is_refused() {
-        for typed in ["", ":7", "host:", "host:70000", "a b", "[::1", "host\u{1b}", "quic://host"] {
+        for typed in
+            ["", ":7", "host:", "host:70000", "a b", "[::1", "host\u{1b}", "quic://host", "host#12"]
+        {
             assert!(typed.parse::<Address>().is_err(), "{typed:?}");
         }
     }

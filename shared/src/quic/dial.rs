@@ -23,14 +23,14 @@ pub enum ConnectError {
     #[error(
         "nobody answered at {0}: check the address, that the server runs, and that its UDP port is open"
     )]
-    NoAnswer(Address),
+    NoAnswer(Box<Address>),
     #[error(
         "the certificate of {address} has changed, so someone may be posing as that server.\n  \
          known: {pinned}\n  shown: {presented}\n{remedy}"
     )]
-    Changed { address: Address, pinned: Fingerprint, presented: Fingerprint, remedy: String },
+    Changed { address: Box<Address>, pinned: Fingerprint, presented: Fingerprint, remedy: String },
     #[error("cannot connect to {0}: {1}")]
-    Failed(Address, String),
+    Failed(Box<Address>, String),
     #[error(transparent)]
     File(#[from] FileError),
 }
@@ -49,6 +49,7 @@ impl Dialled {
         address: &Address,
         pinned: Option<Fingerprint>,
     ) -> Result<Self, ConnectError> {
+        let pinned = address.fingerprint.clone().or(pinned);
         let attempts = async {
             let found = tokio::net::lookup_host((address.host.as_str(), address.port)).await;
             let mut attempts: JoinSet<_> = (found.into_iter().flatten())
@@ -64,7 +65,7 @@ impl Dialled {
             Err(failure)
         };
         let answer = tokio::time::timeout(CONNECT_TIMEOUT, attempts).await;
-        answer.map_err(|_| ConnectError::NoAnswer(address.clone()))?
+        answer.map_err(|_| ConnectError::NoAnswer(address.clone().into()))?
     }
 
     async fn attempt(
@@ -73,7 +74,7 @@ impl Dialled {
         pinned: Option<Fingerprint>,
     ) -> Result<Self, ConnectError> {
         let failed =
-            |error: &dyn ToString| ConnectError::Failed(address.clone(), error.to_string());
+            |error: &dyn ToString| ConnectError::Failed(address.clone().into(), error.to_string());
         let endpoint = Endpoint::client(local_address_for(server)).map_err(|e| failed(&e))?;
         let verifier = Arc::new(Verifier::new(pinned.clone()));
         let handshake = endpoint.connect_with(client_config(verifier.clone()), server, SERVER_NAME);
@@ -84,7 +85,12 @@ impl Dialled {
             }
             (Ok(_), _, None) => Err(failed(&"it showed no certificate")),
             (Err(_), Some(pinned), Some(presented)) if pinned != presented => {
-                Err(ConnectError::Changed { address, pinned, presented, remedy: String::new() })
+                Err(ConnectError::Changed {
+                    address: address.into(),
+                    pinned,
+                    presented,
+                    remedy: String::new(),
+                })
             }
             (Err(error), ..) => Err(failed(&goodbye_of(error))),
         }
@@ -92,7 +98,7 @@ impl Dialled {
 }
 
 /// A client of a server on this machine opens no port to the network.
-pub(super) fn local_address_for(server: SocketAddr) -> SocketAddr {
+pub(crate) fn local_address_for(server: SocketAddr) -> SocketAddr {
     let ip: IpAddr = match server.ip() {
         IpAddr::V4(ip) if ip.is_loopback() => Ipv4Addr::LOCALHOST.into(),
         IpAddr::V6(ip) if ip.is_loopback() => Ipv6Addr::LOCALHOST.into(),

@@ -62,6 +62,10 @@ impl Identity {
         if files::read_if_present(&path)?.is_none() {
             files::write(&path, &generate_pem())?;
         }
+        // A copy from a backup may have lost its permissions. A read-only mount keeps its own.
+        #[cfg(unix)]
+        let _ =
+            std::fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o600));
         Self::from_pem(&files::read(&path)?).map_err(|error| {
             let remedy = "restore it, or delete it to start with a certificate that players must \
                           trust anew";

@@ -29,6 +29,9 @@ impl KnownServers {
 
     /// Connects, pinning a server that is new and refusing one whose certificate has changed.
     pub async fn connect(&self, address: &Address) -> Result<Dialled, ConnectError> {
+        if address.fingerprint.is_some() {
+            return Dialled::connect(address, None).await;
+        }
         let pinned = self.read()?.servers.remove(&address.to_string());
         let dialled = Dialled::connect(address, pinned.clone()).await.map_err(|error| match error {
             ConnectError::Changed { address, pinned, presented, .. } => {
@@ -41,12 +44,16 @@ impl KnownServers {
             other => other,
         })?;
         if pinned.is_none() {
-            // Read again: another game may have added a server during the handshake.
-            let mut file = self.read()?;
-            file.servers.insert(address.to_string(), dialled.fingerprint.clone());
-            files::write(&self.path, &toml::to_string(&file).expect("it holds only strings"))?;
+            self.trust(address, dialled.fingerprint.clone())?;
         }
         Ok(dialled)
+    }
+
+    /// Pins a certificate, in place of any other.
+    pub fn trust(&self, address: &Address, fingerprint: Fingerprint) -> Result<(), FileError> {
+        let mut file = self.read()?;
+        file.servers.insert(address.to_string(), fingerprint);
+        files::write(&self.path, &toml::to_string(&file).expect("it holds only strings"))
     }
 
     fn read(&self) -> Result<KnownServersFile, FileError> {

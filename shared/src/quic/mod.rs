@@ -11,10 +11,11 @@ mod transport;
 mod verifier;
 
 pub use self::address::{Address, DEFAULT_PORT};
+pub(crate) use self::dial::local_address_for;
 pub use self::dial::{ConnectError, Dialled};
 pub use self::identity::{Fingerprint, Identity};
 pub use self::known_servers::KnownServers;
 pub use self::line::Line;
 pub use self::reactor::Reactor;
 pub use self::relay::Relay;
-pub use self::transport::{close, goodbye_of, listen, read_message, write_message};
+pub use self::transport::{bind_udp, close, goodbye_of, listen, read_message, write_message};

@@ -26,6 +26,8 @@ const IDLE_TIMEOUT: Duration = Duration::from_secs(10);
 const STREAM_WINDOW: u32 = 128 << 10;
 /// The kernel's receive buffer on a server, in bytes: several ticks of 128 clients.
 const SOCKET_BUFFER: usize = 2 << 20;
+/// First packets of connections that can wait for an answer.
+const MAX_INCOMING: usize = 256;
 /// The longest reason in a close, in bytes. It has to fit in one packet.
 const MAX_REASON_BYTES: usize = 512;
 
@@ -83,14 +85,20 @@ fn transport(streams: u8, datagram_bytes: usize) -> Arc<TransportConfig> {
     Arc::new(config)
 }
 
-/// A server's endpoint. The unspecified IPv6 address takes IPv4 too. Call it inside a runtime.
-pub fn listen(address: SocketAddr, identity: &Identity) -> io::Result<Endpoint> {
+/// A server's socket. The unspecified IPv6 address takes IPv4 too.
+pub fn bind_udp(address: SocketAddr) -> io::Result<std::net::UdpSocket> {
     let socket = Socket::new(Domain::for_address(address), Type::DGRAM, None)?;
     if address.is_ipv6() {
         socket.set_only_v6(false)?;
     }
     socket.set_recv_buffer_size(SOCKET_BUFFER)?;
     socket.bind(&address.into())?;
+    Ok(socket.into())
+}
+
+/// A server's endpoint. Call it inside a runtime.
+pub fn listen(address: SocketAddr, identity: &Identity) -> io::Result<Endpoint> {
+    let socket = bind_udp(address)?;
     let mut tls = rustls::ServerConfig::builder_with_provider(provider())
         .with_safe_default_protocol_versions()
         .map_err(io::Error::other)?
@@ -100,7 +108,8 @@ pub fn listen(address: SocketAddr, identity: &Identity) -> io::Result<Endpoint> 
     let crypto = QuicServerConfig::try_from(tls).map_err(io::Error::other)?;
     let mut config = quinn::ServerConfig::with_crypto(Arc::new(crypto));
     config.transport_config(transport(1, 32 << 10));
-    Endpoint::new(Default::default(), Some(config), socket.into(), Arc::new(quinn::TokioRuntime))
+    config.max_incoming(MAX_INCOMING).incoming_buffer_size(8 << 10);
+    Endpoint::new(Default::default(), Some(config), socket, Arc::new(quinn::TokioRuntime))
 }
 
 pub(super) fn client_config(verifier: Arc<Verifier>) -> quinn::ClientConfig {

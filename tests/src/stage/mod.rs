@@ -130,6 +130,7 @@ impl Stage {
             name: name.to_owned(),
             password: self.setup.server.password.clone(),
             spectate: false,
+            ticket: 0,
             link: self.setup.link,
             frames_per_second: FRAME_RATES[self.clients.len() % FRAME_RATES.len()],
             drift: self.dice.random_range(-2e-4..2e-4),

@@ -50,7 +50,7 @@ fn a_mirror_shows_each_post_where_its_image_stands_from_any_angle_and_nothing_be
         }
         let behind =
             |&at: &UVec2| hue_at(&picture, at) == MAGENTA && color_at(&picture, at).y < 60.0;
-        assert_eq!(pixels().filter(behind).count(), 0);
+        assert_eq!(Vec::from_iter(pixels().filter(behind)), [], "{feet:?}");
     }
 }
 

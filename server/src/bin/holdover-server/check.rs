@@ -10,7 +10,7 @@ use holdover_shared::map::Duty;
 use super::{Overrides, print};
 
 pub(crate) fn config(file: &Path, json: bool, overrides: Overrides) -> Result<()> {
-    let config = overrides.over(Config::load(file)?);
+    let config = overrides.over(Config::load(file)?)?;
     config.load_levels()?;
     if json {
         return print(&serde_json::to_string_pretty(&config)?);

@@ -1,19 +1,19 @@
 //! `holdover-server`: the dedicated server's command line.
 
 mod check;
+mod serve;
 
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use holdover_server::{Config, DEFAULT_CONFIG, Host, Server};
+use holdover_server::{Config, DEFAULT_CONFIG};
 use holdover_shared::bot::Skill;
 use holdover_shared::map::ModeName;
 use holdover_shared::protocol::Hello;
-use holdover_shared::quic::Identity;
 use holdover_shared::time::TickRate;
 
 const EXAMPLES: &str = "\
@@ -34,7 +34,7 @@ struct Cli {
     /// A settings file, as `default-config` prints it
     #[arg(long, env = "HOLDOVER_CONFIG", value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Where the server keeps its certificate [default: the platform's data folder]
+    /// Where the server keeps its certificate and its bans [default: the platform's data folder]
     #[arg(long, env = "HOLDOVER_DATA_DIR", value_name = "DIR")]
     data_dir: Option<PathBuf>,
     #[command(flatten)]
@@ -42,6 +42,11 @@ struct Cli {
     /// Load the map and the weapons again whenever their files are saved
     #[arg(long)]
     watch: bool,
+    /// Report to the Agones sidecar, at AGONES_SDK_HTTP_PORT
+    #[arg(long, env = "HOLDOVER_AGONES")]
+    agones: bool,
+    #[arg(long, env = "AGONES_SDK_HTTP_PORT", default_value_t = 9358, hide = true)]
+    agones_port: u16,
     /// How log lines are written to standard error
     #[arg(long, env = "HOLDOVER_LOG_FORMAT", value_enum, default_value = "text")]
     log_format: LogFormat,
@@ -60,7 +65,7 @@ enum Command {
         #[arg(long)]
         json: bool,
         #[command(flatten)]
-        overrides: Overrides,
+        overrides: Box<Overrides>,
     },
     /// Checks a map, and names whatever is wrong in it
     #[command(
@@ -75,7 +80,7 @@ enum Command {
     },
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 struct Overrides {
     /// The UDP address to listen on [default: port 27115 of every address]
     #[arg(long, env = "HOLDOVER_BIND", value_name = "ADDR", value_parser = Config::parse_bind)]
@@ -107,6 +112,15 @@ struct Overrides {
     /// A weapons file in place of the built-in one
     #[arg(long, env = "HOLDOVER_WEAPONS", value_name = "FILE")]
     weapons: Option<PathBuf>,
+    /// The UDP address for A2S queries [default: the game's, with the next port]
+    #[arg(long, env = "HOLDOVER_QUERY_BIND", value_name = "ADDR", value_parser = Config::parse_side_bind)]
+    query_bind: Option<SocketAddr>,
+    /// The TCP address for RCON, which needs HOLDOVER_RCON_PASSWORD [default: the game's port on 127.0.0.1]
+    #[arg(long, env = "HOLDOVER_RCON_BIND", value_name = "ADDR", value_parser = Config::parse_side_bind)]
+    rcon_bind: Option<SocketAddr>,
+    /// The TCP address for Prometheus metrics [default: off]
+    #[arg(long, env = "HOLDOVER_METRICS_BIND", value_name = "ADDR", value_parser = Config::parse_side_bind)]
+    metrics_bind: Option<SocketAddr>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -116,7 +130,7 @@ enum LogFormat {
 }
 
 impl Overrides {
-    fn over(self, mut config: Config) -> Config {
+    fn over(self, mut config: Config) -> anyhow::Result<Config> {
         config.bind = self.bind.or(config.bind);
         config.map = self.map.unwrap_or(config.map);
         config.mode = self.mode.or(config.mode);
@@ -127,7 +141,16 @@ impl Overrides {
         config.name = self.name.unwrap_or(config.name);
         config.password = self.password.unwrap_or(config.password);
         config.weapons = self.weapons.or(config.weapons);
-        config
+        config.query_bind = self.query_bind.or(config.query_bind);
+        config.rcon_bind = self.rcon_bind.or(config.rcon_bind);
+        config.metrics_bind = self.metrics_bind.or(config.metrics_bind);
+        // It has no flag, which everyone on the machine could read.
+        if let Some(password) = std::env::var_os("HOLDOVER_RCON_PASSWORD") {
+            let password =
+                Hello::parse_password(&password.to_string_lossy()).map_err(anyhow::Error::msg);
+            config.rcon_password = password.context("HOLDOVER_RCON_PASSWORD")?;
+        }
+        Ok(config)
     }
 }
 
@@ -136,10 +159,10 @@ fn main() -> ExitCode {
     let outcome = match cli.command.take() {
         Some(Command::DefaultConfig) => print(DEFAULT_CONFIG.trim_end()),
         Some(Command::CheckConfig { file, json, overrides }) => {
-            check::config(&file, json, overrides)
+            check::config(&file, json, *overrides)
         }
         Some(Command::CheckMap { map, json }) => check::map(map, json),
-        None => serve(cli),
+        None => serve::serve(cli),
     };
     outcome.map_or_else(
         |error| {
@@ -152,50 +175,4 @@ fn main() -> ExitCode {
 
 fn print(text: &str) -> anyhow::Result<()> {
     writeln!(std::io::stdout(), "{text}").context("cannot write to standard output")
-}
-
-fn serve(cli: Cli) -> anyhow::Result<()> {
-    let logs = tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false);
-    match cli.log_format {
-        LogFormat::Text => logs.with_ansi(std::io::stderr().is_terminal()).init(),
-        LogFormat::Json => logs.json().flatten_event(true).init(),
-    }
-    let file = cli.config.as_deref().map(Config::load).transpose()?;
-    let config = cli.overrides.over(file.unwrap_or_default());
-    let usual_folder = || Some(directories::BaseDirs::new()?.data_dir().join("holdover"));
-    let folder = cli.data_dir.or_else(usual_folder).context("no home folder: give --data-dir")?;
-    let (bind, host) = (config.bind, Host::new(config, rand::random())?);
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
-    let stop = runtime.block_on(async { stop_signal() })?;
-    let server = Server::start(host, bind, &Identity::load_or_create(&folder)?)?;
-    if cli.watch {
-        server.watch()?;
-    }
-    print(&format!("listening on {}\nfingerprint {}", server.address, server.fingerprint))?;
-    runtime.block_on(async {
-        tokio::select! {
-            () = stop => Ok(()),
-            () = server.crashed() => anyhow::bail!("the server crashed"),
-        }
-    })
-}
-
-/// The handlers are in place on return, so that a signal at any later moment is a clean stop.
-#[cfg(unix)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(windows)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move { interrupt.recv().await.unwrap_or_default() })
 }

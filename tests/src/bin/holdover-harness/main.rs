@@ -4,11 +4,12 @@ mod load;
 mod run;
 
 use std::io::Write;
+use std::net::SocketAddr;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use holdover_tests::report;
 use holdover_tests::scenarios::{self, Outcome};
+use holdover_tests::{report, stress};
 use indicatif::{ProgressBar, ProgressStyle};
 
 const EXAMPLES: &str = "\
@@ -37,6 +38,29 @@ enum Command {
     /// Fills a running server with players
     #[command(after_help = EXAMPLES)]
     Load(load::Load),
+    /// Joins and leaves a server on this machine, again and again
+    #[command(
+        after_help = "Example:\n  holdover-harness churn --connect 127.0.0.1:27115 --joins 5000"
+    )]
+    Churn {
+        /// 127.0.0.1:PORT or [::1]:PORT
+        #[arg(long, value_name = "ADDR")]
+        connect: SocketAddr,
+        /// Up to 1000000
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+        joins: u32,
+    },
+    /// Sends a server on this machine 20,000 junk packets and 200 handshakes a second
+    #[command(
+        after_help = "Example:\n  holdover-harness flood --connect 127.0.0.1:27115 --seconds 30"
+    )]
+    Flood {
+        /// 127.0.0.1:PORT or [::1]:PORT
+        #[arg(long, value_name = "ADDR")]
+        connect: SocketAddr,
+        #[arg(long, value_name = "S", value_parser = seconds)]
+        seconds: f64,
+    },
 }
 
 fn main() -> ExitCode {
@@ -44,11 +68,25 @@ fn main() -> ExitCode {
         Command::List => list(),
         Command::Run(run) => run.execute(),
         Command::Load(load) => load.execute(),
+        Command::Churn { connect, joins } => {
+            let bar = ProgressBar::new(joins.into());
+            stress::churn(connect, joins, || bar.inc(1))
+                .and_then(|()| done(&format!("{joins} joined and left")))
+        }
+        Command::Flood { connect, seconds } => stress::flood(connect, seconds, 20_000, 200)
+            .and_then(|[junk, handshakes]| {
+                done(&format!("sent {junk} junk packets and {handshakes} handshakes"))
+            }),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
         ExitCode::FAILURE
     })
+}
+
+fn done(line: &str) -> anyhow::Result<ExitCode> {
+    writeln!(std::io::stdout(), "{line}")?;
+    Ok(ExitCode::SUCCESS)
 }
 
 fn list() -> anyhow::Result<ExitCode> {

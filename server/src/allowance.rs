@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-pub(super) struct Allowance {
+pub(crate) struct Allowance {
     cost: Duration,
     savings: Duration,
     /// When everything spent so far will have been earned.
@@ -10,13 +10,13 @@ pub(super) struct Allowance {
 }
 
 impl Allowance {
-    pub(super) fn new(per_second: u32, burst: u32) -> Self {
+    pub(crate) fn new(per_second: u32, burst: u32) -> Self {
         let cost = Duration::from_secs(1) / per_second;
         Self { cost, savings: cost * burst, earned_at: Duration::ZERO }
     }
 
     /// Whether one more is allowed at `now`. If so, it is counted.
-    pub(super) fn spend(&mut self, now: Duration) -> bool {
+    pub(crate) fn spend(&mut self, now: Duration) -> bool {
         let earned_at = self.earned_at.max(now) + self.cost;
         let allowed = earned_at <= now + self.savings;
         if allowed {

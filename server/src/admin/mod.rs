@@ -1,0 +1,108 @@
+//! What a host looks after a server with. Each service has a thread of its own, and reaches the game
+//! only between two ticks, so none can hold one up.
+
+mod roster;
+
+mod console;
+
+mod query;
+
+mod rcon;
+
+mod scrape;
+
+mod agones;
+
+mod pulse;
+
+mod logs;
+
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::sync::Arc;
+
+use anyhow::Result;
+use holdover_shared::quic;
+use tokio::sync::Notify;
+
+pub use self::agones::Agones;
+pub use self::console::Console;
+pub use self::logs::Logs;
+use crate::config::Config;
+use crate::host::Host;
+use crate::net::{ListenError, Server};
+use crate::store::DataFolder;
+
+/// A server with its data folder and the services that its settings ask for.
+pub struct Station {
+    pub server: Server,
+    pub console: Arc<Console>,
+    /// With their real ports.
+    pub query: Option<SocketAddr>,
+    pub rcon: Option<SocketAddr>,
+    pub metrics: Option<SocketAddr>,
+    quit: Arc<Notify>,
+}
+
+impl Station {
+    /// `settings` is called now, and again for each `reload`.
+    pub fn start(
+        folder: DataFolder,
+        settings: impl Fn() -> Result<Config> + Send + 'static,
+    ) -> Result<Self> {
+        let config = settings()?;
+        let (host, identity) = (Host::new(config.clone(), rand::random())?, folder.identity()?);
+        let server = Server::start_with(host, config.bind, &identity, folder.bans()?)?;
+        let (quit, remote) = (Arc::new(Notify::new()), server.remote());
+        let console =
+            Arc::new(Console::new(remote.clone(), folder, Box::new(settings), quit.clone()));
+        // With any free port for the game, any will do for the others.
+        let port = config.bind.map_or(server.address.port(), |bind| bind.port());
+        let next =
+            SocketAddr::new(server.address.ip(), if port == 0 { 0 } else { port.wrapping_add(1) });
+        let mut station = Self { server, console, query: None, rcon: None, metrics: None, quit };
+
+        if config.query {
+            let address = config.query_bind.unwrap_or(next);
+            let socket = quic::bind_udp(address)
+                .map_err(|error| ListenError::new("UDP", address, "--query-bind", &error))?;
+            station.query = Some(socket.local_addr()?);
+            let (remote, game_port) = (remote.clone(), station.server.address.port());
+            spawn("query", move || query::serve(&socket, &remote, game_port))?;
+        }
+        if !config.rcon_password.is_empty() {
+            let listener = listen(
+                config.rcon_bind.unwrap_or((Ipv4Addr::LOCALHOST, port).into()),
+                "--rcon-bind",
+            )?;
+            station.rcon = Some(listener.local_addr()?);
+            let console = station.console.clone();
+            spawn("rcon", move || rcon::serve(&listener, &console))?;
+        }
+        if let Some(address) = config.metrics_bind {
+            let listener = listen(address, "--metrics-bind")?;
+            station.metrics = Some(listener.local_addr()?);
+            spawn("metrics", move || scrape::serve(&listener, &remote))?;
+        }
+        Ok(station)
+    }
+
+    /// Tells systemd, if it is listening, and Agones that the server is ready, and then that it is well.
+    pub fn report_health(&self, agones: Option<Agones>) -> std::io::Result<()> {
+        let (remote, quit, fingerprint) =
+            (self.server.remote(), self.quit.clone(), self.server.fingerprint.clone());
+        spawn("pulse", move || pulse::beat(&remote, agones, &fingerprint, &quit))
+    }
+
+    /// Resolves when the console, or the end of an allocation, asks the server to stop.
+    pub async fn quit(&self) {
+        self.quit.notified().await;
+    }
+}
+
+fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
+    std::thread::Builder::new().name(name.into()).spawn(work).map(drop)
+}
+
+fn listen(address: SocketAddr, flag: &str) -> Result<TcpListener, ListenError> {
+    TcpListener::bind(address).map_err(|error| ListenError::new("TCP", address, flag, &error))
+}

@@ -1,0 +1,101 @@
+//! Answers Valve's A2S questions: info, players and rules. Until an asker has shown that it receives at
+//! its address, all that it gets is a challenge no longer than its question, so nothing is amplified.
+
+use std::hash::{BuildHasher, RandomState};
+use std::net::{IpAddr, UdpSocket};
+use std::time::{Duration, Instant};
+
+use holdover_shared::protocol::VERSION;
+use holdover_shared::query::{HEADER, INFO_REQUEST};
+
+use super::roster::{Member, Roster};
+use crate::allowance::Allowance;
+use crate::net::Remote;
+
+/// A challenge is good for between one and two of these.
+const CHALLENGE_PERIOD_S: u64 = 30;
+/// Whole answers a second, to everyone together, and how many are in hand.
+const ANSWERS: (u32, u32) = (100, 200);
+/// The most that one packet carries of a longer answer, in bytes.
+const PART_BYTES: usize = 1236;
+/// How soon the port is let go after the server has stopped.
+const PATIENCE: Duration = Duration::from_millis(250);
+
+pub(super) fn serve(socket: &UdpSocket, server: &Remote, game_port: u16) {
+    let (secret, start, mut answers) =
+        (RandomState::new(), Instant::now(), Allowance::new(ANSWERS.0, ANSWERS.1));
+    // The top bit is clear, since all ones is what asks for a challenge.
+    let challenge = |asker: IpAddr, age: u64| {
+        let period = (start.elapsed().as_secs() / CHALLENGE_PERIOD_S).wrapping_sub(age);
+        (secret.hash_one((asker, period)) as u32 >> 1).to_le_bytes()
+    };
+    let (mut packet, mut serial) = ([0; 64], 0_u16);
+    let _ = socket.set_read_timeout(Some(PATIENCE));
+    while server.is_running() {
+        let Ok((length, asker)) = socket.recv_from(&mut packet) else { continue };
+        let Some((question, shown)) = parse(&packet[..length]) else { continue };
+        if ![0, 1].iter().any(|&age| shown == challenge(asker.ip(), age)) {
+            let _ = socket.send_to(&[HEADER, b"A", &challenge(asker.ip(), 0)].concat(), asker);
+        } else if let Some(roster) =
+            answers.spend(start.elapsed()).then(|| Roster::of(server)).flatten()
+        {
+            let answer = match question {
+                b'T' => roster.info().encode(game_port),
+                b'U' => players(&roster),
+                _ => rules(&roster),
+            };
+            serial = serial.wrapping_add(1);
+            split(answer, serial).iter().for_each(|part| drop(socket.send_to(part, asker)));
+        }
+    }
+}
+
+/// Which question a packet is, and the challenge that it shows.
+fn parse(packet: &[u8]) -> Option<(u8, &[u8])> {
+    match packet.strip_prefix(HEADER)? {
+        [question @ (b'U' | b'V'), shown @ ..] if shown.len() >= 4 => {
+            Some((*question, &shown[..4]))
+        }
+        other => {
+            other.strip_prefix(INFO_REQUEST).map(|shown| (b'T', shown.get(..4).unwrap_or_default()))
+        }
+    }
+}
+
+/// A server with a password names nobody.
+fn players(roster: &Roster) -> Vec<u8> {
+    let members = if roster.config.password.is_empty() { &roster.members[..] } else { &[] };
+    let entry = |Member { standing, stay, .. }: &Member| {
+        let (score, seconds) = (standing.score.to_le_bytes(), stay.as_secs_f32().to_le_bytes());
+        [&[standing.id.0], standing.name.as_bytes(), b"\0", &score, &seconds].concat()
+    };
+    [HEADER, b"D", &[members.len() as u8], &Vec::from_iter(members.iter().flat_map(entry))].concat()
+}
+
+fn rules(roster: &Roster) -> Vec<u8> {
+    let (config, limits) = (&roster.config, roster.config.deathmatch);
+    let rules = [
+        ("mode", roster.info().mode),
+        ("protocol", VERSION.to_string()),
+        ("tick_rate", config.tick_rate.hz().to_string()),
+        ("rewind_cap_ms", config.rewind_cap_ms.to_string()),
+        ("frag_limit", limits.frag_limit.to_string()),
+        ("team_frag_limit", limits.team_frag_limit.to_string()),
+        ("time_limit_minutes", limits.time_limit_minutes.to_string()),
+        ("friendly_fire", u8::from(limits.friendly_fire).to_string()),
+    ];
+    let pairs = String::from_iter(rules.iter().map(|(key, value)| format!("{key}\0{value}\0")));
+    [HEADER, b"E", &(rules.len() as u16).to_le_bytes(), pairs.as_bytes()].concat()
+}
+
+/// An answer as packets, in the Source engine's format for several.
+fn split(answer: Vec<u8>, serial: u16) -> Vec<Vec<u8>> {
+    let count = answer.len().div_ceil(PART_BYTES) as u8;
+    if count == 1 {
+        return vec![answer];
+    }
+    let (id, size) = (u32::from(serial).to_le_bytes(), (PART_BYTES as u16 + 12).to_le_bytes());
+    let framed =
+        |(index, part)| [b"\xfe\xff\xff\xff", &id[..], &[count, index], &size, part].concat();
+    (0..).zip(answer.chunks(PART_BYTES)).map(framed).collect()
+}

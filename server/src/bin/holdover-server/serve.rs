@@ -1,0 +1,116 @@
+//! Runs the server until a signal or the console stops it.
+
+use std::io::{IsTerminal, stderr, stdin, stdout};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use holdover_server::admin::{Agones, Logs, Station};
+use holdover_server::{Config, DataFolder};
+
+use super::{Cli, LogFormat, print};
+
+pub(crate) fn serve(cli: Cli) -> Result<()> {
+    let logs = Logs::start(stderr())?;
+    let writer = logs.clone();
+    let lines = tracing_subscriber::fmt().with_writer(move || writer.clone()).with_target(false);
+    match cli.log_format {
+        LogFormat::Text => lines.with_ansi(stderr().is_terminal()).init(),
+        LogFormat::Json => lines.json().flatten_event(true).init(),
+    }
+    let outcome = run(cli);
+    logs.finish();
+    outcome
+}
+
+fn run(Cli { config, data_dir, overrides, watch, agones, agones_port, .. }: Cli) -> Result<()> {
+    let settings = move || {
+        let config = overrides
+            .clone()
+            .over(config.as_deref().map(Config::load).transpose()?.unwrap_or_default())?;
+        let closed = config.rcon_bind.is_some() && config.rcon_password.is_empty();
+        ensure!(
+            !closed,
+            "RCON has an address but no password: set HOLDOVER_RCON_PASSWORD, or rcon_password in the file"
+        );
+        Ok(config)
+    };
+    let usual_folder = || Some(directories::BaseDirs::new()?.data_dir().join("holdover"));
+    let folder = data_dir.or_else(usual_folder).context("no home folder: give --data-dir")?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
+    let stop = runtime.block_on(async { stop_signal() })?;
+
+    let station = Station::start(DataFolder::open(&folder)?, settings)?;
+    if watch {
+        station.server.watch()?;
+    }
+    // A script may close the pipe as soon as it has read the address.
+    let _ = print(&greeting(&station));
+    let (console, agones) =
+        (station.console.clone(), agones.then_some(Agones { port: agones_port }));
+    std::thread::Builder::new()
+        .name("console".into())
+        .spawn(move || console.attend(stdin().lock(), stdout()))?;
+    station.report_health(agones)?;
+    let outcome = runtime.block_on(async {
+        tokio::select! {
+            () = stop => Ok(()),
+            () = station.quit() => Ok(()),
+            () = station.server.crashed() => Err(anyhow!("the server crashed")),
+        }
+    });
+    // Side by side, since each may take a second.
+    std::thread::scope(|scope| {
+        scope.spawn(|| agones.map(Agones::shut_down));
+        drop(station);
+    });
+    outcome
+}
+
+fn greeting(Station { server, query, rcon, metrics, .. }: &Station) -> String {
+    let mut lines = vec![
+        format!("listening on {}", server.address),
+        format!("fingerprint {}", server.fingerprint),
+    ];
+    for (service, address) in [("queries", query), ("rcon", rcon), ("metrics", metrics)] {
+        lines.extend(address.map(|address| format!("{service} on {address}")));
+    }
+    if server.address.ip().is_loopback() {
+        lines.push("only this machine can join".into());
+        return lines.join("\n");
+    }
+    let addresses = server.addresses();
+    for (address, public) in &addresses {
+        lines.push(format!(
+            "friends {} join {address}",
+            if *public { "anywhere" } else { "on your network" }
+        ));
+    }
+    let queries =
+        query.map_or(String::new(), |query| format!(", and {} for queries,", query.port()));
+    let behind_router =
+        !addresses.iter().any(|(address, public)| *public && !address.host.contains(':'));
+    let router =
+        if behind_router { "; for friends elsewhere, forward the same on your router" } else { "" };
+    lines
+        .push(format!("open UDP port {}{queries} in your firewall{router}", server.address.port()));
+    lines.join("\n")
+}
+
+/// The handlers are in place on return, so that a signal at any later moment is a clean stop.
+#[cfg(unix)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move { interrupt.recv().await.unwrap_or_default() })
+}

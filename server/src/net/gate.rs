@@ -1,0 +1,165 @@
+//! Who may connect, by address. It does no I/O, and what it holds is bounded.
+//!
+//! An address counts only once it is proven, so nobody can spend another's allowance by forging it.
+
+use std::collections::BTreeMap;
+use std::net::IpAddr;
+use std::time::{Duration, SystemTime};
+
+use holdover_shared::protocol::{Cause, Goodbye};
+use ipnet::IpNet;
+
+use crate::allowance::Allowance;
+use crate::backoff::{Backoff, MAX_ADDRESSES, party};
+use crate::config::AddressLimits;
+use crate::store::Ban;
+
+/// Handshakes a second from everyone together, and how many are in hand. Each costs the tick's thread
+/// a signature.
+const HANDSHAKES: (u32, u32) = (100, 128);
+/// The same for those whose address is taken on trust. Beyond it the server is under load, and asks
+/// each to prove its address first, which costs them a round trip.
+const UNPROVEN: (u32, u32) = (2, 8);
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Answer {
+    Accept,
+    Prove,
+    /// With the reason, for the count.
+    Refuse(&'static str),
+}
+
+pub(crate) struct Gate {
+    pub(crate) bans: Vec<Ban>,
+    handshakes: Allowance,
+    unproven: Allowance,
+    /// With when each last knocked.
+    parties: BTreeMap<IpNet, (Allowance, Duration)>,
+    passwords: Backoff,
+}
+
+impl Default for Gate {
+    fn default() -> Self {
+        let [handshakes, unproven] =
+            [HANDSHAKES, UNPROVEN].map(|(rate, burst)| Allowance::new(rate, burst));
+        Self {
+            bans: Vec::new(),
+            handshakes,
+            unproven,
+            parties: BTreeMap::new(),
+            passwords: Backoff::default(),
+        }
+    }
+}
+
+fn is_exempt(limits: AddressLimits, address: IpAddr) -> bool {
+    limits.exempt_loopback && address.to_canonical().is_loopback()
+}
+
+impl Gate {
+    /// For a connection's first packet.
+    pub(super) fn knock(
+        &mut self,
+        now: Duration,
+        limits: AddressLimits,
+        address: IpAddr,
+        proven: bool,
+    ) -> Answer {
+        if !proven {
+            return if self.unproven.spend(now) { Answer::Accept } else { Answer::Prove };
+        }
+        if !is_exempt(limits, address) {
+            if self.parties.len() >= MAX_ADDRESSES {
+                let mut times = Vec::from_iter(self.parties.values().map(|(_, then)| *then));
+                let (_, &mut middle, _) = times.select_nth_unstable(MAX_ADDRESSES / 2);
+                self.parties.retain(|_, (_, then)| *then > middle);
+            }
+            let fresh = Allowance::new(
+                limits.handshakes_per_address_per_s.into(),
+                limits.connections_per_address.into(),
+            );
+            let (allowance, then) = self.parties.entry(party(address)).or_insert((fresh, now));
+            *then = now;
+            if !allowance.spend(now) {
+                return Answer::Refuse("address_rate");
+            }
+        }
+        if self.handshakes.spend(now) { Answer::Accept } else { Answer::Refuse("handshakes") }
+    }
+
+    /// For a connection that is open, and so can be told why not. `others` are those already in.
+    pub(super) fn vet(
+        &self,
+        now: Duration,
+        limits: AddressLimits,
+        address: IpAddr,
+        others: impl Iterator<Item = IpAddr>,
+    ) -> Result<(), Goodbye> {
+        self.check_bans(address)?;
+        if is_exempt(limits, address) {
+            return Ok(());
+        }
+        if let Some(seconds) = self.passwords.wait(now, address) {
+            return Err(Goodbye::new(
+                Cause::Busy,
+                format!("too many wrong passwords: try again in {seconds} s"),
+            ));
+        }
+        let most = limits.connections_per_address;
+        if others.filter(|&other| party(other) == party(address)).count() >= most.into() {
+            return Err(Goodbye::new(
+                Cause::Busy,
+                format!("the server takes at most {most} connections from one address"),
+            ));
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_bans(&self, address: IpAddr) -> Result<(), Goodbye> {
+        let (address, now) = (address.to_canonical(), SystemTime::now());
+        let ban = self.bans.iter().find(|ban| ban.address.contains(&address) && ban.holds(now));
+        ban.map_or(Ok(()), |ban| {
+            Err(Goodbye::new(Cause::Banned, format!("banned from this server{}", ban.terms())))
+        })
+    }
+
+    pub(super) fn wrong_password(&mut self, now: Duration, address: IpAddr) {
+        self.passwords.fail(now, address);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn accepted(gate: &mut Gate, address: impl Fn(u32) -> IpAddr, proven: bool) -> usize {
+        let knock = |n| {
+            gate.knock(
+                Duration::from_millis(n as u64),
+                AddressLimits::default(),
+                address(n),
+                proven,
+            )
+        };
+        (0..10_000).map(knock).filter(|answer| *answer == Answer::Accept).count()
+    }
+
+    #[test]
+    fn ten_seconds_of_a_flood_get_a_bounded_number_of_handshakes() {
+        let one = |_| IpAddr::from([192, 0, 2, 1]);
+        assert_eq!(accepted(&mut Gate::default(), one, true), 35);
+        let mut gate = Gate::default();
+        assert_eq!(accepted(&mut gate, |n| IpAddr::V4(n.into()), true), 1127);
+        assert!(gate.parties.len() <= MAX_ADDRESSES);
+    }
+
+    #[test]
+    fn a_flood_in_someones_name_makes_them_prove_their_address_and_no_more() {
+        let (mut gate, victim) = (Gate::default(), IpAddr::from([192, 0, 2, 1]));
+        assert_eq!(accepted(&mut gate, |_| victim, false), 27);
+        let answers = [false, true].map(|proven| {
+            gate.knock(Duration::from_millis(9999), AddressLimits::default(), victim, proven)
+        });
+        assert_eq!(answers, [Answer::Prove, Answer::Accept]);
+    }
+}
