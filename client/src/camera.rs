@@ -3,10 +3,11 @@
 use bevy::prelude::*;
 
 use crate::render::{Audience, FAR_M, NEAR_M, make_camera};
+use crate::settings::Settings;
 use crate::state::{Frame, Seen};
 
-/// Across the screen, from the hip. The sights divide it by the weapon's zoom.
-pub(crate) const FIELD_OF_VIEW_DEGREES: f32 = 90.0;
+/// The shape of screen that a field of view is stated for. A wider one shows more at the sides.
+const USUAL_ASPECT: f32 = 16.0 / 9.0;
 /// How far the eye of the dead sinks, in metres, and how long that takes, in seconds.
 const COLLAPSE: (f32, f32) = (0.75, 0.5);
 
@@ -15,6 +16,8 @@ const COLLAPSE: (f32, f32) = (0.75, 0.5);
 pub(crate) struct Eye {
     /// The tangent of half the field of view across the screen.
     pub(crate) tangent: f32,
+    /// How many times as wide as the usual shape the screen is. At least 1.
+    pub(crate) wide: f32,
 }
 
 pub(crate) fn plugin(app: &mut App) {
@@ -24,7 +27,7 @@ pub(crate) fn plugin(app: &mut App) {
 fn spawn(mut commands: Commands) {
     let near_clip_plane = Vec4::new(0.0, 0.0, -1.0, -NEAR_M);
     let lens = PerspectiveProjection { near: NEAR_M, far: FAR_M, near_clip_plane, ..default() };
-    let eye = (Eye { tangent: 1.0 }, Projection::Perspective(lens), IsDefaultUiCamera);
+    let eye = (Eye { tangent: 1.0, wide: 1.0 }, Projection::Perspective(lens), IsDefaultUiCamera);
     make_camera(&mut commands.spawn(eye), Audience::Eye);
 }
 
@@ -35,7 +38,7 @@ pub(crate) fn zoom(seen: &Seen) -> f32 {
 
 fn follow(
     seen: Res<Seen>,
-    time: Res<Time>,
+    (time, settings): (Res<Time>, Res<Settings>),
     camera: Single<(&mut Eye, &mut Transform, &mut Projection)>,
     mut dead_for: Local<f32>,
 ) {
@@ -46,9 +49,11 @@ fn follow(
     transform.translation = seen.camera - Vec3::Y * COLLAPSE.0 * collapse;
     transform.rotation = seen.rotation() * Quat::from_rotation_z(0.3 * collapse);
 
-    let degrees = FIELD_OF_VIEW_DEGREES * 1.0.lerp(seen.weapon().sights.zoom.recip(), zoom(&seen));
-    eye.tangent = (degrees.to_radians() / 2.0).tan();
+    let degrees =
+        settings.view.field_of_view * 1.0.lerp(seen.weapon().sights.zoom.recip(), zoom(&seen));
     if let Projection::Perspective(lens) = &mut *projection {
+        eye.wide = (lens.aspect_ratio / USUAL_ASPECT).max(1.0);
+        eye.tangent = (degrees.to_radians() / 2.0).tan() * eye.wide;
         lens.fov = 2.0 * (eye.tangent / lens.aspect_ratio).atan();
     }
 }

@@ -1,23 +1,25 @@
 //! The command line.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::{Args, Parser, Subcommand};
 use holdover_server::Config;
 use holdover_shared::bot::Skill;
-use holdover_shared::files::Logbook;
 use holdover_shared::link::LinkFlags;
 use holdover_shared::map::ModeName;
 use holdover_shared::protocol::Hello;
 use holdover_shared::quic::Address;
 
-use crate::net::Session;
+use crate::game;
+use crate::net::{Link, Plan, Session};
 use crate::screenshot::{Benchmark, Screenshot};
-use crate::settings::Settings;
+use crate::settings::Store;
 
 const EXAMPLES: &str = "\
 Examples:
+  holdover                                     the title screen
   holdover --solo                              the range, alone
   holdover --solo --map arena --bots 7         deathmatch; with --spectate, to watch
   holdover --solo --rtt 150 --loss 5           the same on a bad link
@@ -32,7 +34,7 @@ Examples:
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
-    /// Play alone, on a server inside the game [default]
+    /// Play alone, on a server inside the game
     #[arg(long, conflicts_with = "connect")]
     solo: bool,
     /// Load the map and the weapons again whenever their files are saved
@@ -91,34 +93,69 @@ struct Place {
     weapons: Option<PathBuf>,
 }
 
+impl Place {
+    /// Whether anything is said about a game of one's own.
+    fn describes_solo(&self) -> bool {
+        let Self { map, mode, weapons, bots, bot_skill, spectate, .. } = self;
+        map.is_some()
+            || mode.is_some()
+            || weapons.is_some()
+            || bots.is_some()
+            || bot_skill.is_some()
+            || *spectate
+    }
+
+    fn config(&self) -> Config {
+        let mut config = Config::default();
+        config.map = self.map.clone().unwrap_or(config.map);
+        (config.mode, config.weapons) = (self.mode, self.weapons.clone());
+        (config.bots, config.bot_skill) =
+            (self.bots.unwrap_or(0), self.bot_skill.unwrap_or_default());
+        config.max_players = config.bots + 1;
+        config
+    }
+}
+
 pub(crate) fn run() -> Result<()> {
-    let Cli { command, place, data_dir, set, link, watch, .. } = Cli::parse();
+    let Cli { command, place, data_dir, set, link, watch, solo } = Cli::parse();
     let usual_folder = || Some(directories::BaseDirs::new()?.data_dir().join("holdover"));
     let folder = data_dir.or_else(usual_folder).context("no home folder: give --data-dir")?;
-    let settings = Settings::load(&folder, &set)?;
-    let name = place.name.unwrap_or_else(|| settings.name.clone());
-    let hello = Hello::new(&name, &place.password.unwrap_or_default());
-    let hello = Hello { spectate: place.spectate, ..hello };
-    let mut config = Config::default();
-    config.map = place.map.unwrap_or(config.map);
-    (config.mode, config.bots) = (place.mode, place.bots.unwrap_or(0));
-    (config.bot_skill, config.max_players) = (place.bot_skill.unwrap_or_default(), config.bots + 1);
-    config.weapons = place.weapons;
-
-    let link = link.faults();
-    let solo = place.connect.is_none() && command.is_none();
+    let overrides = Vec::from_iter(
+        set.into_iter()
+            .chain(place.name.iter().map(|name| format!("name={}", toml::Value::from(&**name)))),
+    );
+    let (store, settings) = Store::open(&folder, &overrides)?;
+    let password = place.password.clone().unwrap_or_default();
+    let hello = Hello { spectate: place.spectate, ..Hello::new(&settings.name, &password) };
+    let faults = link.faults();
+    let alone = place.connect.is_none() && command.is_none();
     anyhow::ensure!(
-        solo || link.is_none(),
+        alone || faults.is_none(),
         "--link, --rtt, --jitter and --loss go with --solo only"
     );
-    let session = match (&place.connect, &command) {
-        (Some(address), _) => Session::online(address, &folder, &hello)?,
-        (None, None) => Session::solo(config, link, watch, &hello)?,
-        (None, Some(_)) => Session::staged(config, &hello)?,
-    };
-    match command {
-        Some(Command::Screenshot(screenshot)) => screenshot.take(session, settings),
-        Some(Command::Benchmark(benchmark)) => benchmark.run(session, settings),
-        None => crate::game::play(session, settings, Logbook::in_folder(&folder)),
+
+    if let Some(command) = command {
+        store.fault.map_or(Ok(()), Err)?;
+        let session = match &place.connect {
+            Some(address) => Session::online(address, &folder, &hello)?,
+            None => Session::staged(place.config(), &hello)?,
+        };
+        return match command {
+            Command::Screenshot(screenshot) => screenshot.take(session, settings),
+            Command::Benchmark(benchmark) => benchmark.run(session, settings),
+        };
     }
+    if alone && (solo || watch || faults.is_some() || place.describes_solo()) {
+        // Before the window opens, so that a mistake in a file is told on the terminal.
+        let mut session = Session::solo(place.config(), faults, watch, &hello)?;
+        let first = session.first_frame()?;
+        return game::play(Link::playing(&folder, session), first, true, (store, settings));
+    }
+    let mut link = Link::new(&folder);
+    link.spectate = place.spectate;
+    if let Some(address) = place.connect.clone() {
+        link.start(Plan::Join { address, password }, &settings.name);
+    }
+    let first = link.backdrop(Duration::ZERO)?;
+    game::play(link, first, place.connect.is_some(), (store, settings))
 }

@@ -12,15 +12,18 @@ use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::winit::WinitSettings;
 use holdover_shared::files::Logbook;
 
-use crate::net::Session;
-use crate::settings::Settings;
+use crate::input::Actions;
+use crate::menu::{Menu, Page};
+use crate::net::Link;
+use crate::settings::{Settings, Store};
+use crate::state::{Focus, Frame, Notice, Seen};
 use crate::{
-    audio, avatars, camera, effects, happenings, input, level, models, net, particles, records,
-    render, spectator, state, targets, ui, viewmodel,
+    audio, avatars, camera, display, effects, happenings, input, level, menu, models, net,
+    particles, records, rehearsal, render, spectator, state, targets, ui, viewmodel,
 };
 
-/// What the game uses of Bevy. Pipelined rendering would add a frame of input lag, and `audio`
-/// opens the sound device only for a game in a window.
+/// What the game uses of Bevy. Pipelined rendering would add a frame of input lag, and sound
+/// devices and gamepads are opened only for a game in a window.
 pub(crate) fn engine() -> PluginGroupBuilder {
     DefaultPlugins
         .set(LogPlugin {
@@ -41,7 +44,39 @@ pub(crate) fn presentation(app: &mut App) {
         .add_plugins((spectator::plugin, records::plugin));
 }
 
-pub(crate) fn play(session: Session, settings: Settings, logbook: Logbook) -> Result<()> {
+/// Everything that a player works, but for the window. It needs a [`Link`] and a [`Store`].
+pub(crate) fn interaction(app: &mut App) {
+    app.add_plugins((net::plugin, input::plugin, menu::plugin, rehearsal::plugin))
+        .insert_resource(Focus::Menu)
+        .add_systems(Update, keep_settings.after(Frame::Effects));
+}
+
+/// A slider is saved when it is let go.
+fn keep_settings(
+    settings: Res<Settings>,
+    actions: Res<Actions>,
+    mut store: ResMut<Store>,
+    mut notice: ResMut<Notice>,
+) {
+    if let Some(fault) = store.fault.take() {
+        notice.post(format!("The usual settings are in use, because of {}", fault.in_brief()));
+    }
+    match (!actions.dragging).then(|| store.save(&settings)) {
+        Some(Ok(Some(aside))) => {
+            notice.post(format!("Your faulty settings file is kept as {}", aside.display()))
+        }
+        Some(Err(error)) => notice.post(format!("The settings were not saved: {error:#}")),
+        _ => {}
+    }
+}
+
+/// With `joining`, it starts in the game that `link` is on its way into. Otherwise at the title.
+pub(crate) fn play(
+    link: Link,
+    first: Seen,
+    joining: bool,
+    (store, settings): (Store, Settings),
+) -> Result<()> {
     #[cfg(target_os = "linux")]
     ensure!(
         ["WAYLAND_DISPLAY", "WAYLAND_SOCKET", "DISPLAY"]
@@ -54,14 +89,19 @@ pub(crate) fn play(session: Session, settings: Settings, logbook: Logbook) -> Re
         desired_maximum_frame_latency: NonZero::new(1),
         ..default()
     };
+    let mut menu = Menu::default();
+    menu.open(if joining { Page::Joining(Box::default()) } else { Page::Home });
     let exit = App::new()
         .add_plugins(engine().set(WindowPlugin { primary_window: Some(window), ..default() }))
         // The match goes on while the window is in the background.
         .insert_resource(WinitSettings::continuous())
         .insert_resource(settings)
-        .insert_resource(records::Kept(logbook))
-        .insert_non_send(session)
-        .add_plugins((presentation, net::plugin, input::plugin, audio::plugin))
+        .insert_resource(records::Kept(Logbook::in_folder(store.folder())))
+        .insert_resource(store)
+        .insert_resource(first)
+        .insert_resource(menu)
+        .insert_non_send(link)
+        .add_plugins((presentation, interaction, display::plugin, audio::plugin, GilrsPlugin))
         .run();
     ensure!(exit.is_success(), "the game ended for the reason above");
     Ok(())

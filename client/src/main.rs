@@ -1,6 +1,6 @@
 //! `holdover`: the game. A module imports only those listed before it.
 //!
-//! `net` and `input` drive the netcode. Everything else only draws the `View` in `state::Seen`.
+//! `net`, `input` and `menu` drive the netcode. Everything else only draws the `View` in `state::Seen`.
 
 mod settings;
 
@@ -39,6 +39,12 @@ mod particles;
 mod audio;
 
 mod ui;
+
+mod menu;
+
+mod rehearsal;
+
+mod display;
 
 mod game;
 

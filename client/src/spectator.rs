@@ -1,4 +1,4 @@
-//! A spectator's camera. It moves the view's eye, so everything else draws and sounds as usual.
+//! A spectator's camera, and the title's. It moves the view's eye, so everything else draws and sounds as usual.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use holdover_shared::map::{Ray, facing};
 use holdover_shared::protocol::Figure;
 use holdover_shared::sim::{Aim, Buttons, PlayerId};
 
-use crate::state::{Frame, Seen};
+use crate::state::{Connection, Frame, Seen};
 
 /// Metres a second.
 const FLIGHT_SPEED: f32 = 11.0;
@@ -31,7 +31,12 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(Update, (|mut own: ResMut<Spectator>| own.camera = None).in_set(Frame::Level));
 }
 
-fn fly(mut seen: ResMut<Seen>, time: Res<Time>, mut spectator: ResMut<Spectator>) {
+fn fly(
+    mut seen: ResMut<Seen>,
+    time: Res<Time>,
+    connection: Res<Connection>,
+    mut spectator: ResMut<Spectator>,
+) {
     let (intent, dt) = (seen.intent, time.delta_secs());
     let next = intent.pressed.has(Buttons::FIRE);
     spectator.flying = !next && (spectator.flying || intent.walk != Vec2::ZERO);
@@ -42,7 +47,14 @@ fn fly(mut seen: ResMut<Seen>, time: Res<Time>, mut spectator: ResMut<Spectator>
     spectator.following = figure.map(|figure| figure.id);
 
     let mut camera = spectator.camera.unwrap_or(Isometry3d::new(seen.camera, seen.rotation()));
-    if let Some(Figure { pose, .. }) = figure {
+    if let Some(title) = seen.rules.map.viewpoints.get("title").filter(|_| connection.backdrop) {
+        let drift = (time.elapsed_secs_f64() * 0.07).sin() as f32;
+        let rotation = facing(Vec2::new(title.yaw - 5.0 * drift, title.pitch).map(f32::to_radians));
+        camera = Isometry3d::new(
+            title.at + Vec3::Y * 1.66 + rotation * Vec3::NEG_X * 2.0 * drift,
+            rotation,
+        );
+    } else if let Some(Figure { pose, .. }) = figure {
         camera.rotation.smooth_nudge(
             &facing(Vec2::new(pose.yaw, pose.pitch - 0.08)),
             SMOOTHING,

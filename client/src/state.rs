@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use holdover_shared::map::Map;
-use holdover_shared::protocol::{Figure, Goodbye, Said};
+use holdover_shared::protocol::{Figure, Said};
 use holdover_shared::replica::{Event, Intent, Shot, Stats};
 use holdover_shared::sim::{PlayerId, Pose};
 use holdover_shared::view::View;
@@ -28,9 +28,38 @@ pub(crate) enum Frame {
 #[derive(Component)]
 pub(crate) struct Scenery;
 
-/// The bytes of the map that have arrived, and how many there are, while it is downloaded.
+/// How the game stands towards a server.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Resource)]
+pub(crate) struct Connection {
+    /// There is no game, and [`Seen`] is the view behind the title.
+    pub(crate) backdrop: bool,
+    /// What play is waiting for.
+    pub(crate) wait: Option<Wait>,
+    /// It has heard nothing for a while.
+    pub(crate) silent: bool,
+    /// A solo game is paused.
+    pub(crate) frozen: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Wait {
+    Server,
+    /// With the bytes that have arrived, and how many there are.
+    Download(usize, usize),
+    Map,
+    Shaders,
+}
+
+/// A line that shows over everything, and for how many seconds more.
 #[derive(Default, Resource)]
-pub(crate) struct Download(pub(crate) Option<(usize, usize)>);
+pub(crate) struct Notice(pub(crate) String, pub(crate) f32);
+
+impl Notice {
+    pub(crate) fn post(&mut self, line: impl ToString) {
+        self.0 = line.to_string();
+        self.1 = 3.0 + self.0.len() as f32 / 15.0;
+    }
+}
 
 /// This frame. It is there from the first snapshot on.
 #[derive(Clone, Deref, Resource)]
@@ -73,10 +102,6 @@ impl Seen {
     }
 }
 
-/// Whether the number keys switch effects, with their card on show.
-#[derive(Default, Resource)]
-pub(crate) struct Tuning(pub(crate) bool);
-
 /// Whether the key for the scoreboard is down.
 #[derive(Default, Resource)]
 pub(crate) struct ScoresWanted(pub(crate) bool);
@@ -84,13 +109,13 @@ pub(crate) struct ScoresWanted(pub(crate) bool);
 /// What the keyboard and mouse are doing.
 #[derive(Clone, Debug, Default, PartialEq, Resource)]
 pub(crate) enum Focus {
-    /// The pointer is free, and the player stands still.
+    /// The pointer is free, the player stands still, and the keys are on show.
     #[default]
     Away,
     Playing,
     /// With the line so far.
     Typing(Said),
-    Disconnected(Goodbye),
+    Menu,
 }
 
 pub(crate) fn plugin(app: &mut App) {
@@ -102,9 +127,9 @@ pub(crate) fn plugin(app: &mut App) {
         Frame::Effects,
     );
     app.init_resource::<Focus>()
-        .init_resource::<Tuning>()
+        .init_resource::<Notice>()
         .init_resource::<ScoresWanted>()
-        .init_resource::<Download>()
+        .init_resource::<Connection>()
         .configure_sets(
             Update,
             (Frame::Input, Frame::Net, drawing.chain().run_if(resource_exists::<Seen>)).chain(),

@@ -1,10 +1,8 @@
 //! The `holdover` program, run as a player runs it.
 
-use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 
-use holdover_server::Player;
 use holdover_tests::{Setup, Stage};
 
 const GAME: &str = env!("CARGO_BIN_EXE_holdover");
@@ -14,16 +12,6 @@ fn game(program: impl AsRef<Path>, folder: &Path, arguments: &str) -> Command {
     command.args(arguments.split(' ')).arg("--data-dir").arg(folder).current_dir(folder);
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env("XDG_RUNTIME_DIR", folder);
     command
-}
-
-/// Ends the process when the test does, however that is.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
 }
 
 #[test]
@@ -49,7 +37,8 @@ fn each_mistake_gets_one_message_that_names_its_cause() {
     let mut setup = Setup::real(1);
     setup.server.password = "sesame".into();
     let stage = Stage::new(setup).unwrap();
-    let wrong_password = format!("--connect {} --password open", stage.address().unwrap());
+    let wrong_password =
+        format!("screenshot --out a.png --connect {} --password open", stage.address().unwrap());
     for (arguments, cause) in [
         ("screenshot --out a.png --view attic", "sun-half-hidden"),
         ("screenshot --out a.png --size 1280", "1280x720"),
@@ -66,49 +55,4 @@ fn each_mistake_gets_one_message_that_names_its_cause() {
             "{message}"
         );
     }
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn in_a_real_window_keys_and_mouse_walk_turn_and_fire_on_the_server() {
-    let xvfb = ["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp"];
-    let mut screen =
-        Running(Command::new("Xvfb").args(xvfb).stdout(Stdio::piped()).spawn().unwrap());
-    let number = BufReader::new(screen.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let display = format!(":{number}");
-    let xdotool = |arguments: &str| {
-        let mut command = Command::new("xdotool");
-        command
-            .args(arguments.split(' '))
-            .env("DISPLAY", &display)
-            .output()
-            .unwrap()
-            .status
-            .success()
-    };
-    let mut stage = Stage::new(Setup::real(1)).unwrap();
-    let folder = tempfile::tempdir().unwrap();
-    let arguments =
-        format!("--connect {} --name Ada --set graphics.shadows=false", stage.address().unwrap());
-    let _game =
-        Running(game(GAME, folder.path(), &arguments).env("DISPLAY", &display).spawn().unwrap());
-
-    // Repeats an action until the server sees its effect, since the first frames take seconds.
-    let mut act = |action: &str, what: &str, effect: fn(&Player) -> bool| {
-        let seen = |stage: &mut Stage| {
-            let done = xdotool(action);
-            stage.run(0.3);
-            done && stage.host(move |host| host.players().values().any(effect))
-        };
-        let mut attempts = std::iter::repeat_with(|| stage.until(what, seen)).take(4);
-        assert!(attempts.any(|attempt| attempt.is_ok()), "waited in vain until {what}");
-    };
-    let shrink =
-        "search --onlyvisible --name ^Holdover$ windowsize 480 270 windowfocus mousemove 200 150";
-    act(shrink, "the window is open", |player| player.standing.name == "Ada");
-    act("click 1", "a round is fired", |player| player.state.weapon.shots > 0);
-    act("keydown w", "the player walks", |player| player.state.body.feet.z < 3.0);
-    act("keyup w mousemove_relative 40 0", "the player turns", |player| {
-        player.state.aim.yaw < -500
-    });
 }

@@ -20,7 +20,7 @@ use self::cues::Cue;
 use self::mixer::{Mixer, Voice};
 use crate::happenings::Happenings;
 use crate::settings::Settings;
-use crate::state::{Focus, Frame, Seen};
+use crate::state::{Connection, Frame, Seen, Wait};
 
 /// The loop that is no radio's.
 const WIND: usize = usize::MAX;
@@ -49,7 +49,7 @@ fn mixing(app: &mut App) {
 }
 
 fn hear(
-    (seen, happenings, focus): (Res<Seen>, Res<Happenings>, Res<Focus>),
+    (seen, happenings, connection): (Res<Seen>, Res<Happenings>, Res<Connection>),
     (settings, speakers, time): (Res<Settings>, Res<Speakers>, Res<Time<Real>>),
     mut bank: ResMut<Bank>,
     mut last: Local<Option<Arc<View>>>,
@@ -57,17 +57,24 @@ fn hear(
     let last = last.replace(seen.view.clone()).unwrap_or_else(|| seen.view.clone());
     let voice = |Cue { sound, at, gain, delay_s }| {
         let voice = bank.varied(sound, at);
-        Voice { gain: voice.gain * gain, played_s: f64::from(-delay_s), ..voice }
+        Voice {
+            gain: voice.gain * gain * settings.audio.effects,
+            played_s: f64::from(-delay_s),
+            ..voice
+        }
     };
-    let voices: Vec<_> = cues::of_frame(&last, &seen, &happenings).into_iter().map(voice).collect();
+    let cues = cues::of_frame(&last, &seen, &happenings).into_iter();
+    let voices: Vec<_> =
+        cues.filter(|_| connection.wait != Some(Wait::Shaders)).map(voice).collect();
 
     let wind = Voice { played_s: time.elapsed_secs_f64(), ..bank.plain(Sound::Wind, None) };
-    let mut loops = vec![(WIND, wind)];
-    // Once the server is gone the view stands still, and so would a tune.
-    if !matches!(*focus, Focus::Disconnected(_)) {
+    let mut loops = vec![(WIND, Voice { gain: wind.gain * settings.audio.effects, ..wind })];
+    // While the view stands still, so would a tune.
+    if !connection.frozen && !connection.silent {
         loops.extend((0..).zip(seen.rules.map.radios()).filter_map(|(radio, at)| {
             let played_s = seen.tune_played(radio)?;
-            Some((radio.into(), Voice { played_s, ..bank.plain(Sound::Tune, Some(at)) }))
+            let tune = bank.plain(Sound::Tune, Some(at));
+            Some((radio.into(), Voice { played_s, gain: tune.gain * settings.audio.music, ..tune }))
         }));
     }
 

@@ -11,7 +11,7 @@ use holdover_shared::sim::{Aim, Buttons, Make};
 
 use super::mixer::{MAX_VOICES, RATE};
 use super::*;
-use crate::net::{Outgoing, Session};
+use crate::net::{Link, Outgoing, Session};
 
 const FRAME: Duration = Duration::from_millis(10);
 
@@ -114,7 +114,9 @@ impl Listener {
             .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
             .insert_resource(Settings::default())
             .insert_resource(first)
-            .insert_non_send(session);
+            .insert_non_send(Link::playing("".as_ref(), session));
+        app.update();
+        app.insert_resource(crate::state::Connection::default());
         let mut listener = Self { app, heard: Vec::new() };
         listener.listen(1.0, Intent::default());
         listener.heard.clear();
@@ -131,7 +133,7 @@ impl Listener {
             let last = self.seen().view.clone();
             self.app.world_mut().resource_mut::<Outgoing>().intent = intent;
             intent.pressed = Buttons::NONE;
-            self.app.world_mut().non_send_mut::<Session>().wait(FRAME);
+            self.app.world_mut().non_send_mut::<Link>().session().unwrap().wait(FRAME);
             self.app.update();
             let cues = cues::of_frame(&last, self.seen(), self.app.world().resource());
             self.heard.extend(cues.iter().map(|cue| cue.sound));

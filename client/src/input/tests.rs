@@ -2,15 +2,19 @@
 
 use std::time::Duration;
 
-use bevy::input::InputPlugin;
+use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::input::mouse::{MouseButtonInput, MouseMotion};
+use bevy::input::{ButtonState, InputPlugin};
+use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use holdover_server::Config;
 use holdover_shared::protocol::Hello;
 use holdover_shared::replica::Event;
 use holdover_shared::sim::PlayerState;
 
 use super::*;
-use crate::net::Session;
+use crate::net::{Link, Session};
+use crate::settings::Binding;
+use crate::state::Seen;
 
 struct Desk {
     app: App,
@@ -22,11 +26,17 @@ impl Desk {
     fn new() -> Self {
         let mut session = Session::staged(Config::default(), &Hello::default()).unwrap();
         let mut app = App::new();
-        app.add_plugins((InputPlugin, crate::state::plugin, crate::net::plugin, plugin))
-            .add_message::<WindowFocused>()
-            .insert_resource(Settings::default())
-            .insert_resource(session.first_frame().unwrap())
-            .insert_non_send(session);
+        app.add_plugins((
+            TimePlugin,
+            InputPlugin,
+            crate::state::plugin,
+            crate::net::plugin,
+            plugin,
+        ))
+        .add_message::<WindowFocused>()
+        .insert_resource(Settings::default())
+        .insert_resource(session.first_frame().unwrap())
+        .insert_non_send(Link::playing("".as_ref(), session));
         let window = app.world_mut().spawn(CursorOptions::default()).id();
         let mut desk = Self { app, window };
         desk.click();
@@ -34,12 +44,19 @@ impl Desk {
         desk
     }
 
+    fn session(&mut self) -> &mut Session {
+        self.app.world_mut().non_send_mut::<Link>().into_inner().session().unwrap()
+    }
+
+    fn settings(&mut self) -> &mut Settings {
+        self.app.world_mut().resource_mut::<Settings>().into_inner()
+    }
+
     fn frames(&mut self, count: u32, per_second: u32) {
+        let length = Duration::from_secs(1) / per_second;
+        self.app.insert_resource(TimeUpdateStrategy::ManualDuration(length));
         for _ in 0..count {
-            self.app
-                .world_mut()
-                .non_send_mut::<Session>()
-                .wait(Duration::from_secs(1) / per_second);
+            self.session().wait(length);
             self.app.update();
         }
     }
@@ -63,8 +80,7 @@ impl Desk {
     }
 
     fn on_server(&mut self) -> PlayerState {
-        let mut session = self.app.world_mut().non_send_mut::<Session>();
-        session.host().unwrap().players().values().next().unwrap().state
+        self.session().host().unwrap().players().values().next().unwrap().state
     }
 
     fn pointer_is_held(&self) -> bool {
@@ -125,6 +141,8 @@ fn on_a_french_keyboard_the_key_in_the_place_of_w_walks_forwards() {
     desk.press(KeyCode::KeyW, Key::Character("z".into()));
     desk.frames(15, 60);
     assert!(desk.on_server().body.velocity.z < -5.0);
+    let prompt = desk.app.world_mut().run_system_cached(|prompts: Prompts| prompts.walk());
+    assert_eq!(prompt.unwrap(), "Z Q S D");
 }
 
 #[test]
@@ -132,11 +150,14 @@ fn typing_wasd_in_chat_says_it_and_moves_nobody() {
     let mut desk = Desk::new();
     let start = desk.on_server().body.feet;
     desk.press(KeyCode::Enter, Key::Enter);
-    for (key, letter) in WALK.iter().zip(["w", "a", "s", "d"]) {
-        desk.press(key.0, Key::Character(letter.into()));
+    for (key, letter) in [KeyCode::KeyW, KeyCode::KeyA, KeyCode::KeyS, KeyCode::KeyD]
+        .into_iter()
+        .zip(["w", "a", "s", "d"])
+    {
+        desk.press(key, Key::Character(letter.into()));
         desk.frames(5, 60);
     }
-    desk.press(KeyCode::Enter, Key::Enter);
+    desk.press(KeyCode::NumpadEnter, Key::Enter);
     desk.frames(1, 60);
     let events = &desk.app.world().resource::<Seen>().events;
     assert!(
@@ -153,17 +174,58 @@ fn f3_shows_the_net_graph() {
 }
 
 #[test]
-fn number_keys_switch_effects_and_presets_only_while_their_card_is_open() {
+fn an_action_follows_its_new_binding_and_a_toggled_one_stays_on() {
     let mut desk = Desk::new();
-    let mut after = |key_code| {
-        desk.press(key_code, Key::Unidentified(bevy::input::keyboard::NativeKey::Unidentified));
-        desk.app.world_mut().resource_mut::<ButtonInput<KeyCode>>().reset_all();
-        let graphics = desk.app.world().resource::<Settings>().graphics;
-        (graphics.preset(), graphics.has(Effect::Sketch))
-    };
-    assert_eq!([KeyCode::Digit3, KeyCode::F2].map(&mut after), [(Preset::High, false); 2]);
-    assert_eq!(after(KeyCode::Digit3), (Preset::High, true));
-    assert_eq!(after(KeyCode::Digit0), (Preset::Low, false));
+    desk.settings().controls.bind(Action::Crouch, Binding::Mouse(MouseButton::Left));
+    desk.settings().controls.bind(Action::Fire, Binding::Key(KeyCode::KeyF));
+    desk.settings().input.toggle_crouch = true;
+    let crouches = [0; 2].map(|_| {
+        desk.click();
+        desk.frames(30, 60);
+        desk.on_server().body.crouch
+    });
+    assert_eq!((crouches, desk.on_server().weapon.shots), ([1.0, 0.0], 0));
+    desk.press(KeyCode::KeyF, Key::Character("f".into()));
+    desk.frames(5, 60);
+    assert!(desk.on_server().weapon.shots > 0);
+}
+
+#[test]
+fn a_gamepad_walks_turns_and_fires_and_its_look_can_be_inverted() {
+    let (mut desk, mut pad) = (Desk::new(), Gamepad::default());
+    desk.settings().input.invert = true;
+    pad.analog_mut().set(GamepadAxis::LeftStickY, 1.0);
+    pad.analog_mut().set(GamepadAxis::RightStickX, 0.8);
+    pad.analog_mut().set(GamepadAxis::RightStickY, 0.6);
+    pad.digital_mut().press(GamepadButton::RightTrigger2);
+    let pad = desk.app.world_mut().spawn(pad).id();
+    desk.frames(15, 60);
+    desk.app.world_mut().despawn(pad);
+    desk.frames(3, 60);
+    let state = desk.on_server();
+    let aim = state.aim.angles().map(f32::to_degrees);
+    assert!(
+        aim.distance(Vec2::new(-48.0, -36.0)) < 0.1
+            && state.body.speed() > 3.0
+            && state.weapon.shots > 2,
+        "{state:?}"
+    );
+}
+
+#[test]
+fn a_new_name_reaches_the_server_and_a_silent_link_is_noticed_within_a_second() {
+    let mut desk = Desk::new();
+    desk.settings().name = "Ωμέγα".into();
+    desk.frames(10, 60);
+    assert_eq!(desk.app.world().resource::<Seen>().standing().unwrap().name, "Ωμέγα");
+    desk.app.insert_resource(crate::state::Connection::default());
+    let silent = [0, 900].map(|millis| {
+        desk.session().wait(Duration::from_millis(millis));
+        while desk.session().host().unwrap().poll_output().is_some() {}
+        desk.app.update();
+        desk.app.world().resource::<crate::state::Connection>().silent
+    });
+    assert_eq!(silent, [false, true]);
 }
 
 #[test]
@@ -175,12 +237,7 @@ fn e_pauses_the_radio_that_is_aimed_at() {
     let pitch = (radio.y - feet.y - eye).atan2(1.2).to_degrees();
     let playing = [90.0, 0.0].map(|yaw| {
         let aim = holdover_shared::sim::Aim::from_degrees(yaw, pitch);
-        desk.app
-            .world_mut()
-            .non_send_mut::<Session>()
-            .host()
-            .unwrap()
-            .teleport(seen.me, feet, aim, true);
+        desk.session().host().unwrap().teleport(seen.me, feet, aim, true);
         desk.frames(20, 60);
         desk.press(KeyCode::KeyE, Key::Character("e".into()));
         desk.app.world_mut().resource_mut::<ButtonInput<KeyCode>>().reset_all();

@@ -1,15 +1,27 @@
 //! Runs the session once a frame, between input and drawing.
 
-mod session;
 mod transport;
+
+mod session;
+
+mod failure;
+
+mod link;
+
+use std::time::Duration;
 
 use bevy::prelude::*;
 use holdover_shared::protocol::{Request, Said};
 use holdover_shared::replica::Intent;
 
+pub(crate) use self::failure::{Failure, Remedy};
+pub(crate) use self::link::{Link, Plan};
 pub(crate) use self::session::Session;
 use crate::settings::Settings;
-use crate::state::{Download, Focus, Frame, Seen};
+use crate::state::{Connection, Focus, Frame, Seen, Wait};
+
+/// A server that has sent nothing for this long is worth a warning.
+const SILENCE: Duration = Duration::from_millis(700);
 
 /// What the player did in this frame.
 #[derive(Default, Resource)]
@@ -19,38 +31,51 @@ pub(crate) struct Outgoing {
     pub(crate) request: Option<Request>,
 }
 
-/// Needs a [`Session`] as a non-send resource.
+/// Needs a [`Link`] as a non-send resource, and a first [`Seen`].
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Outgoing>().add_systems(Update, exchange.in_set(Frame::Net));
 }
 
 fn exchange(
-    mut commands: Commands,
-    mut session: NonSendMut<Session>,
-    (mut outgoing, mut download, mut focus): (ResMut<Outgoing>, ResMut<Download>, ResMut<Focus>),
-    mut seen: Option<ResMut<Seen>>,
-    settings: Res<Settings>,
-) {
-    seen.iter_mut().for_each(|seen| seen.forget());
-    if matches!(*focus, Focus::Disconnected(_)) {
-        return;
-    }
+    mut link: NonSendMut<Link>,
+    (mut outgoing, mut seen, mut connection): (ResMut<Outgoing>, ResMut<Seen>, ResMut<Connection>),
+    (settings, focus, real): (Res<Settings>, Res<Focus>, Res<Time<Real>>),
+    mut time: ResMut<Time<Virtual>>,
+) -> Result {
+    seen.forget();
     let Outgoing { intent, chat, request } = std::mem::take(&mut *outgoing);
-    if let Some(line) = chat {
-        session.say(&line);
+    // Shaders are waited for from a join on, until `rehearsal` has seen them ready.
+    let rehearsing = link.poll() || connection.wait == Some(Wait::Shaders);
+    let Some(session) = link.session() else {
+        *connection = Connection { backdrop: true, wait: link.wait(), ..default() };
+        time.unpause();
+        *seen = link.backdrop(real.delta())?;
+        return Ok(());
+    };
+
+    let frozen = session.freeze(*focus == Focus::Menu && !rehearsing);
+    if frozen {
+        time.pause()
+    } else {
+        time.unpause()
     }
-    if let Some(request) = request {
-        session.ask(request);
+    let wait = if rehearsing { Some(Wait::Shaders) } else { session.wait_for_level() };
+    *connection = Connection { backdrop: false, wait, silent: false, frozen };
+    if frozen {
+        return Ok(());
+    }
+    chat.iter().for_each(|line| session.say(line));
+    request.into_iter().for_each(|request| session.ask(request));
+    if *focus != Focus::Menu {
+        session.follow_name(&settings.name);
     }
     session.audit(settings.debug.hitboxes);
-    match (session.frame(&intent), seen) {
-        (Ok(Some(next)), Some(mut seen)) => *seen = next,
-        (Ok(Some(first)), None) => commands.insert_resource(first),
-        (Ok(None), _) => {}
-        (Err(goodbye), _) => {
-            warn!("disconnected: {goodbye}");
-            *focus = Focus::Disconnected(goodbye);
+    match session.frame(&intent) {
+        Ok(next) => {
+            connection.silent = wait.is_none() && session.silence() > SILENCE;
+            next.into_iter().for_each(|next| *seen = next);
         }
+        Err(goodbye) => link.lose(Failure::dropped(&goodbye)),
     }
-    download.0 = session.download_progress();
+    Ok(())
 }

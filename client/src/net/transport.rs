@@ -1,16 +1,19 @@
 //! The two ways that a session's packets travel: over QUIC, or by hand in a staged time.
 
-use std::net::Ipv4Addr;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use holdover_server::{Host, Output, PeerId, Server};
+use holdover_server::admin::Station;
+use holdover_server::{Config, DataFolder, Host, Output, PeerId, Server};
 use holdover_shared::link::Faults;
 use holdover_shared::protocol::{Goodbye, Packet};
-use holdover_shared::quic::{Address, Dialled, Identity, KnownServers, Line, Reactor, Relay};
+use holdover_shared::quic::{
+    Address, ConnectError, Dialled, Identity, KnownServers, Line, Reactor, Relay,
+};
 
-pub(super) trait Transport {
+pub(super) trait Transport: Send {
     fn now(&self) -> Duration;
 
     fn wait(&mut self, span: Duration);
@@ -23,43 +26,93 @@ pub(super) trait Transport {
     fn host(&mut self) -> Option<&mut Host> {
         None
     }
+
+    fn hosted(&self) -> Option<&Server> {
+        None
+    }
+
+    /// Returns whether its time stands still.
+    fn freeze(&mut self, _wanted: bool) -> bool {
+        false
+    }
 }
 
 pub(super) struct Quic {
     line: Line,
+    /// It moves on by the length of each freeze.
     epoch: Instant,
-    _embedded: Option<(Server, Option<Relay>)>,
+    frozen_at: Option<Instant>,
+    /// The time at the last freeze. What arrived during one counts as arriving then.
+    floor: Duration,
+    own: Own,
     reactor: Reactor,
+}
+
+enum Own {
+    Nothing,
+    Solo { server: Server, _relay: Option<Relay> },
+    Hosted(Station),
 }
 
 impl Quic {
     pub(super) fn online(address: &Address, folder: &Path) -> Result<Self> {
-        let (reactor, epoch) = (Reactor::start()?, Instant::now());
         let known = KnownServers::in_folder(folder);
-        let line = reactor.block_on(async { known.connect(address).await.map(Line::start) })?;
-        Ok(Self { line, epoch, _embedded: None, reactor })
+        Self::over(Reactor::start()?, known.connect(address), Own::Nothing)
     }
 
     pub(super) fn solo(host: Host, link: Option<Faults>, watch: bool) -> Result<Self> {
-        let (reactor, epoch) = (Reactor::start()?, Instant::now());
+        let reactor = Reactor::start()?;
         let server =
             Server::start(host, Some((Ipv4Addr::LOCALHOST, 0).into()), &Identity::throwaway())?;
         if watch {
             server.watch()?;
         }
-        let spoil =
-            |link| reactor.block_on(Relay::start(server.address, link, rand::random(), epoch));
+        let spoil = |link| {
+            reactor.block_on(Relay::start(server.address, link, rand::random(), Instant::now()))
+        };
         let relay = link.map(spoil).transpose()?;
         let address = relay.as_ref().map_or(server.address, |relay| relay.address).into();
         let dial = Dialled::connect(&address, Some(server.fingerprint.clone()));
+        Self::over(reactor, dial, Own::Solo { server, _relay: relay })
+    }
+
+    pub(super) fn hosting(config: Config, folder: &Path) -> Result<Self> {
+        let station = Station::start(DataFolder::open(folder)?, move || Ok(config.clone()))?;
+        let address = SocketAddr::from((Ipv4Addr::LOCALHOST, station.server.address.port())).into();
+        let dial = Dialled::connect(&address, Some(station.server.fingerprint.clone()));
+        Self::over(Reactor::start()?, dial, Own::Hosted(station))
+    }
+
+    fn over(
+        reactor: Reactor,
+        dial: impl Future<Output = Result<Dialled, ConnectError>>,
+        own: Own,
+    ) -> Result<Self> {
+        let epoch = Instant::now();
         let line = reactor.block_on(async { dial.await.map(Line::start) })?;
-        Ok(Self { line, epoch, _embedded: Some((server, relay)), reactor })
+        Ok(Self { line, epoch, frozen_at: None, floor: Duration::ZERO, own, reactor })
     }
 }
 
 impl Transport for Quic {
     fn now(&self) -> Duration {
-        self.epoch.elapsed()
+        self.frozen_at.unwrap_or_else(Instant::now) - self.epoch
+    }
+
+    fn hosted(&self) -> Option<&Server> {
+        if let Own::Hosted(station) = &self.own { Some(&station.server) } else { None }
+    }
+
+    /// Both ends stop and start at the same instants, so neither notices.
+    fn freeze(&mut self, wanted: bool) -> bool {
+        let Own::Solo { server, .. } = &self.own else { return false };
+        if wanted != self.frozen_at.is_some() {
+            let now = Instant::now();
+            server.pause(wanted, now);
+            self.epoch += now - self.frozen_at.unwrap_or(now);
+            (self.frozen_at, self.floor) = (wanted.then_some(now), now - self.epoch);
+        }
+        wanted
     }
 
     fn wait(&mut self, span: Duration) {
@@ -69,7 +122,9 @@ impl Transport for Quic {
     fn receive(&mut self) -> Result<Option<(Duration, Packet)>, Goodbye> {
         match (self.line.receive(), self.line.ended()) {
             (None, Some(goodbye)) => Err(goodbye.clone()),
-            (arrival, _) => Ok(arrival.map(|(at, packet)| (at - self.epoch, packet))),
+            (arrival, _) => {
+                Ok(arrival.map(|(at, packet)| ((at - self.epoch).max(self.floor), packet)))
+            }
         }
     }
 

@@ -21,7 +21,7 @@ static RECIPES: LazyLock<Recipes> = LazyLock::new(|| {
 
 /// One of the pool, which grows to the most particles that there have been, and is then reused.
 #[derive(Component)]
-struct Pooled;
+pub(crate) struct Pooled;
 
 pub(crate) fn plugin(app: &mut App) {
     let systems = (advance, triggers::emit, grow_pool, draw).chain();

@@ -16,6 +16,8 @@ use holdover_shared::sim::Buttons;
 
 pub(crate) use self::benchmark::Benchmark;
 use self::shoot::Shoot;
+#[cfg(test)]
+pub(crate) use self::studio::Studio;
 use crate::net::Session;
 use crate::settings::Settings;
 use crate::state::ScoresWanted;

@@ -34,6 +34,16 @@ pub(crate) struct Studio {
 
 impl Studio {
     pub(crate) fn new(size: UVec2, settings: Settings, first: Seen) -> Self {
+        Self::with(size, settings, first, |_| {})
+    }
+
+    /// With `more` than the drawing.
+    pub(crate) fn with(
+        size: UVec2,
+        settings: Settings,
+        first: Seen,
+        more: impl FnOnce(&mut App),
+    ) -> Self {
         let windowless = WindowPlugin {
             primary_window: None,
             exit_condition: ExitCondition::DontExit,
@@ -51,6 +61,7 @@ impl Studio {
         let mut app = App::new();
         app.add_plugins(engine).insert_resource(settings).insert_resource(first);
         app.insert_resource(Focus::Playing).add_plugins(game::presentation);
+        more(&mut app);
 
         let canvas = Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None);
         let canvas = app.world_mut().add_asset(canvas);

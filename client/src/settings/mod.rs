@@ -1,16 +1,17 @@
 //! The player's settings: `settings.toml` in the data folder, under any `--set` of this run.
 
+mod controls;
 mod graphics;
-
-use std::path::Path;
+mod store;
 
 use anyhow::{Context, Result, anyhow};
 use bevy::prelude::Resource;
 use holdover_shared::document::{self, within};
-use holdover_shared::files::{self, FileError};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::controls::{Action, Binding, Context as Situation, Controls};
 pub(crate) use self::graphics::{Effect, Graphics, Preset};
+pub(crate) use self::store::Store;
 
 #[derive(Clone, Debug, PartialEq, Resource, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -19,18 +20,54 @@ pub(crate) struct Settings {
     version: u32,
     pub(crate) name: String,
     pub(crate) input: Input,
+    pub(crate) controls: Controls,
+    pub(crate) view: View,
+    pub(crate) window: Window,
     pub(crate) graphics: Graphics,
     pub(crate) audio: Audio,
     pub(crate) hud: Hud,
+    pub(crate) servers: Servers,
     pub(crate) debug: Debug,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Input {
-    /// At 1, a count of the mouse turns the view by 0.022°.
     #[serde(deserialize_with = "within::<_, _, 0, 100>")]
     pub(crate) sensitivity: f32,
+    /// Only for showing the sensitivity as a distance.
+    #[serde(deserialize_with = "within::<_, _, 1, 100_000>")]
+    pub(crate) dpi: f32,
+    #[serde(deserialize_with = "within::<_, _, 0, 10>")]
+    pub(crate) sights_factor: f32,
+    /// Degrees a second, with the stick all the way over.
+    #[serde(deserialize_with = "within::<_, _, 0, 2000>")]
+    pub(crate) stick_speed: f32,
+    pub(crate) invert: bool,
+    pub(crate) toggle_crouch: bool,
+    pub(crate) toggle_sights: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct View {
+    /// In degrees across a screen of 16:9. A wider screen shows more.
+    #[serde(deserialize_with = "within::<_, _, 60, 120>")]
+    pub(crate) field_of_view: f32,
+    pub(crate) head_bob: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Window {
+    pub(crate) fullscreen: bool,
+    pub(crate) vsync: bool,
+    /// Zero is none.
+    #[serde(deserialize_with = "within::<_, _, 0, 1000>")]
+    pub(crate) frame_cap: u16,
+    /// In percent.
+    #[serde(deserialize_with = "within::<_, _, 25, 100>")]
+    pub(crate) render_scale: f32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,6 +75,10 @@ pub(crate) struct Input {
 pub(crate) struct Audio {
     #[serde(deserialize_with = "within::<_, _, 0, 1>")]
     pub(crate) volume: f32,
+    #[serde(deserialize_with = "within::<_, _, 0, 1>")]
+    pub(crate) effects: f32,
+    #[serde(deserialize_with = "within::<_, _, 0, 1>")]
+    pub(crate) music: f32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,6 +86,35 @@ pub(crate) struct Audio {
 pub(crate) struct Hud {
     pub(crate) visible: bool,
     pub(crate) net_graph: bool,
+    pub(crate) crosshair: Crosshair,
+    pub(crate) accent: Accent,
+    /// The next game starts with the card of keys.
+    pub(crate) show_keys: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Crosshair {
+    Cross,
+    CrossAndDot,
+    Dot,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Accent {
+    Teal,
+    /// It is told from paper, brass and orange with any colour vision.
+    Blue,
+}
+
+/// Addresses, as they are typed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Servers {
+    pub(crate) favourites: Vec<String>,
+    /// Newest first.
+    pub(crate) recent: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,26 +127,79 @@ pub(crate) struct Debug {
 
 impl Default for Settings {
     fn default() -> Self {
-        let (input, graphics, audio, hud, debug) = Default::default();
-        Self { version: 1, name: "Player".into(), input, graphics, audio, hud, debug }
+        let (input, controls, view, window, graphics, audio, hud, servers, debug) =
+            Default::default();
+        let name = "Player".into();
+        Self {
+            version: 1,
+            name,
+            input,
+            controls,
+            view,
+            window,
+            graphics,
+            audio,
+            hud,
+            servers,
+            debug,
+        }
     }
 }
 
 impl Default for Input {
     fn default() -> Self {
-        Self { sensitivity: 2.0 }
+        let (invert, toggle_crouch, toggle_sights) = Default::default();
+        Self {
+            sensitivity: 2.0,
+            dpi: 800.0,
+            sights_factor: 1.0,
+            stick_speed: 240.0,
+            invert,
+            toggle_crouch,
+            toggle_sights,
+        }
+    }
+}
+
+impl Input {
+    /// At a sensitivity of 1 it is 0.022°, as in most shooters.
+    pub(crate) fn degrees_per_count(&self) -> f32 {
+        0.022 * self.sensitivity
+    }
+
+    pub(crate) fn centimetres_per_turn(&self) -> f32 {
+        360.0 / self.degrees_per_count() / self.dpi * 2.54
+    }
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self { field_of_view: 90.0, head_bob: true }
+    }
+}
+
+/// Without vsync, for the least input lag, and with a cap that spares the graphics card.
+impl Default for Window {
+    fn default() -> Self {
+        Self { fullscreen: false, vsync: false, frame_cap: 240, render_scale: 100.0 }
     }
 }
 
 impl Default for Audio {
     fn default() -> Self {
-        Self { volume: 0.8 }
+        Self { volume: 0.8, effects: 1.0, music: 1.0 }
     }
 }
 
 impl Default for Hud {
     fn default() -> Self {
-        Self { visible: true, net_graph: false }
+        Self {
+            visible: true,
+            net_graph: false,
+            crosshair: Crosshair::Cross,
+            accent: Accent::Teal,
+            show_keys: true,
+        }
     }
 }
 
@@ -87,16 +210,7 @@ impl Default for Debug {
 }
 
 impl Settings {
-    /// Each of `overrides` is `KEY=VALUE`.
-    pub(crate) fn load(folder: &Path, overrides: &[String]) -> Result<Self> {
-        let path = folder.join("settings.toml");
-        let text = files::read_if_present(&path)?.unwrap_or_default();
-        let settings: Self = document::parse(&text).map_err(|error| FileError::new(path, error))?;
-        overrides.iter().try_fold(settings, |settings, line| {
-            settings.with(line).with_context(|| format!("--set {}", line.escape_debug()))
-        })
-    }
-
+    /// `line` is `KEY=VALUE`.
     fn with(&self, line: &str) -> Result<Self> {
         let (key, text) = line.split_once('=').context("write it as KEY=VALUE")?;
         let mut all = toml::Table::try_from(self)?;
@@ -124,7 +238,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("settings.toml"), file).unwrap();
         let overrides: Vec<_> = overrides.iter().map(|&line| line.to_owned()).collect();
-        Settings::load(folder.path(), &overrides).map_err(|error| format!("{error:#}"))
+        let (store, settings) =
+            Store::open(folder.path(), &overrides).map_err(|error| format!("{error:#}"))?;
+        store.fault.map_or(Ok(settings), |fault| Err(fault.to_string()))
     }
 
     #[test]
@@ -149,6 +265,8 @@ mod tests {
             ("", "hud.visible=maybe", "expected a boolean"),
             ("", "graphics.preset=ultra", "`low`, `medium`, `high`"),
             ("", "hud.visible", "KEY=VALUE"),
+            ("[controls]\njump = ['Spacebar']", "name=x", "line 2"),
+            ("[controls]\njumpp = []", "name=x", "did you mean `jump`?"),
             ("\nname = \"Ada", "name=x", "line 2"),
         ] {
             let message = load(file, &[line]).unwrap_err();

@@ -1,4 +1,4 @@
-//! The card in the middle of the screen: the controls, a countdown, a death, or why the connection ended.
+//! The card in the middle of the screen: the controls, a countdown or a death; and notices.
 
 use bevy::prelude::*;
 use holdover_shared::protocol::{Kill, Phase};
@@ -6,23 +6,21 @@ use holdover_shared::replica::Event;
 
 use super::block::{Block, block, card, row, text};
 use super::{BODY, GAP, HEADING, LARGE, faint, name};
-use crate::palette::{BRASS, PAPER, TEAL};
-use crate::state::{Focus, ScoresWanted, Seen};
+use crate::input::Prompts;
+use crate::palette::{BRASS, ORANGE, PAPER, TEAL};
+use crate::settings::Action;
+use crate::state::{Connection, Focus, Notice, ScoresWanted, Seen};
 
 #[rustfmt::skip]
-const CONTROLS: [(&str, &str); 16] = [
-    ("W A S D", "Move"), ("Left button", "Fire"),
-    ("Space", "Jump"), ("Right button", "Sights"),
-    ("Ctrl or C", "Crouch"), ("R", "Reload"),
-    ("1 2 3, wheel", "Weapons"), ("B", "Fire mode"),
-    ("E", "Use"), ("Tab", "Scores"),
-    ("Enter, T", "Chat, team chat"), ("M", "Change sides"),
-    ("Esc", "Free the pointer"), ("F2", "Graphics"),
-    ("F3", "Net graph"), ("F4", "Hitboxes"),
+const TAUGHT: [Action; 13] = [
+    Action::Fire, Action::Jump, Action::Sights, Action::Crouch, Action::Reload, Action::NextWeapon,
+    Action::FireMode, Action::Use, Action::Scores, Action::Chat, Action::TeamChat, Action::Pause,
+    Action::Screenshot,
 ];
 
 pub(super) fn view(
     (seen, focus, scores): (Res<Seen>, Res<Focus>, Res<ScoresWanted>),
+    prompts: Prompts,
     mut death: Local<Option<(u8, Kill)>>,
 ) -> Option<Block> {
     for event in &seen.events {
@@ -34,16 +32,7 @@ pub(super) fn view(
     }
     let death = death.filter(|&(life, _)| life == seen.state.life).map(|(_, kill)| kill);
     let lines = match &*focus {
-        Focus::Disconnected(goodbye) => {
-            let reason = text(format!("Reason: {goodbye}."), BODY, faint());
-            let reason = reason.with(|node| node.max_width = px(70.0 * GAP));
-            vec![
-                text("Disconnected", LARGE, PAPER),
-                reason,
-                text("Press Esc to quit.", BODY, faint()),
-            ]
-        }
-        Focus::Away => vec![text("Click to play", LARGE, PAPER), controls()],
+        Focus::Away => vec![text("Click to play", LARGE, PAPER), controls(&prompts)],
         _ if scores.0 || seen.status.phase == Phase::Results || seen.is_spectating() => {
             return None;
         }
@@ -70,7 +59,25 @@ fn cause_of_death(seen: &Seen, death: Option<Kill>) -> Block {
     }
 }
 
-fn controls() -> Block {
+/// A warning of a silent link, and whatever was last posted.
+pub(super) fn notices(
+    connection: Res<Connection>,
+    time: Res<Time<Real>>,
+    mut notice: ResMut<Notice>,
+) -> Vec<Block> {
+    notice.1 -= time.delta_secs().min(0.25);
+    let line = |line: &str, color| {
+        card(0.0, [text(line, BODY, color).with(|node| node.max_width = px(72.0 * GAP))])
+    };
+    let silence =
+        connection.silent.then(|| line("The server has gone silent", ORANGE).across(33.0));
+    silence
+        .into_iter()
+        .chain((notice.1 > 0.0).then(|| line(&notice.0, BRASS).across(78.0)))
+        .collect()
+}
+
+fn controls(prompts: &Prompts) -> Block {
     let grid = Node {
         display: Display::Grid,
         grid_template_columns: RepeatedGridTrack::auto(4),
@@ -79,8 +86,7 @@ fn controls() -> Block {
         margin: UiRect::all(px(GAP)),
         ..default()
     };
-    block(
-        grid,
-        CONTROLS.iter().flat_map(|(key, does)| [text(key, BODY, TEAL), text(does, BODY, PAPER)]),
-    )
+    let taught = TAUGHT.map(|action| (prompts.of(action), action.title()));
+    let pairs = [(prompts.walk(), "Move")].into_iter().chain(taught);
+    block(grid, pairs.flat_map(|(key, does)| [text(key, BODY, TEAL), text(does, BODY, PAPER)]))
 }

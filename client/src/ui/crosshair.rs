@@ -7,9 +7,11 @@ use holdover_shared::protocol::Kill;
 use holdover_shared::replica::Event;
 use holdover_shared::sim::Zone;
 
+use super::block::{Block, block, chip};
 use super::{Hud, floating};
 use crate::camera::{self, Eye};
 use crate::palette::{BRASS, INK, ORANGE, PAPER};
+use crate::settings::{Crosshair, Settings};
 use crate::state::{Frame, Seen};
 
 /// Length and thickness, in pixels.
@@ -44,9 +46,21 @@ fn spawn(mut commands: Commands, hud: Single<Entity, With<Hud>>) {
     }
 }
 
+/// It gives way to the sights.
+fn opacity(seen: &Seen) -> f32 {
+    f32::from(seen.state.alive) * (1.0 - camera::zoom(seen))
+}
+
+pub(super) fn dot(seen: Res<Seen>, settings: Res<Settings>) -> Option<Block> {
+    let rim = Node { padding: UiRect::all(px(1)), border_radius: BorderRadius::MAX, ..default() };
+    let dot = block(rim, [chip(3.0, 3.0, PAPER.with_alpha(opacity(&seen)))])
+        .filled(INK.with_alpha(0.6 * opacity(&seen)));
+    (settings.hud.crosshair != Crosshair::Cross).then(|| dot.pinned(percent(50), percent(50)))
+}
+
 fn draw(
-    (seen, time, scale): (Res<Seen>, Res<Time>, Res<UiScale>),
-    camera: Single<(&Eye, &Camera)>,
+    (seen, time, scale, settings): (Res<Seen>, Res<Time>, Res<UiScale>, Res<Settings>),
+    (eye, camera): (Single<&Eye>, Single<&Camera, With<IsDefaultUiCamera>>),
     mut strokes: Query<(&Stroke, &mut UiTransform, &mut BackgroundColor, &mut Outline)>,
     mut marker: Local<(f32, Color)>,
 ) {
@@ -65,7 +79,6 @@ fn draw(
             _ => continue,
         };
     }
-    let (eye, camera) = *camera;
     let half_width = camera.logical_viewport_size().unwrap_or_default().x / 2.0 / scale.0;
     let pellets = seen.weapon().pellets.map_or(0.0, |pellets| pellets.spread.to_radians());
     let cone = (seen.state.weapon.spread(seen.weapon(), &seen.state.body) + pellets).tan()
@@ -74,9 +87,11 @@ fn draw(
     for (stroke, mut transform, mut fill, mut outline) in &mut strokes {
         let (gap, color, opacity) = match stroke.marker {
             true => (9.0, marker.1, (2.0 * marker.0 / MARKER_S).clamp(0.0, 1.0)),
-            false => {
-                (cone.max(2.0), PAPER, f32::from(seen.state.alive) * (1.0 - camera::zoom(&seen)))
-            }
+            false => (
+                cone.max(2.0),
+                PAPER,
+                opacity(&seen) * f32::from(settings.hud.crosshair != Crosshair::Dot),
+            ),
         };
         let offset = stroke.direction * Vec2::X * (gap + STROKE.x / 2.0).round();
         (transform.translation, transform.rotation) =

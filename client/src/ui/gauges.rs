@@ -5,7 +5,8 @@ use holdover_shared::sim::{FULL_HEALTH, FireMode};
 
 use super::block::{Block, block, card, row, text};
 use super::{GAP, Hud, LARGE, MARGIN, SMALL, faint, floating, label, panel, write};
-use crate::palette::{BRASS, ORANGE, PAPER, TEAL};
+use crate::palette::{BRASS, ORANGE, PAPER, accent};
+use crate::settings::Settings;
 use crate::state::{Frame, Seen};
 
 /// At or below this share, health and ammunition turn orange.
@@ -48,7 +49,7 @@ fn spawn(mut commands: Commands, hud: Single<Entity, With<Hud>>) {
         };
         let aside = (
             aside.unwrap_or(number),
-            label("", SMALL, TEAL),
+            label("", SMALL, PAPER),
             crate::render::shown(aside.is_some()),
         );
         let heading = (row, children![(heading, label("", SMALL, faint())), aside]);
@@ -128,11 +129,17 @@ fn read(seen: Res<Seen>, mut readings: Query<(&Reading, &mut Text)>) {
     }
 }
 
-fn fill(seen: Res<Seen>, mut bars: Query<(&Bar, &mut Node, &mut BackgroundColor)>) {
+fn fill(
+    seen: Res<Seen>,
+    settings: Res<Settings>,
+    mut bars: Query<(&Bar, &mut Node, &mut BackgroundColor)>,
+) {
     let (weapon, spec) = (&seen.state.weapon, seen.weapon());
     for (bar, node, mut color) in &mut bars {
         let (share, full) = match (bar.0, weapon.reloading(spec)) {
-            (Reading::Health, _) => (f32::from(seen.health) / f32::from(FULL_HEALTH), TEAL),
+            (Reading::Health, _) => {
+                (f32::from(seen.health) / f32::from(FULL_HEALTH), accent(settings.hud.accent))
+            }
             (_, Some(progress)) => (progress, PAPER),
             (_, None) => (f32::from(weapon.rounds) / f32::from(spec.magazine), BRASS),
         };

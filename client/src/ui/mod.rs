@@ -1,10 +1,9 @@
-//! The interface over the game. It is laid out for 720 lines and scaled to the window.
+//! The interface over the game. It is laid out for 1280 by 720 and scaled to the window.
 
 mod banner;
-mod block;
+pub(crate) mod block;
 mod clock;
 mod crosshair;
-mod effects_card;
 mod feed;
 mod gauges;
 mod loading;
@@ -19,21 +18,22 @@ mod wounds;
 use bevy::prelude::*;
 use holdover_shared::sim::PlayerId;
 
-use self::block::{Block, text, widget};
-use crate::camera::Eye;
+use self::block::{Block, Layer, overlay, text, widget};
+use crate::input::Layout;
 use crate::palette::{INK, PAPER, TEAL, colors_of};
 use crate::render::shown;
 use crate::settings::Settings;
-use crate::state::{Frame, Seen};
+use crate::state::{Connection, Focus, Frame, Seen};
 
-const LAYOUT_HEIGHT: f32 = 720.0;
+/// The least room that there is, in pixels of the layout.
+const LAYOUT: Vec2 = Vec2::new(1280.0, 720.0);
 /// The type scale, in pixels.
-const SMALL: f32 = 13.0;
-const BODY: f32 = 17.0;
-const HEADING: f32 = 24.0;
-const LARGE: f32 = 38.0;
+pub(crate) const SMALL: f32 = 13.0;
+pub(crate) const BODY: f32 = 17.0;
+pub(crate) const HEADING: f32 = 24.0;
+pub(crate) const LARGE: f32 = 38.0;
 /// The unit of spacing, in pixels.
-const GAP: f32 = 8.0;
+pub(crate) const GAP: f32 = 8.0;
 /// From the screen's edges.
 const MARGIN: Val = Val::Px(3.0 * GAP);
 
@@ -46,6 +46,7 @@ pub(crate) fn plugin(app: &mut App) {
     let mut fonts = app.world_mut().resource_mut::<Assets<Font>>();
     fonts.insert(AssetId::default(), font).expect("the default id is never stale");
     app.world_mut().spawn((Hud, Node { width: percent(100), height: percent(100), ..default() }));
+    widget(app, crosshair::dot);
     widget(app, tags::view);
     widget(app, wounds::view);
     app.add_plugins(minimap::plugin);
@@ -54,22 +55,25 @@ pub(crate) fn plugin(app: &mut App) {
     widget(app, feed::kills);
     widget(app, gauges::weapons);
     widget(app, prompt::view);
-    widget(app, effects_card::view);
     widget(app, run_card::view);
     widget(app, scoreboard::view);
     widget(app, banner::view);
-    app.add_plugins((crosshair::plugin, gauges::plugin, net_graph::plugin, loading::plugin))
+    overlay(app, Layer::Loading, loading::view);
+    overlay(app, Layer::Notice, banner::notices);
+    app.add_plugins((crosshair::plugin, gauges::plugin, net_graph::plugin))
+        .init_resource::<Layout>()
         .add_systems(Update, fit.after(Frame::Net).before(Frame::Draw));
 }
 
 fn fit(
-    settings: Res<Settings>,
-    camera: Single<&Camera, With<Eye>>,
+    (settings, connection, focus): (Res<Settings>, Res<Connection>, Res<Focus>),
+    camera: Single<&Camera, With<IsDefaultUiCamera>>,
     mut scale: ResMut<UiScale>,
     mut hud: Single<&mut Visibility, With<Hud>>,
 ) {
-    hud.set_if_neq(shown(settings.hud.visible));
-    let wanted = camera.logical_viewport_size().map_or(1.0, |size| size.y / LAYOUT_HEIGHT);
+    hud.set_if_neq(shown(settings.hud.visible && !connection.backdrop && *focus != Focus::Menu));
+    let wanted =
+        camera.logical_viewport_size().map_or(1.0, |size| (size / LAYOUT).min_element().max(0.05));
     if scale.0 != wanted {
         scale.0 = wanted;
     }
@@ -90,7 +94,7 @@ fn name(seen: &Seen, id: PlayerId, size: f32) -> Block {
 }
 
 /// For headings and whatever else matters less.
-fn faint() -> Color {
+pub(crate) fn faint() -> Color {
     PAPER.with_alpha(0.62)
 }
 

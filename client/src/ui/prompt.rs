@@ -5,20 +5,26 @@ use holdover_shared::protocol::Request;
 
 use super::block::{Block, card, row, text};
 use super::{BODY, faint, name};
+use crate::input::Prompts;
 use crate::palette::{PAPER, TEAL};
+use crate::settings::Action;
 use crate::spectator::Spectator;
 use crate::state::Seen;
 
-pub(super) fn view(seen: Res<Seen>, spectator: Res<Spectator>) -> Option<Block> {
-    let hint = |key: &str, does: &str| row(1.5, [text(key, BODY, TEAL), text(does, BODY, PAPER)]);
+pub(super) fn view(seen: Res<Seen>, spectator: Res<Spectator>, prompts: Prompts) -> Option<Block> {
+    let hint = |key: String, does: &str| row(1.5, [text(key, BODY, TEAL), text(does, BODY, PAPER)]);
     if seen.is_spectating() {
         let hints = match spectator.following {
             Some(id) => vec![
                 row(1.0, [text("Watching", BODY, faint()), name(&seen, id, BODY)]),
-                hint("Left button", "Next player"),
-                hint("W A S D", "Fly"),
+                hint(prompts.of(Action::NextPlayer), "Next player"),
+                hint(prompts.walk(), "Fly"),
             ],
-            None => vec![hint("Space, Ctrl", "Up, down"), hint("Left button", "Follow a player")],
+            None => vec![
+                hint(prompts.of(Action::FlyUp), "Up"),
+                hint(prompts.of(Action::FlyDown), "Down"),
+                hint(prompts.of(Action::NextPlayer), "Follow a player"),
+            ],
         };
         return Some(card(0.0, [row(4.0, hints)]).across(90.0));
     }
@@ -34,5 +40,5 @@ pub(super) fn view(seen: Res<Seen>, spectator: Res<Spectator>) -> Option<Block> 
         }
         Request::LeaveDrill | Request::Side(_) => ("Give up".into(), 90.0),
     };
-    Some(card(0.0, [hint("E", &does)]).across(top))
+    Some(card(0.0, [hint(prompts.of(Action::Use), &does)]).across(top))
 }

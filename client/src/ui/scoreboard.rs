@@ -7,14 +7,16 @@ use holdover_shared::protocol::{Phase, Role, Standing, Team};
 
 use super::block::{Block, card, chip, row, text};
 use super::{BODY, GAP, LARGE, SMALL, faint};
+use crate::input::Prompts;
 use crate::palette::{BRASS, PAPER, TEAL, colors_of, livery};
+use crate::settings::Action;
 use crate::state::{ScoresWanted, Seen};
 
 /// The leaders that fit on the screen, of all teams together. The player's own row is always added.
 const MAX_ROWS: usize = 14;
 const COLUMNS: [&str; 5] = ["SCORE", "KILLS", "DEATHS", "ACCURACY", "PING"];
 
-pub(super) fn view(seen: Res<Seen>, wanted: Res<ScoresWanted>) -> Option<Block> {
+pub(super) fn view(seen: Res<Seen>, wanted: Res<ScoresWanted>, prompts: Prompts) -> Option<Block> {
     let (status, over) = (&seen.status, seen.status.phase == Phase::Results);
     if !wanted.0 && !over {
         return None;
@@ -51,7 +53,11 @@ pub(super) fn view(seen: Res<Seen>, wanted: Res<ScoresWanted>) -> Option<Block> 
         status.until.filter(|_| over).map(|until| (-seen.seconds_since(until)).max(0.0).ceil());
     let next = left.map(|left| format!("Next: {}, in {left} s", status.next_map));
     let watching = (!watching.is_empty()).then(|| format!("{} watching", watching.len()));
-    let footer = Vec::from_iter(next.into_iter().chain(watching)).join(" · ");
+    let mut footer = Vec::from_iter(next.into_iter().chain(watching));
+    if let Some(side) = seen.standing().and_then(|own| own.team).filter(|_| !over) {
+        footer.push(format!("{} joins {:?}", prompts.of(Action::ChangeSides), side.other()));
+    }
+    let footer = footer.join(" · ");
     lines.extend(
         (!footer.is_empty()).then(|| note(footer, faint()).with(|node| node.margin.top = px(GAP))),
     );

@@ -100,16 +100,18 @@ fn dress(
 }
 
 fn animate(
-    (seen, time, armoury): (Res<Seen>, Res<Time>, Res<Armoury>),
+    (seen, time, armoury, settings): (Res<Seen>, Res<Time>, Res<Armoury>, Res<Settings>),
     camera: Single<(&Eye, &Transform)>,
     mut parts: Query<(&Part, &mut Transform, &mut Visibility), Without<Eye>>,
     mut held: ResMut<Held>,
     mut motion: Local<Motion>,
 ) {
     let (eye, camera) = *camera;
+    motion.bobs = settings.view.head_bob;
     let Stance { weapon, magazine, support_hand } =
         motion.advance(&seen, armoury.of(seen.weapon()), time.delta_secs());
-    let squeeze = eye.tangent / OWN_TANGENT[0].lerp(OWN_TANGENT[1], crate::camera::zoom(&seen));
+    let squeeze =
+        eye.tangent / eye.wide / OWN_TANGENT[0].lerp(OWN_TANGENT[1], crate::camera::zoom(&seen));
     let lens = Transform::from_scale(Vec3::new(squeeze, squeeze, 1.0));
     held.place = GlobalTransform::from(*camera) * lens * weapon;
     for (part, mut transform, mut visibility) in &mut parts {

@@ -28,6 +28,7 @@ pub(crate) const RELOAD: Reload = Reload { unlatched: 0.16, returned: 0.68, cock
 
 #[derive(Default)]
 pub(super) struct Motion {
+    pub(super) bobs: bool,
     /// The life and angles of the last frame.
     last_aim: Option<(u8, Vec2)>,
     sway: Vec2,
@@ -94,8 +95,11 @@ impl Motion {
         let trailing = (-turn / dt.max(1e-4) * SWAY.0).clamp_length_max(SWAY.1);
         self.sway.smooth_nudge(&trailing, 12.0, dt);
 
-        let running =
-            if body.grounded { body.speed() / holdover_shared::sim::RUN_SPEED } else { 0.0 };
+        let running = if body.grounded && self.bobs {
+            body.speed() / holdover_shared::sim::RUN_SPEED
+        } else {
+            0.0
+        };
         self.pace.smooth_nudge(&running, 9.0, dt);
         self.stride = (self.stride + TAU * body.speed() * dt / STRIDE_M) % TAU;
         self.lift.smooth_nudge(&(body.velocity.y * -0.003).clamp(-0.02, 0.02), 14.0, dt);

@@ -127,6 +127,20 @@ impl Game {
         id
     }
 
+    pub(crate) fn rename(&mut self, id: PlayerId, wanted: &str) {
+        let name = player::distinct_name(
+            wanted,
+            self.players.values().filter(|other| other.standing.id != id),
+        );
+        if let Some(player) =
+            self.players.get_mut(&id).filter(|player| player.standing.name != name)
+        {
+            let old = std::mem::replace(&mut player.standing.name, name.clone());
+            tracing::info!(event = "rename", old, name);
+            self.say(None, &format!("{old} is now {name}"));
+        }
+    }
+
     pub(crate) fn leave(&mut self, id: PlayerId) -> Option<Player> {
         self.announce(ToClient::Left(id));
         self.players.remove(&id)

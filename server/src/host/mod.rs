@@ -206,11 +206,12 @@ impl Host {
         let Some(seat) = self.seats.get_mut(&peer) else { return Ok(()) };
         seat.count_message(now)?;
         match ToServer::decode(bytes)? {
-            ToServer::Chat(_) if !seat.may_chat(now) => {
+            ToServer::Chat(_) | ToServer::Rename(_) if !seat.may_chat(now) => {
                 self.game
                     .say(Some(seat.id), "That line was not sent: at most one a second, please.");
             }
             ToServer::Chat(said) => self.game.chat(seat.id, &said),
+            ToServer::Rename(name) => self.game.rename(seat.id, &name),
             ToServer::Audit(on) => seat.audited = on,
             ToServer::Fetch(serial) => self.start_download(peer, serial),
             ToServer::Ready(serial) => self.begin(now, peer, serial),

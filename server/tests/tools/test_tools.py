@@ -98,11 +98,11 @@ class Rcon(Case):
         _, said = self.start(HOLDOVER_RCON_PASSWORD="sesame")
 
         def admits(password):
-            try:
-                with Client(*said["rcon"], passwd=password, timeout=PATIENCE_S):
-                    return True
-            except WrongPassword:
-                return False
+            with Client(*said["rcon"], timeout=PATIENCE_S) as client:
+                try:
+                    return client.login(password)
+                except WrongPassword:
+                    return False
 
         guesses = ["sesame", "sesam", "sesame!", "open", "sesame"]
         self.assertEqual([admits(guess) for guess in guesses], [True] + [False] * 4)

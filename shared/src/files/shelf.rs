@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::thread::JoinHandle;
 
 use bytes::Bytes;
 
@@ -17,40 +18,51 @@ use crate::text::{self, MAX_LINE_CHARS};
 const MAX_CACHE_BYTES: u64 = 2 << 30;
 const ENDING: &str = "bundle";
 
+type Build = JoinHandle<Result<Arc<Map>, Malformed>>;
+
 /// The default one keeps nothing on disk.
 #[derive(Default)]
 pub struct Shelf {
     cache: Option<PathBuf>,
     last: Option<(MapId, Arc<Map>)>,
+    /// It does not wait for a build.
+    patient: bool,
+    building: Option<(MapId, Build)>,
 }
 
 impl Shelf {
     /// One that caches downloads inside a data folder.
     pub fn in_folder(folder: &Path) -> Self {
-        Self { cache: Some(folder.join("maps")), last: None }
+        Self { cache: Some(folder.join("maps")), ..Self::default() }
     }
 
     /// One that starts with a map that this process has already built.
     pub fn holding(id: MapId, map: Arc<Map>) -> Self {
-        Self { cache: None, last: Some((id, map)) }
+        Self { last: Some((id, map)), ..Self::default() }
+    }
+
+    /// From now on [`Shelf::serve`] does not wait for a map to be built.
+    pub fn build_in_background(&mut self) {
+        self.patient = true;
     }
 
     /// Call it each frame. It takes as long as building the map does, when that is due.
     pub fn serve(&mut self, replica: &mut Replica) -> Result<(), Malformed> {
         let Some(id) = replica.wanted_map() else { return Ok(()) };
-        if self.last.as_ref().is_none_or(|(last, _)| *last != id) {
+        if self.building.is_none() && self.last.as_ref().is_none_or(|(last, _)| *last != id) {
             if let Some(bytes) = replica.take_download() {
-                let bundle = Bundle::from(bytes);
-                require(bundle.id == id, "the map that arrived is not the one that was named")?;
-                self.build(&bundle)?;
-                // Without the cache the game is as good, and only the next join is slower.
-                let _ = self.store(&bundle);
+                self.start_building(id, bytes, self.path(id));
             } else if replica.download_progress().is_none() {
                 match self.find(id) {
-                    Some(bundle) => self.build(&bundle)?,
+                    Some(bundle) => self.start_building(id, bundle.bytes, None),
                     None => replica.download(),
                 }
             }
+        }
+        if let Some((built, thread)) =
+            self.building.take_if(|(_, thread)| !self.patient || thread.is_finished())
+        {
+            self.last = Some((built, thread.join().expect("building a map panicked")?));
         }
         if let Some((_, map)) = self.last.as_ref().filter(|(last, _)| *last == id) {
             replica.provide(map.clone());
@@ -58,11 +70,20 @@ impl Shelf {
         Ok(())
     }
 
-    fn build(&mut self, bundle: &Bundle) -> Result<(), Malformed> {
-        let refuse =
-            |error| Malformed(text::clean(&format!("the server's map: {error}"), MAX_LINE_CHARS));
-        self.last = Some((bundle.id, Arc::new(bundle.build().map_err(refuse)?)));
-        Ok(())
+    /// A map that builds is then kept at `keep`.
+    fn start_building(&mut self, id: MapId, bytes: Bytes, keep: Option<PathBuf>) {
+        let build = move || {
+            let bundle = Bundle::from(bytes);
+            require(bundle.id == id, "the map that arrived is not the one that was named")?;
+            let refuse = |error| {
+                Malformed(text::clean(&format!("the server's map: {error}"), MAX_LINE_CHARS))
+            };
+            let map = bundle.build().map_err(refuse)?;
+            // Without the cache the game is as good, and only the next join is slower.
+            let _ = keep.and_then(|path| store(&path, &bundle));
+            Ok(Arc::new(map))
+        };
+        self.building = Some((id, std::thread::spawn(build)));
     }
 
     fn path(&self, id: MapId) -> Option<PathBuf> {
@@ -75,11 +96,11 @@ impl Shelf {
         let built_in = built_in::NAMES.into_iter().filter_map(built_in::map);
         built_in.chain(std::iter::once_with(cached).flatten()).find(|bundle| bundle.id == id)
     }
+}
 
-    fn store(&self, bundle: &Bundle) -> Option<()> {
-        write(&self.path(bundle.id)?, &bundle.bytes).ok()?;
-        prune(self.cache.as_ref()?, MAX_CACHE_BYTES).ok()
-    }
+fn store(path: &Path, bundle: &Bundle) -> Option<()> {
+    write(path, &bundle.bytes).ok()?;
+    prune(path.parent()?, MAX_CACHE_BYTES).ok()
 }
 
 fn prune(folder: &Path, mut room: u64) -> std::io::Result<()> {

@@ -83,6 +83,7 @@ pub enum ToServer {
     /// The level with this serial has been built.
     Ready(u32),
     Ask(Request),
+    Rename(String),
     #[serde(other)]
     Unknown,
 }

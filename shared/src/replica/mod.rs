@@ -193,6 +193,16 @@ impl Replica {
         self.outbox.push_back(Packet::Message(ToServer::Chat(said.cleaned()).encode()));
     }
 
+    pub fn rename(&mut self, name: &str) {
+        let name = crate::text::clean(name, crate::text::MAX_NAME_CHARS);
+        self.outbox.push_back(Packet::Message(ToServer::Rename(name).encode()));
+    }
+
+    /// Whether it is between one level and the next, or before the first.
+    pub fn is_loading(&self) -> bool {
+        !matches!(&self.phase, Phase::Begun(game) if game.play.is_some())
+    }
+
     pub fn ask(&mut self, request: Request) {
         self.outbox.push_back(Packet::Message(ToServer::Ask(request).encode()));
     }

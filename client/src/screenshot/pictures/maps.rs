@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::model::Model;
 use super::*;
-use crate::state::{Download, Scenery};
+use crate::state::{Connection, Scenery, Wait};
 
 /// A wall of 2 m, upright on the floor and facing the spawn.
 fn wall(x: f32, z: f32) -> [[f32; 3]; 4] {
@@ -111,7 +111,9 @@ fn another_map_takes_the_place_of_the_last_and_a_download_shows_its_progress() {
     assert_eq!(left, usual);
 
     let [quarter, half] = [25, 50].map(|done| {
-        shoot.studio.app.insert_resource(Download(Some((done << 20, 100 << 20))));
+        let wait = Some(Wait::Download(done << 20, 100 << 20));
+        shoot.studio.app.insert_resource(Connection { wait, ..Connection::default() });
+        shoot.wait(0.5).unwrap();
         shoot.picture().pixels().filter(|pixel| pixel.0 == [0x5c, 0xd6, 0xc4]).count()
     });
     assert!(quarter > 50 && half.abs_diff(2 * quarter) < 10, "{quarter} {half}");

@@ -19,8 +19,8 @@ const MIRROR: &str = "
     size = [0.5, 2.5, 0.5]
     material = 'green'
     [[box]]
-    at = [0, 0, -4.06]
-    size = [7.9, 2.9, 0.1]
+    at = [0, 0.05, -4.06]
+    size = [7.4, 2.9, 0.1]
     material = 'magenta'
 ";
 

@@ -1,0 +1,132 @@
+//! `settings.toml`. A save alters only the keys that have changed, so comments stay and a `--set` is
+//! not kept. A file that cannot be read is set aside, never written over.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use bevy::prelude::Resource;
+use holdover_shared::document;
+use holdover_shared::files::{self, FileError};
+use toml_edit::{DocumentMut, Item, TableLike};
+
+use super::Settings;
+
+#[derive(Resource)]
+pub(crate) struct Store {
+    path: PathBuf,
+    /// As they were at the last save, or at the start.
+    saved: Settings,
+    /// Why the file was not used.
+    pub(crate) fault: Option<FileError>,
+}
+
+fn read(path: &Path) -> Result<(String, Settings), FileError> {
+    let text = files::read_if_present(path)?.unwrap_or_default();
+    let settings = document::parse(&text).map_err(|error| FileError::new(path, error))?;
+    Ok((text, settings))
+}
+
+impl Store {
+    /// Each of `overrides` is `KEY=VALUE`. Only a mistake in one of those is an error.
+    pub(crate) fn open(folder: &Path, overrides: &[String]) -> Result<(Self, Settings)> {
+        let path = folder.join("settings.toml");
+        let (settings, fault) = read(&path)
+            .map_or_else(|fault| (Settings::default(), Some(fault)), |(_, read)| (read, None));
+        let settings = overrides.iter().try_fold(settings, |settings, line| {
+            settings.with(line).with_context(|| format!("--set {}", line.escape_debug()))
+        })?;
+        Ok((Self { path, saved: settings.clone(), fault }, settings))
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    /// Returns where a faulty file has been moved to, if there was one.
+    pub(crate) fn save(&mut self, settings: &Settings) -> Result<Option<PathBuf>> {
+        if self.saved == *settings {
+            return Ok(None);
+        }
+        let before = toml::Table::try_from(std::mem::replace(&mut self.saved, settings.clone()))?;
+        let (text, aside) = match read(&self.path) {
+            Ok((text, _)) => (text, None),
+            Err(_) => (String::new(), Some(self.set_aside()?)),
+        };
+        let mut file: DocumentMut = text.parse()?;
+        file.entry("version").or_insert(toml_edit::value(i64::from(settings.version)));
+        alter(file.as_table_mut(), &before, &toml::Table::try_from(settings)?)?;
+        files::write(&self.path, &file.to_string())?;
+        Ok(aside)
+    }
+
+    fn set_aside(&self) -> Result<PathBuf, FileError> {
+        let mut names =
+            (1..).map(|number| self.path.with_file_name(format!("settings.faulty-{number}.toml")));
+        let aside = names.find(|path| !path.exists()).expect("the numbers never run out");
+        std::fs::rename(&self.path, &aside).map_err(|error| FileError::new(&self.path, error))?;
+        Ok(aside)
+    }
+}
+
+fn alter(file: &mut dyn TableLike, before: &toml::Table, after: &toml::Table) -> Result<()> {
+    before.keys().filter(|key| !after.contains_key(*key)).for_each(|key| drop(file.remove(key)));
+    for (key, value) in after.iter().filter(|&(key, value)| before.get(key) != Some(value)) {
+        if let Some((before, after)) =
+            before.get(key).and_then(toml::Value::as_table).zip(value.as_table())
+        {
+            let section = file.entry(key).or_insert(toml_edit::table());
+            alter(section.as_table_like_mut().context("a section is not a table")?, before, after)?;
+            continue;
+        }
+        // Every number is single precision, which has fewer digits.
+        let text =
+            value.as_float().map_or(value.to_string(), |number| format!("{:?}", number as f32));
+        let (mut new, old) =
+            (text.parse::<toml_edit::Value>()?, file.entry(key).or_insert(Item::None));
+        *new.decor_mut() = old.as_value().map(|old| old.decor().clone()).unwrap_or_default();
+        *old = Item::Value(new);
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings::{Action, Binding, Preset};
+
+    /// The file after `change` has been saved over `text`, and the folder.
+    fn saved(text: &str, change: fn(&mut Settings)) -> (String, tempfile::TempDir) {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("settings.toml"), text).unwrap();
+        let (mut store, mut settings) =
+            Store::open(folder.path(), &["debug.cascades=true".into()]).unwrap();
+        change(&mut settings);
+        store.save(&settings).unwrap();
+        let (text, read) = read(&store.path).unwrap();
+        settings.debug.cascades = false;
+        assert_eq!(read, settings);
+        (text, folder)
+    }
+
+    #[test]
+    fn a_save_keeps_comments_and_other_keys_and_not_an_override() {
+        let typed = "\u{feff}# Mine\r\naudio.volume = 1 # loud\r\ninput = { dpi = 400 }\r\n[graphics]\r\nssao = false\r\n";
+        let (text, _) = saved(typed, |settings| {
+            (settings.audio.volume, settings.input.invert, settings.name) =
+                (0.35, true, "\"Zoë\"".into());
+            settings.graphics = Preset::Low.into();
+            settings.controls.bind(Action::Jump, Binding::WheelDown);
+        });
+        assert!(text.contains("# Mine") && text.contains("audio.volume = 0.35 # loud"), "{text}");
+    }
+
+    #[test]
+    fn a_file_with_a_broken_quote_is_set_aside_whole() {
+        let typed = "# Mine\nname = \"Ada\n";
+        let (_, folder) = saved(typed, |settings| settings.input.invert = true);
+        assert_eq!(
+            std::fs::read_to_string(folder.path().join("settings.faulty-1.toml")).unwrap(),
+            typed
+        );
+    }
+}
