@@ -161,7 +161,7 @@ pub struct Impact {
 
 impl Impact {
     pub fn hole(&self, shooter: PlayerId, shot: Tick) -> Option<Hole> {
-        self.mark.map(|(anchor, point, normal)| Hole { shooter, shot, anchor, point, normal })
+        self.mark.map(|(anchor, point, normal)| Hole::new(shooter, shot, anchor, point, normal))
     }
 }
 

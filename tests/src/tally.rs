@@ -37,7 +37,7 @@ pub(crate) enum Count {
     StepsMissed,
     Watched,
     Frozen,
-    FramesAlive,
+    FramesFree,
     FramesMoving,
     BytesIn,
     BytesOut,
@@ -109,7 +109,7 @@ impl Tally {
             Some(Void::ShooterDown | Void::MatchOver) => return self.add(Count::Excluded, 1u8),
             Some(Void::NotFired) => return,
             _ if verdict.clamped => self.add(Count::Clamped, 1u8),
-            Some(Void::VictimDown) => self.add(Count::Excluded, 1u8),
+            Some(Void::VictimDown) => self.add(Count::Excluded, verdict.hits == seen),
             None => self.add(Count::Agreed, verdict.hits == seen),
         }
         self.rewind_ms += u64::from(verdict.rewind_ms);
@@ -124,8 +124,10 @@ impl Tally {
     pub(crate) fn count_motion(&mut self, last: &View, view: &View) {
         let running = |figure: &&Figure| figure.alive && figure.pose.pace >= RUNNING_PACE;
         let (mut runners, mut stuck) = (0_u64, 0);
+        let mut earlier = last.others().peekable();
         for figure in view.others().filter(running) {
-            if let Some(before) = last.scene.figure(figure.id).filter(running) {
+            while earlier.next_if(|before| before.id < figure.id).is_some() {}
+            if let Some(before) = earlier.next_if(|before| before.id == figure.id).filter(running) {
                 runners += 1;
                 stuck += u64::from(before.pose.feet == figure.pose.feet);
             }
@@ -137,8 +139,9 @@ impl Tally {
     /// `before` and `after` are the replica's statistics around this frame.
     pub(crate) fn count_frame(&mut self, view: &View, dt: Duration, before: &Stats, after: &Stats) {
         self.add(Count::Micros, dt.as_micros() as u64);
-        self.add(Count::FramesAlive, view.state.alive);
-        self.add(Count::FramesMoving, view.state.alive && view.state.body.speed() > MOVING_SPEED);
+        let free = view.state.alive && view.state.waiting == 0;
+        self.add(Count::FramesFree, free);
+        self.add(Count::FramesMoving, free && view.state.body.speed() > MOVING_SPEED);
         self.add(Count::Corrections, after.corrections - before.corrections);
         self.add(Count::Snapshots, after.snapshots_received - before.snapshots_received);
         self.add(Count::SnapshotsSent, after.snapshots_sent - before.snapshots_sent);
@@ -178,7 +181,7 @@ impl Tally {
                 self.get(Steps).saturating_sub(self.get(StepsMissed)),
                 self.get(Steps),
             ),
-            moving_fraction: share(FramesMoving, FramesAlive),
+            moving_fraction: share(FramesMoving, FramesFree),
             frozen_fraction: share(Frozen, Watched),
             rewind_ms_p50: quantile(&self.rewind_ms, 0.5),
             rewind_ms_p99: quantile(&self.rewind_ms, 0.99),

@@ -105,7 +105,7 @@ fn to_client() -> impl Strategy<Value = ToClient> {
         |(shooter, shot, target, point, normal)| {
             let anchor =
                 target.map_or(Anchor::Level, |(index, rises)| Anchor::Target { index, rises });
-            Hole { shooter, shot, anchor, point, normal }
+            Hole::new(PlayerId(shooter.0 / 2), shot, anchor, point, normal.normalize())
         },
     );
     let standing =
@@ -168,10 +168,10 @@ proptest! {
 
     #[test]
     fn a_snapshot_survives_against_any_baseline_in_parts_that_fit(
-        snapshot in snapshot(), baseline in option::of((snapshot(), 1..=MAX_BASELINE_TICKS)),
+        snapshot in snapshot(), baseline in option::of((snapshot(), 1..=MAX_BASELINE_TICKS)), millis: u16,
     ) {
         let baseline = baseline.map(|(baseline, age)| Snapshot { tick: NOW - age, ..baseline });
-        let world = snapshot.world.encode(&baseline.clone().unwrap_or_default().world);
+        let world = snapshot.world.encode(&baseline.clone().unwrap_or_default().world, Duration::from_millis(millis.into()));
         let mut payload = Vec::new();
         for (index, datagram) in snapshot.encode(baseline.as_ref(), &world).iter().enumerate() {
             let part = Part::decode(datagram, NOW + 9)?;

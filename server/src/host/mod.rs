@@ -167,18 +167,19 @@ impl Host {
         if self.game.finished {
             self.next_level();
         }
+        if now >= self.published_at + PUBLISH_PERIOD {
+            self.published_at = now;
+            self.publish();
+        }
+        self.drop_the_silent(now);
+        // Before the snapshots, so that the transport can put both in one packet.
+        self.broadcast_news();
         let mut deltas = Deltas::default();
         for (&peer, seat) in &mut self.seats {
             let Some(flow) = &mut seat.flow else { continue };
             let parts = flow.snapshot(now, &self.game, &mut deltas).into_iter();
             self.outputs.extend(parts.map(|part| Output::Send(peer, Packet::Datagram(part))));
         }
-        if now >= self.published_at + PUBLISH_PERIOD {
-            self.published_at = now;
-            self.publish();
-        }
-        self.drop_the_silent(now);
-        self.broadcast_news();
     }
 
     pub fn poll_output(&mut self) -> Option<Output> {

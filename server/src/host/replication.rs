@@ -72,7 +72,8 @@ impl Replication {
         while self.sent.pop_front_if(|sent| sent.tick < oldest).is_some() {}
         let baseline = self.sent.front().filter(|sent| sent.tick == self.ack);
         let world = deltas.0.entry(baseline.map(|baseline| baseline.tick)).or_insert_with(|| {
-            snapshot.world.encode(baseline.map_or(&World::default(), |baseline| &baseline.world))
+            let age = self.rate.start_of(Tick(baseline.map_or(0, |old| snapshot.tick - old.tick)));
+            snapshot.world.encode(baseline.map_or(&World::default(), |old| &old.world), age)
         });
         self.serial = self.serial.wrapping_add(1);
         snapshot.own.serial = self.serial;

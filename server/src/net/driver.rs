@@ -12,6 +12,7 @@ use quinn::{Endpoint, Incoming};
 use tokio::sync::{Semaphore, mpsc};
 
 use super::gate::{Answer, Gate};
+use super::pacer::Pacer;
 use super::session::{Event, Session};
 use crate::host::{Host, Output, PeerId};
 use crate::store::Ban;
@@ -51,11 +52,11 @@ impl Driver {
     }
 
     /// Serves until `jobs` is closed.
-    pub(super) async fn run(mut self, mut jobs: mpsc::UnboundedReceiver<Job>) {
+    pub(super) async fn run(mut self, mut jobs: mpsc::UnboundedReceiver<Job>, pacer: &Pacer) {
         let (events, mut inbox) = mpsc::channel(MAX_CONNECTIONS);
         loop {
             let next_tick = self.host.next_tick().filter(|_| self.paused_at.is_none());
-            let due = next_tick.unwrap_or_default();
+
             // A late tick would otherwise follow at once, before the sockets had been read.
             tokio::task::yield_now().await;
             tokio::select! {
@@ -63,12 +64,13 @@ impl Driver {
                     Some(job) => job(&mut self),
                     None => break,
                 },
-                () = tokio::time::sleep_until((self.epoch + due).into()), if next_tick.is_some() => self.tick(due),
+                () = pacer.wait(next_tick.map(|due| self.epoch + due)) => self.tick(next_tick.unwrap_or_default()),
                 Some(event) = inbox.recv() => self.handle(event, &events),
                 Some(incoming) = self.endpoint.accept() => self.accept(incoming, &events),
             }
             self.flush();
         }
+        pacer.replace(None);
         let goodbye = Goodbye::new(Cause::Shutdown, "the server was shut down");
         self.endpoint.close((goodbye.cause as u32).into(), goodbye.text.as_bytes());
         let _ = tokio::time::timeout(LINGER, self.endpoint.wait_idle()).await;

@@ -2,11 +2,13 @@
 
 mod driver;
 mod gate;
+mod pacer;
 mod session;
 mod watch;
 
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Instant;
 
@@ -15,6 +17,7 @@ use tokio::sync::mpsc;
 
 pub(crate) use self::driver::Driver;
 use self::driver::Job;
+use self::pacer::Pacer;
 use crate::host::Host;
 use crate::store::Ban;
 
@@ -93,15 +96,21 @@ impl Server {
     ) -> Result<Self, ListenError> {
         let address = bind.unwrap_or_else(|| Self::everywhere(DEFAULT_PORT));
         let spawn = || {
-            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+            let pacer = Arc::new(Pacer::default());
+            let napper = pacer.clone();
+            let runtime = tokio::runtime::Builder::new_current_thread()
+                .on_thread_park(move || napper.idle())
+                .enable_all()
+                .build()?;
             let endpoint = {
                 let _inside = runtime.enter();
                 quic::listen(address, identity)?
             };
             let (address, epoch) = (endpoint.local_addr()?, Instant::now());
             let (jobs, inbox) = mpsc::unbounded_channel();
-            let serve =
-                move || runtime.block_on(Driver::new(host, endpoint, epoch, bans).run(inbox));
+            let serve = move || {
+                runtime.block_on(Driver::new(host, endpoint, epoch, bans).run(inbox, &pacer))
+            };
             let thread = std::thread::Builder::new().name("server".into()).spawn(serve)?;
             Ok(Self {
                 address,

@@ -124,7 +124,10 @@ impl Collision {
 fn gather(mesh: &TriMesh, min: Vec3, max: Vec3) -> Vec<Triangle> {
     let region = Aabb::new(min, max);
     let triangles = mesh.bvh().intersect_aabb(&region).map(|index| mesh.triangle(index));
-    triangles.map(|triangle| [triangle.a, triangle.b, triangle.c]).collect()
+    // Room for a usual move's.
+    let mut near = Vec::with_capacity(24);
+    near.extend(triangles.map(|triangle| [triangle.a, triangle.b, triangle.c]));
+    near
 }
 
 pub(crate) struct Nearby(Vec<Triangle>);

@@ -23,6 +23,12 @@ pub(crate) struct Contact {
 /// The box is centred on the origin. One that already overlaps the triangle is let go.
 pub(super) fn box_against(triangle: Triangle, half_size: Vec3, motion: Vec3) -> Option<Contact> {
     let [a, b, c] = triangle;
+    // Most triangles lie to one side of the whole move, which three comparisons show.
+    let span = half_size + SKIN_M;
+    let (least, most) = (motion.min(Vec3::ZERO) - span, motion.max(Vec3::ZERO) + span);
+    if (a.min(b).min(c).cmpgt(most) | a.max(b).max(c).cmplt(least)).any() {
+        return None;
+    }
     let edges = [b - a, c - b, a - c];
     let faces = [Vec3::Y, edges[0].cross(edges[1]), Vec3::X, Vec3::Z];
     let crossings = edges.into_iter().flat_map(|edge| Vec3::AXES.map(|axis| edge.cross(axis)));

@@ -3,11 +3,17 @@
 
 use super::{Malformed, require};
 
-#[derive(Default)]
 pub(super) struct Writer {
     bytes: Vec<u8>,
     pending: u64,
     pending_bits: u32,
+}
+
+impl Default for Writer {
+    /// With room for a usual snapshot.
+    fn default() -> Self {
+        Self { bytes: Vec::with_capacity(512), pending: 0, pending_bits: 0 }
+    }
 }
 
 impl Writer {
@@ -31,13 +37,17 @@ impl Writer {
     pub(super) fn count(&mut self, value: u32, order: u32) {
         let shifted = u64::from(value) + (1 << order);
         let bits = shifted.ilog2();
-        self.put(0, bits - order);
+        let zeros = bits - order;
+        if zeros + 1 + bits <= 32 {
+            return self.put(((shifted << 1 | 1) << zeros) as u32, zeros + 1 + bits);
+        }
+        self.put(0, zeros);
         self.put(1, 1);
         self.put(shifted as u32, bits);
     }
 
     pub(super) fn signed(&mut self, value: i32, order: u32) {
-        self.count(((value << 1) ^ (value >> 31)) as u32, order);
+        self.count(fold(value), order);
     }
 
     /// One bit for zero, which is what most differences are.
@@ -55,37 +65,33 @@ impl Writer {
 
 pub(super) struct Reader<'a> {
     bytes: &'a [u8],
-    pending: u64,
-    pending_bits: u32,
+    /// In bits.
+    position: usize,
 }
 
 impl<'a> Reader<'a> {
     pub(super) fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, pending: 0, pending_bits: 0 }
+        Self { bytes, position: 0 }
     }
 
+    /// At most 32.
+    #[inline]
     pub(super) fn take(&mut self, bits: u32) -> Result<u32, Malformed> {
-        while self.pending_bits < bits {
-            let byte = self.bytes.split_off_first().ok_or_else(|| Malformed("cut short".into()))?;
-            self.pending |= u64::from(*byte) << self.pending_bits;
-            self.pending_bits += 8;
-        }
-        let value = self.pending & ((1 << bits) - 1);
-        self.pending >>= bits;
-        self.pending_bits -= bits;
-        Ok(value as u32)
+        let value = self.peek() & ((1 << bits) - 1);
+        self.position += bits as usize;
+        require(self.position <= self.bytes.len() * 8, "cut short").map(|()| value as u32)
     }
 
     pub(super) fn flag(&mut self) -> Result<bool, Malformed> {
         Ok(self.take(1)? == 1)
     }
 
+    #[inline]
     pub(super) fn count(&mut self, order: u32) -> Result<u32, Malformed> {
-        let mut bits = order;
-        while !self.flag()? {
-            bits += 1;
-            require(bits <= 32, "a number is too long")?;
-        }
+        let zeros = self.peek().trailing_zeros();
+        let bits = order + zeros;
+        require(bits <= 32, "a number is too long, or cut short")?;
+        self.position += zeros as usize + 1;
         Ok(((1 << bits) + u64::from(self.take(bits)?) - (1 << order)) as u32)
     }
 
@@ -97,8 +103,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn signed(&mut self, order: u32) -> Result<i32, Malformed> {
-        let folded = self.count(order)?;
-        Ok((folded >> 1) as i32 ^ -((folded & 1) as i32))
+        self.count(order).map(unfold)
     }
 
     pub(super) fn change(&mut self, order: u32) -> Result<i32, Malformed> {
@@ -107,8 +112,26 @@ impl<'a> Reader<'a> {
 
     /// The whole bytes that have not been touched.
     pub(super) fn rest(self) -> &'a [u8] {
-        self.bytes
+        self.bytes.get(self.position.div_ceil(8)..).unwrap_or_default()
     }
+
+    /// The next 57 bits or more, with zeros past the end.
+    #[inline]
+    fn peek(&self) -> u64 {
+        let rest = self.bytes.get(self.position / 8..).unwrap_or_default();
+        let last = || rest.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
+        rest.first_chunk().map_or_else(last, |word| u64::from_le_bytes(*word))
+            >> (self.position % 8)
+    }
+}
+
+/// Numbers 0, -1, 1, -2 and so on from zero up.
+pub(super) fn fold(value: i32) -> u32 {
+    ((value << 1) ^ (value >> 31)) as u32
+}
+
+pub(super) fn unfold(folded: u32) -> i32 {
+    (folded >> 1) as i32 ^ -((folded & 1) as i32)
 }
 
 #[cfg(test)]

@@ -2,10 +2,12 @@
 //! to simulate with or a [`Malformed`].
 
 mod bits;
+mod holes;
 mod input;
 mod scores;
 mod snapshot;
 mod stream;
+mod table;
 mod verdict;
 mod world;
 
@@ -60,6 +62,7 @@ impl Packet {
 pub struct Malformed(pub(crate) String);
 
 /// Refuses with `fault` unless `sound`.
+#[inline]
 pub(crate) fn require(sound: bool, fault: &str) -> Result<(), Malformed> {
     if sound { Ok(()) } else { Err(Malformed(fault.to_owned())) }
 }

@@ -49,7 +49,7 @@ impl Snapshot {
         out.signed((self.received - self.tick) as i32, 2);
         let old = stream::encode_fixed(&baseline.map_or_else(Own::default, |b| b.own));
         for (new, old) in stream::encode_fixed(&self.own).chunks(4).zip(old.chunks(4)) {
-            if out.flag(new != old) {
+            if out.flag(!new.iter().eq(old)) {
                 for (&new, &old) in new.iter().zip(old) {
                     if out.flag(new != old) {
                         out.put(new.into(), 8);

@@ -147,7 +147,7 @@ pub enum ToClient {
         from: Option<PlayerId>,
         said: Said,
     },
-    Holes(Vec<Hole>),
+    Holes(#[serde(with = "super::holes")] Vec<Hole>),
     /// The player nearest to a shot's path, in the pose that the server tested.
     Tested {
         shot: Tick,
@@ -264,8 +264,10 @@ fn decode<T: DeserializeOwned, const LIMIT: usize>(bytes: &[u8]) -> Result<T, Ma
 
 /// An encoding whose length depends on the type alone, so that two values compare byte by byte.
 pub(super) fn encode_fixed(value: &impl Serialize) -> Vec<u8> {
-    let config = standard().with_fixed_int_encoding();
-    bincode::serde::encode_to_vec(value, config).expect("state is plain data")
+    let (config, mut bytes) =
+        (standard().with_fixed_int_encoding(), Vec::with_capacity(size_of_val(value) * 2));
+    bincode::serde::encode_into_std_write(value, &mut bytes, config).expect("state is plain data");
+    bytes
 }
 
 pub(super) fn decode_fixed<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Malformed> {

@@ -1,17 +1,18 @@
-//! What everyone is told about everyone else, as tables of quantised records. The server rewinds
-//! with these same records, so both ends blend the same numbers.
+//! What everyone is told about everyone else. The server rewinds with these same quantised records,
+//! so both ends blend the same numbers.
 //!
-//! To replicate something new, add a field to a layout and to the two conversions beside it.
+//! To replicate something new about a player, give [`Figure`] a field and that a line in its columns.
 
 use std::f32::consts::TAU;
-
-use glam::Vec3;
+use std::sync::LazyLock;
+use std::time::Duration;
 
 use super::Malformed;
 use super::bits::{Reader, Writer};
+use super::table::{Column, Field, Row, Table, replicate};
 use crate::map::MAX_TARGETS;
 use crate::sim::target::TargetPose;
-use crate::sim::{MAX_PLAYERS, PlayerId, Pose};
+use crate::sim::{MAX_PLAYERS, PlayerId, Pose, RUN_SPEED, skeleton};
 
 /// A player as others see them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -30,61 +31,81 @@ pub struct Figure {
     pub racing: bool,
 }
 
-/// A signed number that wraps at `bits`, so that any bits are a valid value.
-#[derive(Clone, Copy)]
-struct Field {
-    bits: u32,
-    /// Changes below `2^order` cost the least.
-    order: u32,
-    /// The size of one step.
-    unit: f32,
+impl Row for Figure {
+    const MAX_ROWS: usize = MAX_PLAYERS;
+    const COLUMNS: &[Column<Self>] = &[
+        Column { field: Field::FLAG, get: |_| 1.0, set: |_, _| {} },
+        replicate!(pose.yaw, YAW.1),
+        replicate!(pose.pace, PACE.1),
+        replicate!(pose.air, Field::share(3)),
+        replicate!(pose.heading, HEADING.1.guessed(turn)),
+        replicate!(pose.gait, GAIT.guessed(stride)),
+        replicate!(pose.feet.x, POSITION.guessed(travel::<0>)),
+        replicate!(pose.feet.z, POSITION.guessed(travel::<1>)),
+        replicate!(pose.feet.y, POSITION),
+        replicate!(pose.pitch, Field::angle(10)),
+        replicate!(pose.crouch, Field::share(5)),
+        replicate!(life, Field::whole(8)),
+        replicate!(alive, Field::FLAG),
+        replicate!(shots, Field::whole(4)),
+        replicate!(weapon, Field::whole(3)),
+        replicate!(shielded, Field::FLAG),
+        replicate!(racing, Field::FLAG),
+    ];
 }
 
-impl Field {
-    const fn new(bits: u32, order: u32, unit: f32) -> Self {
-        Self { bits, order, unit }
-    }
-
-    const fn angle(bits: u32, order: u32) -> Self {
-        Self::new(bits, order, TAU / (1 << bits) as f32)
-    }
-
-    fn wrap(self, steps: i32) -> i32 {
-        steps << (32 - self.bits) >> (32 - self.bits)
-    }
+impl Row for TargetPose {
+    const MAX_ROWS: usize = MAX_TARGETS;
+    const COLUMNS: &[Column<Self>] = &[
+        replicate!(down, Field::share(8)),
+        replicate!(travel, Field::share(14)),
+        replicate!(rises, Field::whole(8)),
+    ];
 }
+
+// The places of the columns that are read by number.
+const PRESENT: usize = 0;
+const YAW: (usize, Field) = (1, Field::angle(11));
+const PACE: (usize, Field) = (2, Field::share(5));
+const AIR: usize = 3;
+const HEADING: (usize, Field) = (4, Field::angle(7));
 
 /// Two millimetres, out to 4 km.
-const POSITION: Field = Field::new(22, 6, 1.0 / 512.0);
+const POSITION: Field = Field::signed(22, 1.0 / 512.0);
+const GAIT: Field = Field::angle(8);
 
-const PLAYER: [Field; 14] = [
-    Field::new(3, 1, 1.0), // 0 absent, 1 dead, 2 alive
-    Field::new(9, 1, 1.0), // life
-    Field::new(4, 2, 1.0), // shots
-    Field::new(6, 2, 1.0), // the weapon, 8 for shielded and 16 for racing
-    POSITION,
-    POSITION,
-    POSITION,
-    Field::angle(11, 4),          // yaw
-    Field::angle(10, 3),          // pitch
-    Field::new(7, 3, 1.0 / 32.0), // crouch
-    Field::angle(8, 4),           // gait
-    Field::angle(7, 3),           // heading
-    Field::new(7, 2, 1.0 / 32.0), // pace
-    Field::new(5, 2, 1.0 / 8.0),  // air
-];
+/// Whoever moves keeps their keys down, so their heading turns as they do.
+fn turn(old: &[i32], new: &[i32], _: f32) -> i32 {
+    let radians = YAW.1.difference(new[YAW.0], old[YAW.0]) as f32 * YAW.1.unit;
+    if new[PACE.0] > 0 { steps(radians, HEADING.1) } else { 0 }
+}
 
-const TARGET: [Field; 3] = [
-    Field::new(10, 4, 1.0 / 256.0),    // down
-    Field::new(16, 6, 1.0 / 16_384.0), // travel
-    Field::new(9, 1, 1.0),             // rises
-];
+/// The legs go round while they are on the ground.
+fn stride(old: &[i32], new: &[i32], seconds: f32) -> i32 {
+    let walking = new[PACE.0] > 0 && (new[AIR] == 0 || new[AIR] < old[AIR]);
+    let pace = (new[PACE.0] as f32 * PACE.1.unit).min(1.0);
+    if walking { steps(TAU * seconds / skeleton::cycle_s(pace), GAIT) } else { 0 }
+}
+
+/// At the mean of the old velocity and the new, along X or along Z.
+fn travel<const AXIS: usize>(old: &[i32], new: &[i32], seconds: f32) -> i32 {
+    static DIRECTIONS: LazyLock<[[f32; 2]; 128]> = LazyLock::new(|| {
+        std::array::from_fn(|step| libm::sincosf(step as f32 * HEADING.1.unit).into())
+    });
+    let directions = &*DIRECTIONS;
+    let paces = |row: &[i32]| row[PACE.0] as f32 * directions[row[HEADING.0] as usize % 128][AXIS];
+    steps((paces(old) + paces(new)) * seconds * (-0.5 * PACE.1.unit * RUN_SPEED), POSITION)
+}
+
+fn steps(change: f32, field: Field) -> i32 {
+    (change / field.unit + 0.5_f32.copysign(change)) as i32
+}
 
 /// One tick's players, by slot, and targets.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct World {
-    players: Vec<[i32; PLAYER.len()]>,
-    targets: Vec<[i32; TARGET.len()]>,
+    players: Table<Figure>,
+    targets: Table<TargetPose>,
 }
 
 impl World {
@@ -92,38 +113,15 @@ impl World {
         figures: impl IntoIterator<Item = Figure>,
         targets: impl IntoIterator<Item = TargetPose>,
     ) -> Self {
-        let mut players = Vec::new();
-        for Figure { id, life, alive, pose, shots, weapon, shielded, racing } in figures {
-            let Pose { feet: Vec3 { x, y, z }, yaw, pitch, crouch, gait, heading, pace, air } =
-                pose;
-            let kit = weapon | u8::from(shielded) << 3 | u8::from(racing) << 4;
-            let [state, life, shots, kit] = [1 + u8::from(alive), life, shots, kit].map(f32::from);
-            let slot = usize::from(id.0);
-            players.resize(players.len().max(slot + 1), [0; PLAYER.len()]);
-            let values =
-                [state, life, shots, kit, x, y, z, yaw, pitch, crouch, gait, heading, pace, air];
-            players[slot] = quantise(&PLAYER, values);
-        }
-        let target =
-            |pose: TargetPose| quantise(&TARGET, [pose.down, pose.travel, pose.rises.into()]);
-        Self { players, targets: targets.into_iter().map(target).collect() }
+        let mut world = Self::default();
+        figures.into_iter().for_each(|figure| world.players.set(figure.id.0.into(), &figure));
+        targets.into_iter().enumerate().for_each(|(index, pose)| world.targets.set(index, &pose));
+        world
     }
 
     pub(crate) fn figure(&self, id: PlayerId) -> Option<Figure> {
-        let record = self.players.get(usize::from(id.0)).filter(|record| record[0] != 0)?;
-        let [state, life, shots, kit, x, y, z, yaw, pitch, crouch, gait, heading, pace, air] =
-            restore(&PLAYER, record);
-        let pose = Pose { feet: Vec3::new(x, y, z), yaw, pitch, crouch, gait, heading, pace, air };
-        Some(Figure {
-            id,
-            life: life as u8,
-            alive: state == 2.0,
-            pose,
-            shots: shots as i8 as u8 % 16,
-            weapon: kit as u8 % 8,
-            shielded: kit as u8 & 8 != 0,
-            racing: kit as u8 & 16 != 0,
-        })
+        let cells = self.players.cells(id.0.into()).filter(|cells| cells[PRESENT] != 0)?;
+        Some(Figure { id, ..Table::restore(cells) })
     }
 
     pub(crate) fn figures(&self) -> impl Iterator<Item = Figure> {
@@ -131,69 +129,47 @@ impl World {
     }
 
     pub(crate) fn targets(&self) -> impl ExactSizeIterator<Item = TargetPose> {
-        self.targets.iter().map(|record| {
-            let [down, travel, rises] = restore(&TARGET, record);
-            TargetPose { down, travel, rises: rises as u8 }
-        })
+        self.targets.rows()
     }
 
-    /// The difference from `baseline`. It is the same for every client that has that baseline.
-    pub fn encode(&self, baseline: &World) -> Vec<u8> {
-        let mut out = Writer::default();
-        put_table(&mut out, &PLAYER, &self.players, &baseline.players);
-        put_table(&mut out, &TARGET, &self.targets, &baseline.targets);
+    /// The difference from `baseline`, which is `age` older. It is the same for every client that
+    /// has that baseline.
+    pub fn encode(&self, baseline: &World, age: Duration) -> Vec<u8> {
+        let (mut out, millis) = (Writer::default(), age.as_millis() as u32);
+        out.count(millis, 5);
+        self.players.put(&mut out, &baseline.players, millis as f32 / 1000.0);
+        self.targets.put(&mut out, &baseline.targets, 0.0);
         out.finish()
     }
 
     pub(super) fn decode(bytes: &[u8], baseline: &World) -> Result<Self, Malformed> {
         let mut bits = Reader::new(bytes);
-        let players = take_table(&mut bits, &PLAYER, &baseline.players, MAX_PLAYERS)?;
-        Ok(Self {
-            players,
-            targets: take_table(&mut bits, &TARGET, &baseline.targets, MAX_TARGETS)?,
-        })
+        let seconds = bits.count(5)? as f32 / 1000.0;
+        let players = Table::take(&mut bits, &baseline.players, seconds)?;
+        Ok(Self { players, targets: Table::take(&mut bits, &baseline.targets, 0.0)? })
     }
 }
 
-fn quantise<const N: usize>(layout: &[Field; N], values: [f32; N]) -> [i32; N] {
-    std::array::from_fn(|i| layout[i].wrap((values[i] / layout[i].unit).round() as i32))
-}
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
 
-fn restore<const N: usize>(layout: &[Field; N], record: &[i32; N]) -> [f32; N] {
-    std::array::from_fn(|i| record[i] as f32 * layout[i].unit)
-}
+    use super::*;
 
-fn put_table<const N: usize>(
-    out: &mut Writer,
-    layout: &[Field; N],
-    records: &[[i32; N]],
-    baseline: &[[i32; N]],
-) {
-    out.count(records.len() as u32, 4);
-    for (slot, record) in records.iter().enumerate() {
-        let old = baseline.get(slot).copied().unwrap_or([0; N]);
-        if out.flag(*record != old) {
-            for (i, field) in layout.iter().enumerate() {
-                out.change(field.wrap(record[i] - old[i]), field.order);
-            }
-        }
+    #[test]
+    fn players_who_run_straight_on_cost_under_two_bytes_each_after_a_long_round_trip() {
+        let after = |seconds: f32| {
+            let runner = |slot: u8| {
+                let heading = f32::from(slot) * HEADING.1.unit;
+                let feet = Vec3::new(heading.sin(), 0.0, heading.cos()) * -RUN_SPEED * seconds;
+                let gait = TAU * seconds / skeleton::cycle_s(1.0);
+                let pose = Pose { feet, heading, gait, pace: 1.0, ..Pose::default() };
+                Figure { id: PlayerId(slot), alive: true, pose, ..Figure::default() }
+            };
+            World::new((0..100).map(runner), [])
+        };
+        let bytes = after(1.2).encode(&after(1.0), Duration::from_millis(200));
+        assert!(bytes.len() < 200, "{}", bytes.len());
+        assert_eq!(World::decode(&bytes, &after(1.0)), Ok(after(1.2)));
     }
-}
-
-fn take_table<const N: usize>(
-    bits: &mut Reader,
-    layout: &[Field; N],
-    baseline: &[[i32; N]],
-    limit: usize,
-) -> Result<Vec<[i32; N]>, Malformed> {
-    let mut records = baseline.to_vec();
-    records.resize(bits.length(4, limit)?, [0; N]);
-    for record in &mut records {
-        if bits.flag()? {
-            for (value, field) in record.iter_mut().zip(layout) {
-                *value = field.wrap(value.wrapping_add(bits.change(field.order)?));
-            }
-        }
-    }
-    Ok(records)
 }

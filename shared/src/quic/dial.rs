@@ -8,7 +8,7 @@ use quinn::{Connection, Endpoint};
 use tokio::task::JoinSet;
 
 use super::identity::SERVER_NAME;
-use super::transport::{client_config, goodbye_of};
+use super::transport::{client_config, client_endpoint, goodbye_of};
 use super::verifier::Verifier;
 use super::{Address, Fingerprint};
 use crate::files::FileError;
@@ -75,7 +75,7 @@ impl Dialled {
     ) -> Result<Self, ConnectError> {
         let failed =
             |error: &dyn ToString| ConnectError::Failed(address.clone().into(), error.to_string());
-        let endpoint = Endpoint::client(local_address_for(server)).map_err(|e| failed(&e))?;
+        let endpoint = client_endpoint(local_address_for(server)).map_err(|e| failed(&e))?;
         let verifier = Arc::new(Verifier::new(pinned.clone()));
         let handshake = endpoint.connect_with(client_config(verifier.clone()), server, SERVER_NAME);
         let outcome = handshake.map_err(|e| failed(&e))?.await;

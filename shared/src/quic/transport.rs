@@ -9,7 +9,11 @@ use std::time::{Duration, Instant};
 use bytes::Bytes;
 use quinn::congestion::{Controller, ControllerFactory};
 use quinn::crypto::rustls::{QuicClientConfig, QuicServerConfig};
-use quinn::{Connection, ConnectionError, Endpoint, RecvStream, SendStream, TransportConfig};
+use quinn::{
+    AckFrequencyConfig, Connection, ConnectionError, Endpoint, RecvStream, SendStream,
+    TransportConfig,
+};
+use quinn_proto::RandomConnectionIdGenerator;
 use rustls::sign::SingleCertAndKey;
 use socket2::{Domain, Socket, Type};
 
@@ -67,8 +71,11 @@ impl ControllerFactory for FixedWindow {
 
 /// `streams` is how many the peer may open, and `datagram_bytes` how much may wait to be read.
 fn transport(streams: u8, datagram_bytes: usize) -> Arc<TransportConfig> {
-    let mut config = TransportConfig::default();
+    let (mut config, mut acks) = (TransportConfig::default(), AckFrequencyConfig::default());
+    // Both ends send every tick, so acknowledgements ride along and need no packets of their own.
+    acks.ack_eliciting_threshold(16u8.into()).reordering_threshold(0u8.into());
     config
+        .ack_frequency_config(Some(acks))
         .congestion_controller_factory(Arc::new(FixedWindow))
         .max_concurrent_bidi_streams(streams.into())
         .max_concurrent_uni_streams(0u8.into())
@@ -110,6 +117,13 @@ pub fn listen(address: SocketAddr, identity: &Identity) -> io::Result<Endpoint> 
     config.transport_config(transport(1, 32 << 10));
     config.max_incoming(MAX_INCOMING).incoming_buffer_size(8 << 10);
     Endpoint::new(Default::default(), Some(config), socket, Arc::new(quinn::TokioRuntime))
+}
+
+/// A client's endpoint. It serves one connection, which so needs no id: 8 bytes off each snapshot.
+pub(super) fn client_endpoint(address: SocketAddr) -> io::Result<Endpoint> {
+    let mut config = quinn::EndpointConfig::default();
+    config.cid_generator(|| Box::new(RandomConnectionIdGenerator::new(0)));
+    Endpoint::new(config, None, std::net::UdpSocket::bind(address)?, Arc::new(quinn::TokioRuntime))
 }
 
 pub(super) fn client_config(verifier: Arc<Verifier>) -> quinn::ClientConfig {

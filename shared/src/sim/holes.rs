@@ -3,16 +3,17 @@
 
 use std::collections::VecDeque;
 
-use glam::Vec3;
-use serde::{Deserialize, Serialize};
+use glam::{IVec3, Vec3};
 
 use super::PlayerId;
 use crate::time::Tick;
 
 pub const MAX_HOLES: usize = 1024;
+/// To a metre of a hole's point, and to the length of its normal.
+const STEPS: [f32; 2] = [1024.0, 127.0];
 
 /// What a hole belongs to and moves with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Anchor {
     Level,
     /// A target, until it next rises.
@@ -22,8 +23,8 @@ pub enum Anchor {
     },
 }
 
-/// The point and normal are in the anchor's own space.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// The point and normal are in the anchor's own space, and rounded as they are on the wire.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hole {
     pub shooter: PlayerId,
     /// The command that fired it.
@@ -31,6 +32,32 @@ pub struct Hole {
     pub anchor: Anchor,
     pub point: Vec3,
     pub normal: Vec3,
+}
+
+impl Hole {
+    pub fn new(shooter: PlayerId, shot: Tick, anchor: Anchor, point: Vec3, normal: Vec3) -> Self {
+        Self::from_steps(
+            shooter,
+            shot,
+            anchor,
+            Self { shooter, shot, anchor, point, normal }.steps(),
+        )
+    }
+
+    /// The point and the normal.
+    pub(crate) fn steps(&self) -> [IVec3; 2] {
+        [self.point * STEPS[0], self.normal * STEPS[1]].map(|scaled| scaled.round().as_ivec3())
+    }
+
+    pub(crate) fn from_steps(
+        shooter: PlayerId,
+        shot: Tick,
+        anchor: Anchor,
+        steps: [IVec3; 2],
+    ) -> Self {
+        let [point, normal] = [0, 1].map(|part| steps[part].as_vec3() / STEPS[part]);
+        Self { shooter, shot, anchor, point, normal }
+    }
 }
 
 /// Oldest first.

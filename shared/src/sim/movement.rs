@@ -54,7 +54,7 @@ pub struct Body {
 
 impl Body {
     pub(super) fn standing(collision: &Collision, feet: Vec3) -> Self {
-        let hull = Hull::new(collision, feet, HEIGHT_M[0], 2.0 * STEP_HEIGHT_M);
+        let hull = Hull::new(collision, feet, HEIGHT_M[0], Vec2::Y * 2.0 * STEP_HEIGHT_M);
         // From a step above, since a box with its feet on a slope starts out partly inside it.
         let ground = hull.ground_under(feet + Vec3::Y * STEP_HEIGHT_M, 2.0 * STEP_HEIGHT_M);
         Self {
@@ -99,7 +99,7 @@ impl Body {
         if self.grounded && self.velocity == Vec3::ZERO {
             return;
         }
-        let reach = (self.velocity.length() + GRAVITY * dt) * dt * 1.5 + STEP_HEIGHT_M;
+        let reach = (self.velocity.length() + GRAVITY * dt) * dt * 1.5 + Vec2::Y * STEP_HEIGHT_M;
         let hull = Hull::new(collision, self.feet, by_crouch(HEIGHT_M, self.crouch), reach);
         if self.grounded { self.walk(&hull, dt) } else { self.fly(&hull, dt) }
     }
@@ -108,7 +108,8 @@ impl Body {
         let blocked = || {
             let height = by_crouch(HEIGHT_M, self.crouch);
             let rise = HEIGHT_M[0] - height;
-            !Hull::new(collision, self.feet, height, rise).is_clear(self.feet, Vec3::Y * rise)
+            !Hull::new(collision, self.feet, height, Vec2::Y * rise)
+                .is_clear(self.feet, Vec3::Y * rise)
         };
         let down = wanted || (self.crouch > 0.0 && blocked());
         self.crouch = approach(self.crouch, f32::from(down), dt / CROUCH_TIME_S);

@@ -29,7 +29,7 @@ pub const HEAD: usize = 3;
 pub const RIGHT_HAND: usize = 9;
 
 /// How long two paces take, in seconds.
-pub(super) fn cycle_s(pace: f32) -> f32 {
+pub(crate) fn cycle_s(pace: f32) -> f32 {
     0.78.lerp(0.54, pace)
 }
 

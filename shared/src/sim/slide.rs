@@ -1,6 +1,6 @@
 //! Moves a player's box through the level: along walls, up slopes and over stairs, never into them.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 
 use crate::map::{Collision, Contact, Nearby};
 
@@ -36,10 +36,10 @@ pub(super) struct Ground {
 }
 
 impl Hull {
-    /// Good for moves that stay within `reach` metres of `feet`.
-    pub(super) fn new(collision: &Collision, feet: Vec3, height: f32, reach: f32) -> Self {
+    /// Good for moves that stay within `reach` metres of `feet` to the side (`x`) and in height (`y`).
+    pub(super) fn new(collision: &Collision, feet: Vec3, height: f32, reach: Vec2) -> Self {
         let half_size = Vec3::new(HALF_WIDTH_M, height / 2.0, HALF_WIDTH_M);
-        let (centre, extent) = (feet + Vec3::Y * half_size.y, half_size + reach + 0.05);
+        let (centre, extent) = (feet + Vec3::Y * half_size.y, half_size + reach.xyx() + 0.05);
         Self { nearby: collision.nearby(centre - extent, centre + extent), half_size }
     }
 
@@ -138,14 +138,15 @@ pub(crate) fn walk_towards(
     drop: f32,
 ) -> Option<Vec3> {
     let span = (goal - feet).xz().length();
-    let hull = Hull::new(collision, feet, super::movement::HEIGHT_M[0], span + STEP_HEIGHT_M);
+    let hull =
+        Hull::new(collision, feet, super::movement::HEIGHT_M[0], Vec2::splat(span + STEP_HEIGHT_M));
     for _ in 0..(span / STRIDE_M).ceil() as u32 + 1 {
         let stride = (goal - feet).with_y(0.0).clamp_length_max(STRIDE_M);
         if stride.length() < 0.01 {
             break;
         }
         let moved = hull.walk(feet, stride, 1.0).feet;
-        let fall = || Hull::new(collision, moved - Vec3::Y * drop, drop, 0.0).nearby;
+        let fall = || Hull::new(collision, moved - Vec3::Y * drop, drop, Vec2::ZERO).nearby;
         let fall = || Hull { nearby: fall(), ..hull }.ground_under(moved, drop);
         feet = hull.ground_under(moved, STEP_HEIGHT_M).or_else(fall)?.feet;
     }

@@ -20,7 +20,7 @@ const MIRROR: &str = "
     material = 'green'
     [[box]]
     at = [0, 0.05, -4.06]
-    size = [7.4, 2.9, 0.1]
+    size = [7.9, 2.9, 0.1]
     material = 'magenta'
 ";
 
@@ -48,8 +48,11 @@ fn a_mirror_shows_each_post_where_its_image_stands_from_any_angle_and_nothing_be
                 [0.0, -0.7, 0.7].map(|side| hue(&picture, &shoot.view, [x + side, 2.2, -9.0]));
             assert!(hues[0] == paint && hues[1] != paint && hues[2] != paint, "{feet:?}: {hues:?}");
         }
-        let behind =
-            |&at: &UVec2| hue_at(&picture, at) == MAGENTA && color_at(&picture, at).y < 60.0;
+        // Where the player's blue meets the red post, a smoothed edge is magenta too.
+        let on_post = |at: UVec2| hue_at(&picture, (at + UVec2::X).min(SIZE - 1)) == RED;
+        let behind = |&at: &UVec2| {
+            hue_at(&picture, at) == MAGENTA && color_at(&picture, at).y < 60.0 && !on_post(at)
+        };
         assert_eq!(Vec::from_iter(pixels().filter(behind)), [], "{feet:?}");
     }
 }

@@ -1,6 +1,7 @@
 //! `load`: players on a server that is already running.
 
 use std::process::ExitCode;
+use std::time::Duration;
 
 use holdover_shared::link::{Faults, LinkFlags};
 use holdover_shared::protocol::Hello;
@@ -29,6 +30,9 @@ pub(crate) struct Load {
     /// The server's password
     #[arg(long, value_name = "P", value_parser = Hello::parse_password)]
     password: Option<String>,
+    /// Spread the players' round trips evenly, from the link's own up to this
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u16).range(..=2000))]
+    rtt_up_to: Option<u16>,
     /// Decides what the players do and which packets are lost
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -45,7 +49,12 @@ impl Load {
             (self.link.faults().unwrap_or(Faults::NONE), super::progress("load"));
         let setup = Setup { link, players: self.players, progress, ..Setup::real(self.seed) };
         let mut stage = Stage::visiting(&self.connect, setup)?;
+        let longest =
+            self.rtt_up_to.map_or(link.delay, |rtt| Duration::from_millis(rtt.into()) / 2);
+        let step = longest.saturating_sub(link.delay) / (self.players as u32 - 1).max(1);
+        let mut delay = link.delay;
         let everyone = stage.join_all(|guest| {
+            (guest.link.delay, delay) = (delay, delay + step);
             guest.name = self.name.clone().unwrap_or(guest.name.clone());
             guest.password = self.password.clone().unwrap_or_default();
         })?;
