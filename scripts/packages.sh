@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by the other scripts. `need_packages build [test]` installs the system packages that are
+# Sourced by the other scripts. `need_packages PURPOSE...` installs the system packages that are
 # missing, after naming them. Without apt, dnf or pacman it leaves everything to cargo.
 
 packages_for() {
@@ -8,6 +8,7 @@ packages_for() {
         libxkbcommon-dev libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 libvulkan1 mesa-vulkan-drivers ;;
     "apt-get test") echo xvfb xdotool python3-venv ;;
     "apt-get lint") echo shellcheck ;;
+    "apt-get compare") echo build-essential openarena-server iproute2 python3 ;;
     "dnf build") echo gcc pkgconf-pkg-config alsa-lib-devel systemd-devel wayland-devel \
         libxkbcommon-devel libxkbcommon-x11 libXcursor libXi libX11-xcb vulkan-loader mesa-vulkan-drivers ;;
     "dnf test") echo xorg-x11-server-Xvfb xdotool python3 ;;
