@@ -25,5 +25,6 @@ pub mod admin;
 pub use self::config::{AddressLimits, Config, DEFAULT_CONFIG, MatchLimits};
 pub use self::game::{Fired, Game, Mode, Player};
 pub use self::host::{Host, Output, PeerId};
+pub use self::modes::safest_spawn;
 pub use self::net::{ListenError, Server};
 pub use self::store::DataFolder;

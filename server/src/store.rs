@@ -2,7 +2,6 @@
 //! is damaged is reported and left as it is.
 
 use std::fs::{File, TryLockError};
-use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -12,6 +11,8 @@ use holdover_shared::quic::Identity;
 use ipnet::IpNet;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::backoff::party;
 
 /// With the longest notes, they still fit in a file that can be read back.
 pub(crate) const MAX_BANS: usize = 2000;
@@ -49,6 +50,11 @@ struct BansFile {
 }
 
 impl DataFolder {
+    /// Where the platform keeps a program's data. The game uses the same folder.
+    pub fn usual_path() -> Option<PathBuf> {
+        Some(directories::BaseDirs::new()?.data_local_dir().join("holdover"))
+    }
+
     pub fn open(path: &Path) -> Result<Self, FileError> {
         let lock =
             std::fs::create_dir_all(path).and_then(|()| File::create(path.join("server.lock")));
@@ -90,9 +96,9 @@ impl Ban {
         self.until.is_none_or(|until| now < until.0)
     }
 
-    /// An address, or a range such as 192.0.2.0/24.
+    /// An address, which for IPv6 stands for its /64, or a range such as 192.0.2.0/24.
     pub(crate) fn parse_range(text: &str) -> Option<IpNet> {
-        let single = || Some(text.trim().parse::<IpAddr>().ok()?.to_canonical().into());
+        let single = || text.trim().parse().ok().map(party);
         text.trim().parse::<IpNet>().ok().map(|range| range.trunc()).or_else(single)
     }
 
@@ -153,9 +159,23 @@ mod tests {
     }
 
     #[test]
+    fn bans_of_version_1_still_open() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(
+            folder.path().join("bans.toml"),
+            include_str!("../../tests/samples/1/bans.toml"),
+        )
+        .unwrap();
+        let bans = DataFolder::open(folder.path()).unwrap().bans().unwrap();
+        let lines =
+            Vec::from_iter(bans.iter().map(|ban| format!("{}{}", ban.address, ban.terms())));
+        assert_eq!(lines, ["192.0.2.7/32: aimbot", "2001:db8::/64 until 2999-01-31T18:00:00Z"]);
+    }
+
+    #[test]
     fn the_most_bans_with_the_longest_notes_can_be_read_back() {
         let folder = tempfile::tempdir().unwrap();
-        let address = Ban::parse_range("2001:db8:1111:2222:3333:4444:5555:6666").unwrap();
+        let address = Ban::parse_range("2001:db8:1111:2222:3333:4444:5555:6666/128").unwrap();
         let until = Some(Moment(SystemTime::now() + std::time::Duration::from_secs(999)));
         let ban = Ban { address, until, reason: "𝔁".repeat(MAX_NOTE_CHARS) };
         let store = DataFolder::open(folder.path()).unwrap();

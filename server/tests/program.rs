@@ -1,5 +1,7 @@
 //! The `holdover-server` program, run as a host runs it.
 
+#![cfg_attr(not(unix), allow(unused))]
+
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};

@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error};
 
 /// The largest TOML file, in bytes.
-pub const MAX_DOCUMENT_BYTES: usize = 1 << 20;
+pub(crate) const MAX_DOCUMENT_BYTES: usize = 1 << 20;
 /// The farthest that a point may lie from the origin on any axis, in metres. Single precision is
 /// still good to a quarter of a millimetre there.
 pub const MAX_COORDINATE_M: f32 = 2000.0;

@@ -227,7 +227,7 @@ impl<T: Clone> Wire<T> {
         self.in_flight.len()
     }
 
-    pub fn next_arrival(&self) -> Option<Duration> {
+    pub(crate) fn next_arrival(&self) -> Option<Duration> {
         self.in_flight.first_key_value().map(|(&(arrival, _), _)| arrival)
     }
 

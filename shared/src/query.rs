@@ -12,6 +12,8 @@ pub const HEADER: &[u8] = b"\xff\xff\xff\xff";
 /// After the header. A challenge follows it, once there is one.
 pub const INFO_REQUEST: &[u8] = b"TSource Engine Query\0";
 const PATIENCE: Duration = Duration::from_secs(1);
+/// With 5% loss each way, one exchange in five fails.
+const TRIES: usize = 3;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Info {
@@ -73,7 +75,7 @@ impl Info {
     pub fn of(address: &Address) -> Option<(Self, Duration)> {
         let places =
             (address.host.as_str(), address.port.checked_add(1)?).to_socket_addrs().ok()?;
-        places.take(2).find_map(|server| {
+        Vec::from_iter(places.take(2)).repeat(TRIES).into_iter().find_map(|server| {
             let socket = UdpSocket::bind(local_address_for(server)).ok()?;
             socket.connect(server).and(socket.set_read_timeout(Some(PATIENCE))).ok()?;
             let ask = |challenge: &[u8]| {
@@ -86,5 +88,26 @@ impl Info {
             let (answer, round_trip) = ask(challenge.strip_prefix(HEADER)?.strip_prefix(b"A")?)?;
             Some((Self::decode(&answer)?, round_trip))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_question_that_is_lost_is_asked_again() {
+        let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
+        let port = socket.local_addr().unwrap().port() - 1;
+        let info = Info { name: "Friday night".into(), players: 3, ..Info::default() };
+        let answers = [None, Some([HEADER, b"A1234"].concat()), Some(info.encode(port))];
+        std::thread::spawn(move || {
+            for answer in answers {
+                let (_, asker) = socket.recv_from(&mut [0; 64]).unwrap();
+                answer.inspect(|answer| _ = socket.send_to(answer, asker));
+            }
+        });
+        let address = format!("127.0.0.1:{port}").parse().unwrap();
+        assert_eq!(Info::of(&address).map(|(info, _)| info), Some(info));
     }
 }

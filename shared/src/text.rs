@@ -26,6 +26,7 @@ fn is_unseen(c: char) -> bool {
     let blank = matches!(
         c,
         '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{2800}' | '\u{3164}' | '\u{ffa0}'
+            | '\u{17b4}' | '\u{17b5}' | '\u{180b}'..='\u{180f}'
             | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}'
     );
     blank || matches!(c.general_category(), Control | Format | PrivateUse | Unassigned)

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 /// Fractions of a tick are counted in 256ths, so that both ends blend with the same number.
-pub const SUBTICKS: i64 = 256;
+pub(crate) const SUBTICKS: i64 = 256;
 
 /// Server time. A command is numbered with the tick at which it is due.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -115,6 +115,11 @@ impl Client {
         (self.pilot, self.tamper, self.by_hand) = (None, None, Intent::default());
     }
 
+    /// Empties its lists of what has happened, which otherwise grow for as long as it plays.
+    pub fn forget(&mut self) {
+        (self.kills, self.chat, self.verdicts, self.wounds) = Default::default();
+    }
+
     /// Right and forward, until further notice.
     pub fn walk(&mut self, right: f32, forward: f32) {
         self.by_hand.walk = Vec2::new(right, forward);

@@ -218,10 +218,10 @@ fn whatever_the_link_or_the_frames_do_only_the_cap_clamps_an_honest_client() -> 
 #[test]
 fn a_full_server_keeps_every_client_up_to_date_in_datagrams_of_the_smallest_size() -> Result<()> {
     let mut stage =
-        Stage::new(Setup { players: 128, link: Faults::new(240, 5, 1.0), ..Setup::simulated(1) })?;
+        Stage::new(Setup { players: 128, link: Faults::new(700, 5, 1.0), ..Setup::simulated(1) })?;
     let everyone = stage.join_all(|guest| guest.frames_per_second = 30.0)?;
     crew(&mut stage, &everyone, |seed| Roamer::new(seed).unarmed());
-    stage.run(0.5);
+    stage.run(1.5);
     stage.measure();
     stage.run(1.0);
     let figures = stage.figures();
@@ -262,5 +262,23 @@ fn an_audited_shot_comes_back_with_the_very_pose_that_was_seen() -> Result<()> {
     let seen = stage[shooter].view().scene.figure(stage[runner].id()).unwrap().pose;
     click(&mut stage, shooter);
     assert!(seen.pace == 1.0 && stage[shooter].tested == [seen]);
+    Ok(())
+}
+
+#[test]
+fn a_misprediction_is_replayed_so_that_it_costs_one_correction() -> Result<()> {
+    let mut stage = stage(200);
+    let [runner, _] = face_off(&mut stage, 1.2)?;
+    stage[runner].walk(1.0, 0.0);
+    let altered = stage.host(|host| host.tick()) + 64;
+    stage[runner].cheat(move |_, mut input| {
+        let numbers = Vec::from_iter(input.numbered().map(|(number, _)| number));
+        if let Some(index) = numbers.iter().position(|&number| number == altered) {
+            input.commands[index].forward = 127;
+        }
+        vec![input]
+    });
+    stage.run(1.5);
+    assert_eq!(stage[runner].replica().stats().corrections, 1);
     Ok(())
 }

@@ -45,7 +45,7 @@ prop_compose! {
 }
 
 prop_compose! {
-    fn command()(life in 0..2_u8, forward: i8, right: i8, buttons: u8, slot in 0..3_u8, yaw: i16, pitch: i16, sight in option::of(sight())) -> Command {
+    fn command()(life in 0..2_u8, forward: i8, right: i8, buttons: u16, slot in 0..3_u8, yaw: i16, pitch: i16, sight in option::of(sight())) -> Command {
         Command { life, forward, right, buttons: Buttons(buttons), slot, aim: Aim { yaw, pitch }, sight }
     }
 }
@@ -57,15 +57,11 @@ prop_compose! {
 }
 
 fn figures() -> impl Strategy<Value = Vec<Figure>> {
-    let figure = |(slot, (life, (alive, shielded, racing), shots, weapon, pose))| Figure {
-        id: PlayerId(slot),
-        life,
-        alive,
-        pose,
-        shots,
-        weapon,
-        shielded,
-        racing,
+    let figure = |(slot, (life, flags, shots, weapon, pose))| {
+        let mut figure =
+            Figure { id: PlayerId(slot), life, pose, shots, weapon, ..Figure::default() };
+        (figure.alive, figure.shielded, figure.racing) = flags;
+        figure
     };
     let slots = btree_map(
         0..128_u8,

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use holdover_shared::map::Map;
 use holdover_shared::protocol::{Figure, RESERVE, Role, Standing};
-use holdover_shared::sim::{Aim, EyeTrail, FULL_HEALTH, PlayerId, PlayerState, Pose, Rules};
+use holdover_shared::sim::{Aim, EyeTrail, FULL_HEALTH, PlayerId, PlayerState, Rules};
 use holdover_shared::text::{self, MAX_NAME_CHARS};
 use holdover_shared::time::Tick;
 
@@ -29,8 +29,7 @@ pub struct Player {
     pub steps: u64,
     /// The number of the last of them.
     pub last_step: Tick,
-    /// In the world, dead or alive, rather than loading it.
-    pub(crate) present: bool,
+    pub(super) present: bool,
     /// Where they stood when the level was changed under them.
     pub(super) kept_place: Option<(Vec3, Aim)>,
     pub(super) trail: EyeTrail,
@@ -73,6 +72,11 @@ impl Player {
         (self.state.alive, self.state.body.rooted) = (false, true);
     }
 
+    /// In the world, dead or alive, rather than loading it.
+    pub fn is_present(&self) -> bool {
+        self.present
+    }
+
     pub fn clear_score(&mut self) {
         (self.standing.score, self.standing.kills, self.standing.deaths) = (0, 0, 0);
         self.shots = (0, 0);
@@ -99,17 +103,8 @@ impl Player {
     }
 
     pub(super) fn figure(&self, tick: Tick) -> Figure {
-        let PlayerState { life, alive, weapon, .. } = self.state;
-        Figure {
-            id: self.standing.id,
-            life,
-            alive,
-            pose: Pose::of(&self.state),
-            shots: (weapon.shots % 16) as u8,
-            weapon: weapon.slot,
-            shielded: tick < self.shielded_until,
-            racing: self.racing,
-        }
+        let (shielded, racing) = (tick < self.shielded_until, self.racing);
+        Figure { shielded, racing, ..Figure::of(self.standing.id, &self.state) }
     }
 
     /// Brings the standing's accuracy and ping up to date.

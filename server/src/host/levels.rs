@@ -1,9 +1,11 @@
 //! Announces a level, serves its map to those who lack it, and lets each in once they are ready.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use holdover_shared::files::Loaded;
 use holdover_shared::protocol::{Level, Packet, ToClient};
+use holdover_shared::sim::Rules;
 
 use super::flow::Flow;
 use super::seat::Seat;
@@ -41,11 +43,21 @@ impl Host {
         self.open_level(true);
     }
 
-    /// Takes a level that has been loaded again, wherever it is in the rotation.
+    /// Takes a level that has been loaded again, wherever it is in the rotation, and its weapons for all.
     pub(crate) fn reload(&mut self, level: Loaded) {
-        match self.levels.iter().position(|old| old.map == level.map) {
-            Some(index @ 1..) => self.levels[index] = level,
-            _ => self.change_level(level),
+        let played = self.levels[0].rules.clone();
+        for old in &mut self.levels {
+            if old.map == level.map {
+                report(&level);
+                *old = level.clone();
+            } else if old.weapons != level.weapons {
+                let (map, weapons) = (old.rules.map.clone(), level.rules.weapons.clone());
+                old.rules = Arc::new(Rules { rate: played.rate, map, weapons });
+                old.weapons.clone_from(&level.weapons);
+            }
+        }
+        if !Arc::ptr_eq(&played, &self.levels[0].rules) {
+            self.open_level(true);
         }
     }
 

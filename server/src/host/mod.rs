@@ -1,6 +1,7 @@
 //! The server's netcode. Packets and a time go in; packets and closes come out.
 //!
-//! It does no I/O and reads no clock. Hand over what has arrived, call [`Host::advance`] at each
+//! Once it is built it does no I/O, and it reads no clock.
+//! Hand over what has arrived, call [`Host::advance`] at each
 //! [`Host::next_tick`], and drain [`Host::poll_output`]. Times count from any fixed instant.
 
 mod admission;

@@ -45,7 +45,7 @@ impl Mode for Deathmatch {
         }
         heal(game);
         if game.status.phase == Phase::WarmUp {
-            let enough = game.players().filter(|player| player.present).count() >= 2;
+            let enough = game.players().filter(|player| player.is_present()).count() >= 2;
             let until = game.status.until.unwrap_or(game.after(self.limits.warm_up_seconds));
             game.status.until = enough.then_some(until);
         }
@@ -58,7 +58,7 @@ impl Mode for Deathmatch {
         if self.teams {
             teams::enlist(game);
         }
-        let spawn = spawning::safest(game, id);
+        let spawn = spawning::safest_spawn(game, id);
         let start = game.status.until.filter(|_| game.status.phase == Phase::Countdown);
         let shielded_until = game.after(SHIELD_S) + start.map_or(0, |start| start - game.tick());
         if let Some(player) = game.place(id, spawn.at, Aim::from_degrees(spawn.yaw, 0.0)) {
@@ -132,7 +132,7 @@ impl Deathmatch {
             _ => {
                 self.clear_scores(game);
                 // All are taken away first, so that none is placed with regard to where another was.
-                let present = game.players_mut().filter(|player| player.present);
+                let present = game.players_mut().filter(|player| player.is_present());
                 let everyone = Vec::from_iter(present.map(|player| {
                     player.state.alive = false;
                     player.standing.id

@@ -10,6 +10,7 @@ use holdover_shared::map::ModeName;
 
 use self::deathmatch::Deathmatch;
 use self::range::Range;
+pub use self::spawning::safest_spawn;
 use crate::config::Config;
 use crate::game::Mode;
 

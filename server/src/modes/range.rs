@@ -81,7 +81,7 @@ impl Mode for Range {
             Request::LeaveDrill => {
                 self.heat.iter_mut().for_each(|heat| heat.withdraw(game, player))
             }
-            Request::SwitchRadio(_) | Request::Side(_) => {}
+            Request::SwitchRadio(_) | Request::Side(_) | Request::Unknown => {}
         }
     }
 }

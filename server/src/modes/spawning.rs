@@ -15,7 +15,8 @@ const FAR_ENOUGH_M: f32 = 22.0;
 /// With anyone this close a spawn is taken, in metres.
 const TAKEN_M: f32 = 1.0;
 
-pub(super) fn safest(game: &mut Game, id: PlayerId) -> Spawn {
+/// Where a mode can [`Game::place`] a player who has opponents.
+pub fn safest_spawn(game: &mut Game, id: PlayerId) -> Spawn {
     let map = game.rules().map.clone();
     let own = game.player(id).map(|player| player.standing.clone()).unwrap_or_default();
     let others = game.players().filter(|other| other.state.alive && other.standing.id != id);

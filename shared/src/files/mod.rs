@@ -68,6 +68,8 @@ pub fn read_if_present(path: &Path) -> Result<Option<String>, FileError> {
 /// can read it.
 pub fn write(path: &Path, contents: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), FileError> {
     let attempt = || -> io::Result<()> {
+        // A link stays one, and what it points to is replaced.
+        let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let folder = path.parent().unwrap_or(Path::new("."));
         std::fs::create_dir_all(folder)?;
         let mut draft = tempfile::NamedTempFile::new_in(folder)?;

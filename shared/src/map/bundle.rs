@@ -10,7 +10,7 @@ use super::Map;
 use crate::document::{DocumentError, refuse};
 
 /// The most that a map's files come to together.
-pub const MAX_BUNDLE_BYTES: usize = 256 << 20;
+pub(crate) const MAX_BUNDLE_BYTES: usize = 256 << 20;
 /// The most files in a map.
 pub(crate) const MAX_FILES: usize = 4096;
 

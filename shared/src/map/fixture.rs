@@ -108,7 +108,7 @@ impl Map {
     }
 
     /// The same for a drill's post.
-    pub fn post_at(&self, ray: Ray) -> Option<u8> {
+    pub(crate) fn post_at(&self, ray: Ray) -> Option<u8> {
         self.aimed_at(ray, self.drills.iter().map(|drill| drill.button))
     }
 

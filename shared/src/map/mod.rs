@@ -21,8 +21,8 @@ use bytes::Bytes;
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
-pub use self::bundle::{Bundle, MAX_BUNDLE_BYTES, MapId};
-pub(crate) use self::bundle::{MAX_FILES, Source};
+pub use self::bundle::{Bundle, MapId};
+pub(crate) use self::bundle::{MAX_BUNDLE_BYTES, MAX_FILES, Source};
 pub(crate) use self::collision::Nearby;
 pub use self::collision::{Collision, Ray};
 use self::draft::Draft;
@@ -30,13 +30,13 @@ pub use self::drill::{Cue, Drill};
 pub(crate) use self::fixture::MAX_RADIOS;
 pub use self::fixture::{Lens, Screen, Shows};
 pub use self::material::{Material, Opacity, Pattern, Stops, Substance, Texture, Wrap};
-pub use self::patch::patch;
+pub use self::patch::{clip, patch};
 pub(crate) use self::shoot_house::generate;
 pub(crate) use self::sweep::Contact;
 use crate::document::{DocumentError, point, refuse, within};
 
 /// The most targets in a map. Their number fits in a byte on the wire.
-pub const MAX_TARGETS: usize = 255;
+pub(crate) const MAX_TARGETS: usize = 255;
 
 /// Corners, anticlockwise as seen from outside.
 pub type Triangle = [Vec3; 3];

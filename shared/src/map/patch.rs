@@ -22,7 +22,7 @@ pub fn patch(faces: &[Triangle], centre: Vec3, across: Vec3, up: Vec3) -> Vec<Tr
             polygon.reverse();
         }
         for side in [across, up, -across, -up] {
-            polygon = clip(&polygon, side);
+            polygon = clip(&polygon, |point| (point - side).dot(side));
         }
         let fan = (2..polygon.len()).map(|i| [0, i - 1, i].map(|corner| centre + polygon[corner]));
         pieces.extend(fan);
@@ -30,9 +30,8 @@ pub fn patch(faces: &[Triangle], centre: Vec3, across: Vec3, up: Vec3) -> Vec<Tr
     pieces
 }
 
-/// The part of a convex polygon that reaches no farther than `side` in that direction.
-fn clip(polygon: &[Vec3], side: Vec3) -> Vec<Vec3> {
-    let excess = |point: Vec3| (point - side).dot(side);
+/// The part of a convex polygon where `excess`, which must be linear, is not positive.
+pub fn clip(polygon: &[Vec3], excess: impl Fn(Vec3) -> f32) -> Vec<Vec3> {
     let mut kept = Vec::with_capacity(polygon.len() + 1);
     for (index, &from) in polygon.iter().enumerate() {
         let to = polygon[(index + 1) % polygon.len()];

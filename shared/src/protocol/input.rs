@@ -74,8 +74,9 @@ impl Input {
                     }
                 }
             }
-            let [life, forward, right, buttons, slot] = keys;
-            let (forward, right, buttons) = (forward as i8, right as i8, Buttons(buttons));
+            let [life, forward, right, low, high, slot] = keys;
+            let (forward, right, buttons) =
+                (forward as i8, right as i8, Buttons(u16::from_le_bytes([low, high])));
             let aim = take_aim(&mut bits, last.aim)?;
             let sight = bits.flag()?.then(|| take_sight(&mut bits, aim, number)).transpose()?;
             last = Command { life, forward, right, buttons, slot, aim, sight };
@@ -86,8 +87,9 @@ impl Input {
 }
 
 /// The fields that seldom change.
-fn keys(command: &Command) -> [u8; 5] {
-    [command.life, command.forward as u8, command.right as u8, command.buttons.0, command.slot]
+fn keys(command: &Command) -> [u8; 6] {
+    let [low, high] = command.buttons.0.to_le_bytes();
+    [command.life, command.forward as u8, command.right as u8, low, high, command.slot]
 }
 
 fn put_aim(out: &mut Writer, aim: Aim, from: Aim) {

@@ -21,13 +21,14 @@ pub use self::scores::{
 };
 pub use self::snapshot::{MAX_BASELINE_TICKS, Own, Part, Snapshot};
 pub use self::stream::{
-    Cause, Goodbye, Hello, Level, Radio, Request, Said, ToClient, ToServer, VERSION, Welcome,
+    Cause, Goodbye, Hello, Level, MAX_PASSWORD_BYTES, Radio, Request, Said, ToClient, ToServer,
+    VERSION, Welcome,
 };
 pub use self::verdict::{MAX_VERDICTS, Verdict, Void};
 pub use self::world::{Figure, World};
 
 /// The largest datagram that QUIC carries on every path, in bytes.
-pub const MAX_DATAGRAM_BYTES: usize = 1162;
+pub(crate) const MAX_DATAGRAM_BYTES: usize = 1162;
 /// The largest stream message from a client, in bytes. A chat line takes at most 960.
 pub const MAX_CLIENT_MESSAGE_BYTES: usize = 2048;
 /// The largest stream message from a server, in bytes: a level with its weapons file.

@@ -21,7 +21,7 @@ use crate::time::{Tick, TickRate};
 /// The version of this protocol.
 pub const VERSION: u16 = 1;
 /// The longest password.
-const MAX_PASSWORD_BYTES: usize = 256;
+pub const MAX_PASSWORD_BYTES: usize = 256;
 /// A hello starts with these bytes and then its version, in every release.
 const MAGIC: &[u8] = b"HOLDOVER";
 
@@ -116,6 +116,9 @@ pub enum Request {
     Drill(u8),
     LeaveDrill,
     Side(Team),
+    /// From a later release.
+    #[serde(other)]
+    Unknown,
 }
 
 impl ToServer {
@@ -290,6 +293,7 @@ mod tests {
     fn a_message_from_a_later_release_reads_as_unknown() {
         assert_eq!(ToClient::decode(&[200, 1, 2, 3]), Ok(ToClient::Unknown));
         assert_eq!(ToServer::decode(&[200, 1, 2, 3]), Ok(ToServer::Unknown));
+        assert_eq!(ToServer::decode(&[4, 200, 1]), Ok(ToServer::Ask(Request::Unknown)));
     }
 
     #[test]

@@ -12,7 +12,7 @@ use super::bits::{Reader, Writer};
 use super::table::{Column, Field, Row, Table, replicate};
 use crate::map::MAX_TARGETS;
 use crate::sim::target::TargetPose;
-use crate::sim::{MAX_PLAYERS, PlayerId, Pose, RUN_SPEED, skeleton};
+use crate::sim::{MAX_PLAYERS, PlayerId, PlayerState, Pose, RUN_SPEED, skeleton};
 
 /// A player as others see them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -29,6 +29,21 @@ pub struct Figure {
     pub shielded: bool,
     /// In a drill. Bullets pass through, and this player's pass through everyone.
     pub racing: bool,
+}
+
+impl Figure {
+    /// All of it that follows from the predicted state.
+    pub fn of(id: PlayerId, state: &PlayerState) -> Self {
+        Self {
+            id,
+            life: state.life,
+            alive: state.alive,
+            pose: Pose::of(state),
+            shots: (state.weapon.shots % 16) as u8,
+            weapon: state.weapon.slot,
+            ..Self::default()
+        }
+    }
 }
 
 impl Row for Figure {

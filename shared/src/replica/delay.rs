@@ -10,7 +10,7 @@ const PERIODS: usize = 8;
 /// How far samples differ on a perfect link, since frames and ticks are not in step.
 const CALM_SPREAD_TICKS: f64 = 2.0;
 /// The share of any further spread that is added, for the samples that will be worse still.
-const CAUTION: f64 = 0.5;
+const CAUTION: f64 = 0.6;
 
 /// Samples are in ticks.
 #[derive(Default)]

@@ -158,7 +158,7 @@ impl Replica {
     }
 
     /// The map that play is waiting for. [`crate::files::Shelf`] sees to it.
-    pub fn wanted_map(&self) -> Option<MapId> {
+    pub(crate) fn wanted_map(&self) -> Option<MapId> {
         self.loading().map(|loading| loading.level.map)
     }
 

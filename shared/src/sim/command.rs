@@ -36,7 +36,7 @@ impl Aim {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Buttons(pub u8);
+pub struct Buttons(pub u16);
 
 impl Buttons {
     pub const NONE: Self = Self(0);
@@ -50,7 +50,8 @@ impl Buttons {
     pub const RELOAD: Self = Self(1 << 5);
     pub const FIRE_MODE: Self = Self(1 << 6);
     /// The buttons that count for as long as they are down. The others act once for each press.
-    pub const HELD: Self = Self(Self::JUMP.0 | Self::CROUCH.0 | Self::SIGHTS.0 | Self::FIRE.0);
+    pub(crate) const HELD: Self =
+        Self(Self::JUMP.0 | Self::CROUCH.0 | Self::SIGHTS.0 | Self::FIRE.0);
 
     pub fn has(self, button: Self) -> bool {
         self.0 & button.0 != 0

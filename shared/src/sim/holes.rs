@@ -8,7 +8,7 @@ use glam::{IVec3, Vec3};
 use super::PlayerId;
 use crate::time::Tick;
 
-pub const MAX_HOLES: usize = 1024;
+pub(crate) const MAX_HOLES: usize = 1024;
 /// To a metre of a hole's point, and to the length of its normal.
 const STEPS: [f32; 2] = [1024.0, 127.0];
 

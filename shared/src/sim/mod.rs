@@ -19,12 +19,13 @@ use serde::{Deserialize, Serialize};
 
 pub use self::command::{Aim, Buttons, Command, Sight, Stamp};
 pub use self::eye::{Eye, EyeTrail};
-pub use self::holes::{Anchor, Hole, Holes, MAX_HOLES};
+pub use self::holes::{Anchor, Hole, Holes};
 pub use self::movement::{Body, RUN_SPEED};
 pub use self::pose::Pose;
 pub(crate) use self::slide::walk_towards;
 pub use self::weapon::{Round, Weapon};
-pub use self::weapon_spec::{FireMode, MAX_PELLETS, MAX_WEAPONS, Make, WeaponSpec};
+pub(crate) use self::weapon_spec::MAX_PELLETS;
+pub use self::weapon_spec::{FireMode, Make, WeaponSpec};
 use crate::map::Map;
 use crate::time::TickRate;
 

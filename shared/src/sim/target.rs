@@ -17,9 +17,9 @@ pub const BOX_SIZE_M: f32 = 0.6;
 /// The side of a paper target, in metres.
 pub const PAPER_SIZE_M: f32 = 1.0;
 /// The radii of the paper's bullseye and of its outermost ring, in metres.
-pub const PAPER_RINGS_M: [f32; 2] = [0.08, 0.32];
+pub(crate) const PAPER_RINGS_M: [f32; 2] = [0.08, 0.32];
 /// How thick a silhouette or a paper's board is, in metres.
-pub const PLATE_DEPTH_M: f32 = 0.03;
+pub(crate) const PLATE_DEPTH_M: f32 = 0.03;
 /// No part of any target lies farther than this from its origin, in metres.
 const BOUND_M: f32 = 1.9;
 

@@ -7,9 +7,9 @@ use super::Zone;
 use crate::document::{self, DocumentError, refuse, within};
 use crate::text;
 
-pub const MAX_WEAPONS: usize = 8;
+pub(crate) const MAX_WEAPONS: usize = 8;
 /// The most bullets in one shot.
-pub const MAX_PELLETS: usize = 12;
+pub(crate) const MAX_PELLETS: usize = 12;
 
 /// The models and sounds that the game has for a weapon.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]

@@ -10,8 +10,14 @@ use holdover_shared::map::Duty;
 use super::{Overrides, print};
 
 pub(crate) fn config(file: &Path, json: bool, overrides: Overrides) -> Result<()> {
-    let config = overrides.over(Config::load(file)?)?;
+    let mut config = overrides.over(Config::load(file)?)?;
     config.load_levels()?;
+    if !config.rcon_password.is_empty() {
+        config.rcon_password = "(set)".into();
+    } else if config.rcon_bind.is_some() {
+        // No error, since a service has the password in its own environment.
+        eprintln!("warning: RCON has an address, so the server will need HOLDOVER_RCON_PASSWORD");
+    }
     if json {
         return print(&serde_json::to_string_pretty(&config)?);
     }

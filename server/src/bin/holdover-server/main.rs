@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use holdover_server::{Config, DEFAULT_CONFIG};
 use holdover_shared::bot::Skill;
 use holdover_shared::map::ModeName;
@@ -78,6 +78,9 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Prints completions for a shell
+    #[command(after_help = "Example:\n  source <(holdover-server completions bash)")]
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args, Clone)]
@@ -162,6 +165,11 @@ fn main() -> ExitCode {
             check::config(&file, json, *overrides)
         }
         Some(Command::CheckMap { map, json }) => check::map(map, json),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "holdover-server", &mut script);
+            print(&String::from_utf8_lossy(&script))
+        }
         None => serve::serve(cli),
     };
     outcome.map_or_else(

@@ -33,8 +33,9 @@ fn run(Cli { config, data_dir, overrides, watch, agones, agones_port, .. }: Cli)
         );
         Ok(config)
     };
-    let usual_folder = || Some(directories::BaseDirs::new()?.data_dir().join("holdover"));
-    let folder = data_dir.or_else(usual_folder).context("no home folder: give --data-dir")?;
+
+    let folder =
+        data_dir.or_else(DataFolder::usual_path).context("no home folder: give --data-dir")?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
     let stop = runtime.block_on(async { stop_signal() })?;
 
@@ -111,6 +112,12 @@ fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
 
 #[cfg(windows)]
 fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move { interrupt.recv().await.unwrap_or_default() })
+    use tokio::signal::windows::{ctrl_c, ctrl_close};
+    let (mut interrupt, mut close) = (ctrl_c()?, ctrl_close()?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = close.recv() => {}
+        }
+    })
 }

@@ -73,6 +73,7 @@ impl Load {
         let end = stage.now().as_secs_f64() + self.seconds;
         while stage.now().as_secs_f64() < end && !stage.playing().is_empty() {
             stage.run(0.1);
+            everyone.iter().for_each(|&who| stage[who].forget());
         }
         stage.cease_fire();
         stage.setup.progress.finish_and_clear();

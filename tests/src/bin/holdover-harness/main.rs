@@ -7,7 +7,7 @@ use std::io::Write;
 use std::net::SocketAddr;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use holdover_tests::scenarios::{self, Outcome};
 use holdover_tests::{report, stress};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -61,11 +61,19 @@ enum Command {
         #[arg(long, value_name = "S", value_parser = seconds)]
         seconds: f64,
     },
+    /// Prints completions for a shell
+    #[command(after_help = "Example:\n  source <(holdover-harness completions bash)")]
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::List => list(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "holdover-harness", &mut script);
+            done(&String::from_utf8_lossy(&script))
+        }
         Command::Run(run) => run.execute(),
         Command::Load(load) => load.execute(),
         Command::Churn { connect, joins } => {
