@@ -25,6 +25,7 @@ fn vertex(@builtin(instance_index) instance: u32, @location(0) corner: vec3<f32>
     let glow = f32(extractBits(tag, 28u, 3u));
 
     var at = model[3].xyz;
+    var opacity = 1.0;
     if extractBits(tag, 31u, 1u) == 1u {
         // It keeps its Y axis, and turns about that. It is never drawn thinner than a pixel or so.
         at += model[1].xyz * (corner.y + 0.5);
@@ -32,13 +33,16 @@ fn vertex(@builtin(instance_index) instance: u32, @location(0) corner: vec3<f32>
         let pixel = 2.0 * length(to_eye) / (view.clip_from_view[1][1] * view.viewport.w);
         at += normalize(cross(model[1].xyz, to_eye) + 1e-9) * max(length(model[0].xyz), 4.0 * pixel) * corner.x;
     } else {
+        // Dust thins out before it fills the view.
+        let breadth = length(model[0].xyz) / distance(view.world_position, at);
+        opacity = select(1.0 - smoothstep(0.3, 0.8, breadth), 1.0, glow > 0.0);
         at += (view.world_from_view * model * vec4(corner, 0.0)).xyz;
     }
 
     let bits = vec4(extractBits(tag, 0u, 6u), extractBits(tag, 6u, 6u), extractBits(tag, 12u, 6u), extractBits(tag, 18u, 7u));
     let color = vec4<f32>(bits) / vec4(63.0, 63.0, 63.0, 127.0);
     let uv = (vec2(f32(cell % CELLS.x), f32(cell / CELLS.x)) + vec2(corner.x, -corner.y) + 0.5) / vec2<f32>(CELLS);
-    return Corner(position_world_to_clip(at), uv, vec4(color.rgb * color.rgb, color.a), glow);
+    return Corner(position_world_to_clip(at), uv, vec4(color.rgb * color.rgb, color.a * opacity), glow);
 }
 
 @fragment

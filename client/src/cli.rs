@@ -1,11 +1,12 @@
 //! The command line.
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use clap::{Args, Parser, Subcommand};
-use holdover_server::Config;
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use holdover_server::{Config, DataFolder};
 use holdover_shared::bot::Skill;
 use holdover_shared::link::LinkFlags;
 use holdover_shared::map::ModeName;
@@ -60,6 +61,9 @@ enum Command {
     /// Times a frame with each graphics preset and each effect, without a window
     #[command(after_help = EXAMPLES)]
     Benchmark(Benchmark),
+    /// Prints completions for a shell
+    #[command(after_help = "Example:\n  source <(holdover completions bash)")]
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -118,8 +122,14 @@ impl Place {
 
 pub(crate) fn run() -> Result<()> {
     let Cli { command, place, data_dir, set, link, watch, solo } = Cli::parse();
-    let usual_folder = || Some(directories::BaseDirs::new()?.data_dir().join("holdover"));
-    let folder = data_dir.or_else(usual_folder).context("no home folder: give --data-dir")?;
+
+    if let Some(Command::Completions { shell }) = command {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Cli::command(), "holdover", &mut script);
+        return Ok(std::io::stdout().write_all(&script)?);
+    }
+    let folder =
+        data_dir.or_else(DataFolder::usual_path).context("no home folder: give --data-dir")?;
     let overrides = Vec::from_iter(
         set.into_iter()
             .chain(place.name.iter().map(|name| format!("name={}", toml::Value::from(&**name)))),
@@ -134,16 +144,19 @@ pub(crate) fn run() -> Result<()> {
         "--link, --rtt, --jitter and --loss go with --solo only"
     );
 
-    if let Some(command) = command {
+    let windowless = |store: Store| {
         store.fault.map_or(Ok(()), Err)?;
-        let session = match &place.connect {
-            Some(address) => Session::online(address, &folder, &hello)?,
-            None => Session::staged(place.config(), &hello)?,
-        };
-        return match command {
-            Command::Screenshot(screenshot) => screenshot.take(session, settings),
-            Command::Benchmark(benchmark) => benchmark.run(session, settings),
-        };
+        match &place.connect {
+            Some(address) => Session::online(address, &folder, &hello),
+            None => Session::staged(place.config(), &hello),
+        }
+    };
+    match command {
+        Some(Command::Screenshot(screenshot)) => {
+            return screenshot.take(windowless(store)?, settings);
+        }
+        Some(Command::Benchmark(benchmark)) => return benchmark.run(windowless(store)?, settings),
+        Some(Command::Completions { .. }) | None => {}
     }
     if alone && (solo || watch || faults.is_some() || place.describes_solo()) {
         // Before the window opens, so that a mistake in a file is told on the terminal.

@@ -5,12 +5,15 @@ use std::num::NonZero;
 use anyhow::{Result, ensure};
 use bevy::app::PluginGroupBuilder;
 use bevy::audio::AudioPlugin;
+use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::gilrs::GilrsPlugin;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::tasks::block_on;
 use bevy::winit::WinitSettings;
 use holdover_shared::files::Logbook;
+use wgpu::{Backends, Instance, InstanceDescriptor};
 
 use crate::input::Actions;
 use crate::menu::{Menu, Page};
@@ -36,12 +39,31 @@ pub(crate) fn engine() -> PluginGroupBuilder {
         .disable::<GilrsPlugin>()
 }
 
+/// Bevy would panic without one.
+pub(crate) fn require_graphics_driver() -> Result<()> {
+    let instance = Instance::new(InstanceDescriptor::new_without_display_handle_from_env());
+    ensure!(
+        !block_on(instance.enumerate_adapters(Backends::all())).is_empty(),
+        "no graphics driver was found: install one for Vulkan, Metal or DirectX 12, such as Debian's mesa-vulkan-drivers"
+    );
+    Ok(())
+}
+
 /// Everything that draws. It needs the settings.
 pub(crate) fn presentation(app: &mut App) {
     app.add_plugins((state::plugin, render::plugin, happenings::plugin, camera::plugin))
         .add_plugins((level::plugin, targets::plugin, models::plugin, avatars::plugin))
         .add_plugins((viewmodel::plugin, effects::plugin, particles::plugin, ui::plugin))
         .add_plugins((spectator::plugin, records::plugin));
+    // These systems take microseconds each, which is less than waking another thread for them.
+    // Those with much to do still share it out themselves.
+    for schedule in
+        [First.intern(), PreUpdate.intern(), Update.intern(), PostUpdate.intern(), Last.intern()]
+    {
+        app.edit_schedule(schedule, |schedule| {
+            _ = schedule.set_executor(SingleThreadedExecutor::new())
+        });
+    }
 }
 
 /// Everything that a player works, but for the window. It needs a [`Link`] and a [`Store`].
@@ -84,6 +106,7 @@ pub(crate) fn play(
             .any(|name| std::env::var_os(name).is_some_and(|v| !v.is_empty())),
         "there is no display to open a window on: start Holdover from a desktop, or use `holdover screenshot`"
     );
+    require_graphics_driver()?;
     let window = Window {
         title: "Holdover".into(),
         desired_maximum_frame_latency: NonZero::new(1),

@@ -86,8 +86,7 @@ impl Seen {
         let (state, aim) = (&self.state, self.sight.aim.angles());
         let feet = self.camera.with_y(state.body.feet.y);
         let pose = Pose { feet, yaw: aim.x, pitch: aim.y, ..Pose::of(state) };
-        let (life, alive, weapon) = (state.life, state.alive, state.weapon.slot);
-        let own = Figure { id: self.me, life, alive, pose, weapon, ..default() };
+        let own = Figure { pose, ..Figure::of(self.me, state) };
         self.others().copied().chain((!self.is_spectating()).then_some(own))
     }
 

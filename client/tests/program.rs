@@ -56,3 +56,13 @@ fn each_mistake_gets_one_message_that_names_its_cause() {
         );
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn without_a_graphics_driver_it_says_so() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = game(GAME, folder.path(), "screenshot --out a.png");
+    let output = command.env("VK_DRIVER_FILES", folder.path().join("none.json")).output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(message.starts_with("error: no graphics driver"), "{message}");
+}

@@ -112,6 +112,8 @@ fn from_the_title_through_join_into_a_match_and_a_changed_setting_outlasts_a_res
         !desktop.xdotool("search --name Join$")
     });
     desktop.act("getmouselocation", "the player has joined", |player| player.state.alive);
+    // Until then, Escape would cancel the loading.
+    desktop.open("getmouselocation", "");
     // A repeated Enter may have opened the chat.
     desktop.open("key Escape", ":.Menu");
     desktop.open(&click(0), "");
@@ -119,8 +121,9 @@ fn from_the_title_through_join_into_a_match_and_a_changed_setting_outlasts_a_res
         player.state.weapon.shots > 0
     });
     desktop.act("keydown w", "the player walks", |player| player.state.body.feet.z < 3.0);
-    desktop.act("keyup w mousemove_relative 40 0", "the player turns", |player| {
-        player.state.aim.yaw < -500
+    desktop.xdotool("keyup w mousemove_relative 250 0");
+    desktop.act("getmouselocation", "the player turns 0.044° for each count", |player| {
+        (player.state.aim.angles().x.to_degrees() + 11.0).abs() < 2.0
     });
 
     desktop.open("key Escape", ":.Menu");

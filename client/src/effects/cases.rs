@@ -1,19 +1,20 @@
 //! Spent cases, which Rapier bounces off the same triangles that stop bullets.
 
+use std::collections::VecDeque;
+
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use holdover_shared::map::Ray;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-use super::Lifetime;
 use crate::models::Armoury;
 use crate::render::Materials;
 use crate::state::{Frame, Scenery, Seen};
 use crate::viewmodel::Held;
 
-/// At the fastest rate of fire that makes 100 at once.
-const LIFETIME_S: f32 = 5.0;
+/// How many lie about. After that, the oldest is ejected again.
+const POOL: usize = 64;
 /// Half the length, and the radius, in metres.
 const SIZE_M: (f32, f32) = (0.014, 0.005);
 
@@ -41,6 +42,7 @@ fn eject(
     held: Res<Held>,
     armoury: Res<Armoury>,
     materials: Res<Materials>,
+    mut pool: Local<VecDeque<Entity>>,
 ) {
     for shot in seen.shots() {
         let model = armoury.of(seen.rules.weapon(shot.weapon));
@@ -54,9 +56,15 @@ fn eject(
         let at = ray.at(wall.map_or(distance, |(wall, _)| wall - CLEARANCE_M));
         let linear =
             seen.state.body.velocity + seen.rotation() * (Vec3::new(1.5, 0.9, -1.4) + scatter(0.7));
-        commands.spawn((
+        // A change of level takes the cases with it.
+        let oldest = (pool.len() == POOL).then(|| pool.pop_front()).flatten();
+        let oldest = oldest.filter(|&case| commands.get_spawned_entity(case).is_ok());
+        let case = oldest.unwrap_or_else(|| commands.spawn_empty().id());
+        pool.push_back(case);
+        commands.entity(case).try_insert((
             (
-                Lifetime(LIFETIME_S),
+                Scenery,
+                Sleeping::default(),
                 Mesh3d(model.case.clone()),
                 MeshMaterial3d(materials.livery.clone()),
             ),

@@ -6,10 +6,12 @@ mod prompts;
 
 mod steering;
 
+use bevy::input::{InputSystems, mouse::AccumulatedMouseMotion};
 use bevy::prelude::*;
-use bevy::window::{CursorGrabMode, CursorOptions, WindowFocused};
+use bevy::window::{CursorGrabMode, CursorOptions, RawHandleWrapper, WindowFocused};
 use holdover_shared::protocol::Said;
 use holdover_shared::text::MAX_LINE_CHARS;
+use wgpu::rwh::RawWindowHandle;
 
 pub(crate) use self::actions::Actions;
 pub(crate) use self::prompts::{Layout, Prompts};
@@ -21,6 +23,7 @@ pub(crate) fn plugin(app: &mut App) {
     let systems = (prompts::learn, actions::read, steering::steer, follow, hold_pointer);
     app.init_resource::<Actions>()
         .init_resource::<Layout>()
+        .add_systems(PreUpdate, count_motion_once.after(InputSystems))
         .add_systems(Update, systems.chain().in_set(Frame::Input));
 }
 
@@ -60,6 +63,16 @@ fn follow(
     }
     if actions.pressed(Action::Hitboxes) {
         settings.debug.hitboxes ^= true;
+    }
+}
+
+/// X11 reports each movement twice while winit holds the pointer.
+fn count_motion_once(
+    window: Single<&RawHandleWrapper>,
+    mut motion: ResMut<AccumulatedMouseMotion>,
+) {
+    if matches!(window.get_window_handle(), RawWindowHandle::Xlib(_) | RawWindowHandle::Xcb(_)) {
+        motion.delta /= 2.0;
     }
 }
 

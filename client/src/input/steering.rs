@@ -15,7 +15,7 @@ const WALK: [(Action, Vec2); 4] = [
     (Action::Left, Vec2::NEG_X),
     (Action::Right, Vec2::X),
 ];
-const BUTTONS: [(Action, Buttons); 9] = [
+const BUTTONS: &[(Action, Buttons)] = &[
     (Action::Jump, Buttons::JUMP),
     (Action::Crouch, Buttons::CROUCH),
     (Action::Fire, Buttons::FIRE),
@@ -39,7 +39,7 @@ pub(super) fn steer(
     let toggles =
         Buttons::CROUCH.when(input.toggle_crouch) | Buttons::SIGHTS.when(input.toggle_sights);
     let toggles = toggles.when(seen.state.alive);
-    for (action, button) in BUTTONS {
+    for &(action, button) in BUTTONS {
         intent.held = intent.held | button.when(actions.held(action) && !toggles.has(button));
         intent.pressed = intent.pressed | button.when(actions.pressed(action));
     }

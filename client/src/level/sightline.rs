@@ -99,12 +99,11 @@ pub(super) fn point_on(screen: &Screen, at: Vec2) -> Vec3 {
 
 /// The part of a convex outline where `outside` is not positive.
 fn clipped(outline: &[Vec2], outside: impl Fn(Vec2) -> f32) -> Vec<Vec2> {
-    let edges = outline.iter().zip(outline.iter().cycle().skip(1));
-    let kept = edges.flat_map(|(&from, &to)| {
-        let (a, b) = (outside(from), outside(to));
-        [(a <= 0.0).then_some(from), ((a <= 0.0) != (b <= 0.0)).then(|| from.lerp(to, a / (a - b)))]
-    });
-    kept.flatten().collect()
+    let flat = Vec::from_iter(outline.iter().map(|corner| corner.extend(0.0)));
+    holdover_shared::map::clip(&flat, |point| outside(point.xy()))
+        .into_iter()
+        .map(Vec3::truncate)
+        .collect()
 }
 
 /// A perspective through any rectangle square to the line of sight.

@@ -12,7 +12,7 @@ use crate::palette::{BRASS, PAPER};
 use crate::ui::faint;
 
 /// In characters, so that one in any script fits in a hello.
-pub(super) const PASSWORD_CHARS: usize = 64;
+const PASSWORD_CHARS: usize = 64;
 /// The most of this machine's addresses that are listed.
 const MAX_ADDRESSES: usize = 4;
 

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use holdover_shared::protocol::MAX_PASSWORD_BYTES;
 use holdover_shared::query::Info;
 use holdover_shared::quic::{Address, Fingerprint, KnownServers};
 use holdover_shared::text::clean;
 
 use super::form::Form;
-use super::games::PASSWORD_CHARS;
 use super::{Desk, Next, Page};
 use crate::net::{Failure, Link, Plan, Remedy};
 use crate::palette::{BRASS, PAPER};
@@ -46,7 +46,7 @@ impl JoinDraft {
     pub(super) fn page(&mut self, form: &mut Form, desk: &mut Desk) -> &'static str {
         let mut go = form.field("Address", &mut self.address, ADDRESS_CHARS, false);
         form.help("A name or a number, with :PORT unless that is 27115. Ctrl V pastes.");
-        go |= form.field("Password", &mut self.password, PASSWORD_CHARS, true);
+        go |= form.field("Password", &mut self.password, MAX_PASSWORD_BYTES, true);
         form.help("Leave it empty if the server has none.");
         form.toggle("Only watch", &mut self.spectate);
         go |= form.button("Join");
@@ -78,6 +78,10 @@ impl JoinDraft {
             };
             let mut favourite = servers.favourites.contains(server);
             if form.marked(&clean(label, 28), &remark, &mut favourite) {
+                // A password that was typed for one server is not for another's eyes.
+                if self.address.parse::<Address>().is_ok_and(|typed| typed.to_string() != *server) {
+                    self.password.clear();
+                }
                 (self.address, go) = (server.clone(), true);
             }
             form.help(format!(
@@ -115,7 +119,7 @@ impl JoinDraft {
             Remedy::Retry => form.button("Try again"),
             Remedy::Rejoin => plan.is_some() && form.button("Rejoin"),
             Remedy::Password => {
-                let entered = form.field("Password", &mut self.password, PASSWORD_CHARS, true);
+                let entered = form.field("Password", &mut self.password, MAX_PASSWORD_BYTES, true);
                 if let Some(Plan::Join { password, .. }) = &mut plan {
                     password.clone_from(&self.password);
                 }

@@ -5,6 +5,7 @@ use bevy::camera::Hdr;
 use bevy::camera::visibility::RenderLayers;
 use bevy::core_pipeline::prepass::{DepthPrepass, NormalPrepass};
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
+use bevy::light::cluster::{ClusterConfig, GlobalClusterSettings};
 use bevy::pbr::{
     ScreenSpaceAmbientOcclusion, ScreenSpaceAmbientOcclusionQualityLevel, ScreenSpaceTransmission,
 };
@@ -38,12 +39,17 @@ impl Audience {
 }
 
 pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Startup, |mut clusters: ResMut<GlobalClusterSettings>| {
+        clusters.gpu_clustering = None
+    });
     app.add_systems(Update, switch.run_if(resource_changed::<Settings>).in_set(Frame::Draw));
 }
 
 /// Makes `entity` the camera of the eye, or of a feed. A feed's picture is tone-mapped with the eye's.
 pub(crate) fn make_camera(entity: &mut EntityCommands, audience: Audience) {
     entity.insert((Camera3d::default(), Hdr, Msaa::Off, DepthPrepass, audience.and_all()));
+    // The sun is the only light, so there are none to sort into clusters.
+    entity.insert(ClusterConfig::None);
     if audience == Audience::Eye {
         entity.insert((HoldsWeapon, Smaa::default(), Tonemapping::KhronosPbrNeutral));
     } else {

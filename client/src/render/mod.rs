@@ -57,7 +57,7 @@ pub(crate) const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((shaders::plugin, surface::plugin, blades::plugin, sprites::plugin))
         .add_plugins((stencil::plugin, ink::plugin, flare::plugin, sketch::plugin))
-        .add_plugins((cameras::plugin, shadows::plugin, sky::plugin));
+        .add_plugins((cameras::plugin, shadows::plugin, sky::plugin, textures::plugin));
     let outlines = ink::draw::<false>.after(main_opaque_pass_3d).before(main_transparent_pass_3d);
     let passes = (
         outlines.in_set(Core3dSystems::MainPass),

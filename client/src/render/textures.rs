@@ -6,6 +6,7 @@ use bevy::asset::RenderAssetUsages;
 use bevy::image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerDescriptor};
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
+use bevy::render::renderer::RenderAdapterInfo;
 use holdover_shared::map::{Material, Opacity, Wrap};
 use image::RgbaImage;
 
@@ -18,6 +19,26 @@ type Key = (usize, [Wrap; 2], bool, Option<u8>);
 /// Decodes each of a map's files once, however many materials use it.
 #[derive(Default)]
 pub(crate) struct Textures(BTreeMap<Key, Option<Handle<Image>>>);
+
+pub(super) fn plugin(app: &mut App) {
+    let on_lavapipe = |adapter: Res<RenderAdapterInfo>| adapter.name.starts_with("llvmpipe");
+    app.add_systems(Last, drop_anisotropy.run_if(on_lavapipe));
+}
+
+/// In Mesa 22's software renderer the anisotropic filter can loop without end on a face seen edge on.
+fn drop_anisotropy(
+    mut events: MessageReader<AssetEvent<Image>>,
+    mut images: ResMut<Assets<Image>>,
+) {
+    for event in events.read() {
+        if let AssetEvent::Added { id } = *event
+            && let Some(image) = images.get_mut_untracked(id)
+            && let ImageSampler::Descriptor(sampler) = &mut image.sampler
+        {
+            sampler.anisotropy_clamp = 1;
+        }
+    }
+}
 
 impl Textures {
     /// `None` if the material has no texture, or, with a warning, if its file is damaged.

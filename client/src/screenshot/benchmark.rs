@@ -1,13 +1,16 @@
 //! `holdover benchmark`: how long a frame takes with each preset, and what each effect adds.
 
+use std::io::Write;
 use std::time::Instant;
 
 use anyhow::Result;
 use bevy::math::UVec2;
 use holdover_shared::sim::Buttons;
+use indicatif::ProgressBar;
 use serde::Serialize;
 
 use super::shoot::Shoot;
+use super::world_times::WorldTimes;
 use crate::net::Session;
 use crate::settings::{Effect, Graphics, Preset, Settings};
 
@@ -19,6 +22,9 @@ pub(crate) struct Benchmark {
     /// How many frames each figure is the median of, up to 10000
     #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u16).range(1..=10_000))]
     frames: u16,
+    /// Time the processor's part of a frame while the game is played, in place of the effects
+    #[arg(long)]
+    cpu: bool,
     /// Print one JSON object in place of the table
     #[arg(long)]
     json: bool,
@@ -50,8 +56,14 @@ struct EffectTime {
 impl Benchmark {
     pub(crate) fn run(&self, session: Session, settings: Settings) -> Result<()> {
         let mut shoot = Shoot::new(session, self.size, settings)?;
+        if self.cpu {
+            let times = WorldTimes::of(&mut shoot, self.frames)?;
+            return self.print(&times, times.to_string());
+        }
         let start = shoot.where_the_player_is();
+        let progress = ProgressBar::new((Preset::ALL.len() + 2 * Effect::ALL.len()) as u64);
         let mut time = |view, graphics| {
+            progress.inc(1);
             // A map without that view is measured from where the player starts.
             let (view, viewpoint) =
                 shoot.viewpoint(view).map_or(("spawn", start), |found| (view, found));
@@ -74,8 +86,13 @@ impl Benchmark {
         }
         let report =
             Report { adapter: shoot.studio.adapter(), size: self.size.into(), presets, effects };
-        println!("{}", if self.json { serde_json::to_string(&report)? } else { report.table() });
-        Ok(())
+        progress.finish_and_clear();
+        self.print(&report, report.table())
+    }
+
+    fn print(&self, report: &impl Serialize, table: String) -> Result<()> {
+        let text = if self.json { serde_json::to_string(report)? } else { table };
+        Ok(writeln!(std::io::stdout(), "{text}")?)
     }
 
     /// Each frame is waited for, so the processor's time and the graphics card's add up.

@@ -5,6 +5,7 @@ mod benchmark;
 mod pictures;
 mod shoot;
 mod studio;
+mod world_times;
 
 use std::path::PathBuf;
 

@@ -11,6 +11,7 @@ use holdover_shared::sim::{Aim, Buttons};
 use holdover_shared::view::View;
 
 use super::studio::Studio;
+use crate::game;
 use crate::net::Session;
 use crate::settings::Settings;
 
@@ -31,6 +32,7 @@ pub(super) struct Shoot {
 
 impl Shoot {
     pub(super) fn new(mut session: Session, size: UVec2, settings: Settings) -> Result<Self> {
+        game::require_graphics_driver()?;
         session.audit(settings.debug.hitboxes);
         let first = session.first_frame()?;
         let view = first.view.clone();

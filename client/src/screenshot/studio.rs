@@ -132,7 +132,7 @@ impl Studio {
         self.app.world().resource::<RenderAdapterInfo>().name.clone()
     }
 
-    fn switch_camera(&mut self, on: bool) -> Result<()> {
+    pub(super) fn switch_camera(&mut self, on: bool) -> Result<()> {
         let world = self.app.world_mut();
         world.query_filtered::<&mut Camera, With<Eye>>().single_mut(world)?.is_active = on;
         Ok(())
@@ -145,6 +145,10 @@ impl Studio {
     /// Draws the same instant once more, and waits until that is done.
     pub(crate) fn render(&mut self) -> Result<()> {
         self.update(Duration::ZERO);
+        self.await_drawing()
+    }
+
+    pub(super) fn await_drawing(&self) -> Result<()> {
         ensure!(self.app.should_exit().is_none(), "the renderer failed");
         let device = self.app.world().resource::<RenderDevice>();
         device

@@ -66,6 +66,11 @@ fn draw(
 ) {
     graph.set_if_neq(shown(settings.hud.net_graph));
     let (now, stats) = (time.elapsed_secs_f64(), seen.stats);
+    // Another session counts from zero.
+    let counts = |of: &Stats| [of.snapshots_received, of.snapshots_sent, of.bytes_in, of.bytes_out];
+    samples.retain(|(_, old)| {
+        counts(old).into_iter().zip(counts(&stats)).all(|(old, new)| old <= new)
+    });
     if samples.front().is_some_and(|&(last, _)| now < last + SAMPLE_S) {
         return;
     }

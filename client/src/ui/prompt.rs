@@ -38,7 +38,8 @@ pub(super) fn view(seen: Res<Seen>, spectator: Res<Spectator>, prompts: Prompts)
             let drill = &seen.rules.map.drills[usize::from(index)].name;
             (format!("{} {drill}", if joins { "Race in" } else { "Start" }), 62.0)
         }
-        Request::LeaveDrill | Request::Side(_) => ("Give up".into(), 90.0),
+        Request::LeaveDrill => ("Give up".into(), 90.0),
+        Request::Side(_) | Request::Unknown => return None,
     };
     Some(card(0.0, [hint(prompts.of(Action::Use), &does)]).across(top))
 }

@@ -4,6 +4,8 @@ use std::cell::OnceCell;
 use std::path::Path;
 use std::rc::Rc;
 
+use bevy::anti_alias::smaa::Smaa;
+use bevy::ecs::{entity::Entity, query::With};
 use holdover_shared::link::Faults;
 use holdover_shared::replica::Intent;
 use holdover_shared::sim::Victim;
@@ -59,6 +61,10 @@ fn under_lag_a_shot_at_a_runners_pixels_hits_and_one_just_beside_them_misses() {
         settings.graphics.switch(effect, false);
     }
     let mut studio = Studio::new(SIZE, settings, still(view.clone()));
+    // And so does anti-aliasing.
+    let world = studio.app.world_mut();
+    let eye = world.query_filtered::<Entity, With<Smaa>>().single(world).unwrap();
+    world.entity_mut(eye).remove::<Smaa>();
     let drawn = studio.capture().unwrap();
     let empty = retouched(&mut studio, &view, |view| view.scene.figures.truncate(1));
     let feet = view.others().next().unwrap().pose.feet;

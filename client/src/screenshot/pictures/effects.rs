@@ -68,6 +68,20 @@ fn a_hole_sinks_with_its_box_and_is_gone_when_that_rises() {
 }
 
 #[test]
+fn the_oldest_case_is_ejected_again_once_the_pool_is_full() {
+    let mut shoot = shoot_on("range");
+    shoot.stand([0.0, 0.1, 6.0], 90.0, 0.0);
+    shoot.fire(64).unwrap();
+    shoot.wait(5.0).unwrap();
+    shoot.fire(1).unwrap();
+    shoot.wait(0.1).unwrap();
+    let world = shoot.studio.app.world_mut();
+    let mut cases = world.query_filtered::<&Transform, With<RigidBody>>();
+    let flying = cases.iter(world).filter(|case| case.translation.y > 1.3).count();
+    assert_eq!((cases.iter(world).count(), flying), (64, 1));
+}
+
+#[test]
 fn a_spent_case_bounces_and_comes_to_lie_on_the_floor() {
     let mut shoot = shoot_on("range");
     shoot.stand([0.0, 0.1, 6.0], 90.0, 0.0);
