@@ -66,11 +66,27 @@ fn an_oversized_or_senseless_first_message_is_refused_with_a_reason() -> Result<
     for (message, reason) in [
         (vec![0; 5000], "the limit is 2048"),
         (b"GET /".to_vec(), "not a hello"),
+        // It takes two packets.
+        (vec![0; 2048], "not a hello"),
         (cut_short, "malformed"),
     ] {
         let goodbye = reactor.block_on(answer_to(server.address, message))?;
         assert!(goodbye.cause == Cause::Misconduct && goodbye.text.contains(reason), "{goodbye}");
     }
+    Ok(())
+}
+
+#[test]
+fn a_stream_that_ends_in_the_middle_of_a_message_is_refused_with_a_reason() -> Result<()> {
+    let (server, reactor) = (serve("127.0.0.1:0")?, Reactor::start()?);
+    let goodbye = reactor.block_on(async {
+        let Dialled { connection, .. } = Dialled::connect(&server.address.into(), None).await?;
+        let (mut writer, _reader) = connection.open_bi().await?;
+        writer.write_all(&[9, 0, 0, 0, b'H']).await?;
+        writer.finish()?;
+        anyhow::Ok(quic::goodbye_of(connection.closed().await))
+    })?;
+    assert_eq!(goodbye.text, "the stream was closed");
     Ok(())
 }
 

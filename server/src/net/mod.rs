@@ -2,22 +2,22 @@
 
 mod driver;
 mod gate;
-mod pacer;
+mod port;
 mod session;
+mod socket;
 mod watch;
 
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Instant;
 
-use holdover_shared::quic::{self, Address, DEFAULT_PORT, Fingerprint, Identity};
+use holdover_shared::quic::{Address, DEFAULT_PORT, Fingerprint, Identity};
 use tokio::sync::mpsc;
 
 pub(crate) use self::driver::Driver;
 use self::driver::Job;
-use self::pacer::Pacer;
+use self::port::Port;
 use crate::host::Host;
 use crate::store::Ban;
 
@@ -96,21 +96,11 @@ impl Server {
     ) -> Result<Self, ListenError> {
         let address = bind.unwrap_or_else(|| Self::everywhere(DEFAULT_PORT));
         let spawn = || {
-            let pacer = Arc::new(Pacer::default());
-            let napper = pacer.clone();
-            let runtime = tokio::runtime::Builder::new_current_thread()
-                .on_thread_park(move || napper.idle())
-                .enable_all()
-                .build()?;
-            let endpoint = {
-                let _inside = runtime.enter();
-                quic::listen(address, identity)?
-            };
-            let (address, epoch) = (endpoint.local_addr()?, Instant::now());
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
+            let port = Port::open(address, identity)?;
+            let (address, epoch) = (port.socket.address()?, Instant::now());
             let (jobs, inbox) = mpsc::unbounded_channel();
-            let serve = move || {
-                runtime.block_on(Driver::new(host, endpoint, epoch, bans).run(inbox, &pacer))
-            };
+            let serve = move || runtime.block_on(Driver::new(host, port, epoch, bans).run(inbox));
             let thread = std::thread::Builder::new().name("server".into()).spawn(serve)?;
             Ok(Self {
                 address,

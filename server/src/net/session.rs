@@ -1,56 +1,139 @@
-//! One client's connection. What it can make the server hold is bounded, whatever it does.
+//! One client's connection, as packets in and out. It does no I/O, and what it can make the server
+//! hold is bounded, whatever the client does.
 
-use std::convert::Infallible;
-use std::net::IpAddr;
-use std::pin::pin;
-use std::task::{Context, Poll, Waker};
+use std::collections::VecDeque;
+use std::net::SocketAddr;
+use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use holdover_shared::protocol::{Cause, Goodbye, MAX_CLIENT_MESSAGE_BYTES, Packet};
-use holdover_shared::quic;
-use quinn::Connection;
-use tokio::sync::{OwnedSemaphorePermit, mpsc};
-use tokio::task::AbortHandle;
+use holdover_shared::quic::{self, IDLE_TIMEOUT};
+use quinn_proto::{Connection, Dir, ReadError, StreamId, WriteError};
 
 use crate::host::PeerId;
 use crate::metrics::Metrics;
 
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(4);
 /// Messages that can wait behind a full send window: ten seconds of a full server's news.
 const MAX_BACKLOG: usize = 512;
 
 pub(super) enum Event {
-    Opened(Connection, OwnedSemaphorePermit),
-    Message(PeerId, Bytes),
-    Ended(PeerId, Goodbye),
+    Opened,
+    Packet(Packet),
+    Ended(Goodbye),
 }
 
 pub(super) struct Session {
     pub(super) connection: Connection,
-    outgoing: mpsc::Sender<Bytes>,
-    task: AbortHandle,
+    /// Who it is to the host, once it has been let in.
+    pub(super) peer: Option<PeerId>,
+    started_at: Instant,
+    stream: Option<StreamId>,
+    readable: bool,
+    /// The start of the next message, with its length.
+    unread: Vec<u8>,
+    /// Each a length and a message.
+    unsent: VecDeque<[Bytes; 2]>,
+    /// When the stream last took something, or had nothing to take.
+    written_at: Instant,
     /// Packets sent and lost, and bytes sent and received, as far as the metrics have them.
     counted: [u64; 4],
-    _place: OwnedSemaphorePermit,
 }
 
 impl Session {
-    pub(super) fn start(
-        peer: PeerId,
-        connection: Connection,
-        place: OwnedSemaphorePermit,
-        events: mpsc::Sender<Event>,
-    ) -> Self {
-        let (outgoing, to_write) = mpsc::channel(MAX_BACKLOG);
-        let driven = connection.clone();
-        let task = tokio::spawn(async move {
-            let Err(goodbye) = run_stream(peer, &driven, to_write, &events).await;
-            let _ = events.send(Event::Ended(peer, goodbye)).await;
-        });
-        Self { connection, outgoing, task: task.abort_handle(), counted: [0; 4], _place: place }
+    pub(super) fn new(now: Instant, connection: Connection) -> Self {
+        let (peer, stream, readable, unread, unsent, counted) = Default::default();
+        let (started_at, written_at) = (now, now);
+        Self { connection, peer, started_at, stream, readable, unread, unsent, written_at, counted }
     }
 
-    pub(super) fn address(&self) -> IpAddr {
-        self.connection.remote_address().ip()
+    pub(super) fn address(&self) -> SocketAddr {
+        self.connection.remote_address()
+    }
+
+    /// Call it until it has nothing, after each packet and each timeout.
+    pub(super) fn poll_event(&mut self) -> Option<Event> {
+        while let Some(event) = self.connection.poll() {
+            match event {
+                quinn_proto::Event::Connected => return Some(Event::Opened),
+                quinn_proto::Event::ConnectionLost { reason } => {
+                    return Some(Event::Ended(quic::goodbye_of(reason)));
+                }
+                quinn_proto::Event::Stream(_) => self.readable = true,
+                _ => {}
+            }
+        }
+        if self.peer.is_none() || self.connection.is_closed() {
+            return None;
+        }
+        if std::mem::take(&mut self.readable) {
+            match self.read_message() {
+                Ok(None) => {}
+                Ok(Some(message)) => {
+                    self.readable = true;
+                    return Some(Event::Packet(Packet::Message(message)));
+                }
+                Err(goodbye) => return Some(Event::Ended(goodbye)),
+            }
+        }
+        Some(Event::Packet(Packet::Datagram(self.connection.datagrams().recv()?)))
+    }
+
+    fn read_message(&mut self) -> Result<Option<Bytes>, Goodbye> {
+        self.stream = self.stream.or_else(|| self.connection.streams().accept(Dir::Bi));
+        let Some(id) = self.stream else { return Ok(None) };
+        let mut stream = self.connection.recv_stream(id);
+        let mut chunks = stream.read(true).map_err(|_| quic::stream_closed())?;
+        loop {
+            let length = |&prefix| quic::length_in(prefix, MAX_CLIENT_MESSAGE_BYTES);
+            let wanted = 4 + self.unread.first_chunk().map_or(Ok(0), length)?;
+            if self.unread.len() == wanted {
+                return Ok(Some(Bytes::from(std::mem::take(&mut self.unread)).slice(4..)));
+            }
+            match chunks.next(wanted - self.unread.len()) {
+                Ok(Some(chunk)) => self.unread.extend(chunk.bytes),
+                Err(ReadError::Blocked) => return Ok(None),
+                Ok(None) | Err(ReadError::Reset(_)) => return Err(quic::stream_closed()),
+            }
+        }
+    }
+
+    pub(super) fn send(&mut self, packet: Packet) -> Result<(), Goodbye> {
+        match packet {
+            Packet::Datagram(bytes) => drop(self.connection.datagrams().send(bytes, true)),
+            Packet::Message(_) if self.waiting() == MAX_BACKLOG => return Err(quic::unread()),
+            Packet::Message(bytes) => self.unsent.push_back(quic::framed(bytes)),
+        }
+        Ok(())
+    }
+
+    /// Messages that have yet to go out.
+    pub(super) fn waiting(&self) -> usize {
+        self.unsent.len()
+    }
+
+    /// Gives the stream all that it takes. Fails once the client has been too slow.
+    pub(super) fn write(&mut self, now: Instant) -> Result<(), Goodbye> {
+        if self.peer.is_none() && now > self.started_at + HANDSHAKE_TIMEOUT {
+            return Err(Goodbye::new(Cause::TimedOut, "the handshake took too long"));
+        }
+        while let (Some(id), Some(chunks)) = (self.stream, self.unsent.front_mut()) {
+            match self.connection.send_stream(id).write_chunks(chunks) {
+                Ok(_) => self.written_at = now,
+                Err(WriteError::Blocked) if now < self.written_at + IDLE_TIMEOUT => return Ok(()),
+                Err(_) => return Err(quic::unread()),
+            }
+            self.unsent.pop_front_if(|chunks| chunks.iter().all(Bytes::is_empty));
+        }
+        self.written_at = now;
+        Ok(())
+    }
+
+    /// The connection lingers, to tell the client why.
+    pub(super) fn close(&mut self, now: Instant, goodbye: &Goodbye) {
+        let (code, reason) = quic::close_frame(goodbye);
+        self.connection.close(now, code, reason);
+        (self.peer, self.unsent) = (None, VecDeque::new());
     }
 
     pub(super) fn survey(&mut self, metrics: &Metrics) {
@@ -65,61 +148,5 @@ impl Session {
         for ((counter, total), counted) in totals.into_iter().zip(&mut self.counted) {
             counter.inc_by(total.saturating_sub(std::mem::replace(counted, total)));
         }
-    }
-
-    pub(super) fn poll_datagram(&self) -> Option<Bytes> {
-        match pin!(self.connection.read_datagram()).poll(&mut Context::from_waker(Waker::noop())) {
-            Poll::Ready(datagram) => datagram.ok(),
-            Poll::Pending => None,
-        }
-    }
-
-    /// Messages that have yet to go out.
-    pub(super) fn waiting(&self) -> usize {
-        MAX_BACKLOG - self.outgoing.capacity()
-    }
-
-    /// A connection that has been lost is reported by its task, with the reason.
-    pub(super) fn send(&self, packet: Packet) -> Result<(), Goodbye> {
-        match packet {
-            Packet::Datagram(bytes) => drop(self.connection.send_datagram(bytes)),
-            Packet::Message(bytes) => {
-                if let Err(mpsc::error::TrySendError::Full(_)) = self.outgoing.try_send(bytes) {
-                    return Err(Goodbye::new(Cause::TimedOut, "messages were not being read"));
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
-impl Drop for Session {
-    fn drop(&mut self) {
-        self.task.abort();
-    }
-}
-
-async fn run_stream(
-    peer: PeerId,
-    connection: &Connection,
-    mut to_write: mpsc::Receiver<Bytes>,
-    events: &mpsc::Sender<Event>,
-) -> Result<Infallible, Goodbye> {
-    let closed = || Goodbye::new(Cause::Shutdown, "the session was closed");
-    let (mut writer, mut reader) = connection.accept_bi().await.map_err(quic::goodbye_of)?;
-    let read = async {
-        loop {
-            let message = quic::read_message(&mut reader, MAX_CLIENT_MESSAGE_BYTES).await?;
-            events.send(Event::Message(peer, message)).await.map_err(|_| closed())?;
-        }
-    };
-    let write = async {
-        loop {
-            quic::write_message(&mut writer, to_write.recv().await.ok_or_else(closed)?).await?;
-        }
-    };
-    tokio::select! {
-        ended = read => ended,
-        ended = write => ended,
     }
 }

@@ -7,8 +7,9 @@ use std::time::Duration;
 use quinn::{Connection, Endpoint};
 use tokio::task::JoinSet;
 
+use super::framing::goodbye_of;
 use super::identity::SERVER_NAME;
-use super::transport::{client_config, client_endpoint, goodbye_of};
+use super::transport::{client_config, client_endpoint};
 use super::verifier::Verifier;
 use super::{Address, Fingerprint};
 use crate::files::FileError;

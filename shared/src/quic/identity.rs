@@ -94,7 +94,7 @@ fn generate_pem() -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::quic::{Dialled, listen};
+    use crate::quic::{Dialled, server_config};
 
     #[test]
     fn an_identity_lasts_and_a_damaged_one_is_left_alone() {
@@ -112,7 +112,9 @@ mod tests {
     async fn a_copied_certificate_is_refused_without_its_key() {
         let (real, other) = (Identity::throwaway(), Identity::throwaway());
         let impostor = Identity(CertifiedKey::new(real.0.cert.clone(), other.0.key));
-        let endpoint = listen("127.0.0.1:0".parse().unwrap(), &impostor).unwrap();
+        let endpoint =
+            quinn::Endpoint::server(server_config(&impostor), "127.0.0.1:0".parse().unwrap())
+                .unwrap();
         let address = endpoint.local_addr().unwrap().into();
         let accept = async { endpoint.accept().await.unwrap().await };
         let (_, line) = tokio::join!(accept, Dialled::connect(&address, Some(real.fingerprint())));

@@ -10,7 +10,7 @@ use quinn::{Connection, Endpoint};
 use tokio::sync::mpsc;
 
 use super::Dialled;
-use super::transport::{close, goodbye_of, read_message, write_message};
+use super::framing::{close, goodbye_of, read_message, write_message};
 use crate::protocol::{Cause, Goodbye, MAX_SERVER_MESSAGE_BYTES, Packet};
 
 /// Datagrams that can wait for a slow frame: four seconds at the highest tick rate.

@@ -2,6 +2,7 @@
 
 mod address;
 mod dial;
+mod framing;
 mod identity;
 mod known_servers;
 mod line;
@@ -13,9 +14,13 @@ mod verifier;
 pub use self::address::{Address, DEFAULT_PORT};
 pub(crate) use self::dial::local_address_for;
 pub use self::dial::{ConnectError, Dialled};
+pub use self::framing::{
+    close, close_frame, framed, goodbye_of, length_in, read_message, stream_closed, unread,
+    write_message,
+};
 pub use self::identity::{Fingerprint, Identity};
 pub use self::known_servers::KnownServers;
 pub use self::line::Line;
 pub use self::reactor::Reactor;
 pub use self::relay::Relay;
-pub use self::transport::{bind_udp, close, goodbye_of, listen, read_message, write_message};
+pub use self::transport::{IDLE_TIMEOUT, bind_udp, server_config};

@@ -1,4 +1,4 @@
-//! QUIC tuned for a game, and the framing of the stream.
+//! QUIC tuned for a game.
 
 use std::any::Any;
 use std::io;
@@ -6,34 +6,24 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use bytes::Bytes;
 use quinn::congestion::{Controller, ControllerFactory};
 use quinn::crypto::rustls::{QuicClientConfig, QuicServerConfig};
-use quinn::{
-    AckFrequencyConfig, Connection, ConnectionError, Endpoint, RecvStream, SendStream,
-    TransportConfig,
-};
+use quinn::{AckFrequencyConfig, Endpoint, TransportConfig};
 use quinn_proto::RandomConnectionIdGenerator;
 use rustls::sign::SingleCertAndKey;
 use socket2::{Domain, Socket, Type};
 
 use super::identity::{Identity, provider};
 use super::verifier::Verifier;
-use crate::protocol::{Cause, Goodbye};
-use crate::text::{self, MAX_LINE_CHARS};
 
 /// Never changes, so that any client gets far enough to be told about versions.
 const ALPN: &[u8] = b"holdover";
 /// A peer that is silent, or takes no stream data, for this long is dropped.
-const IDLE_TIMEOUT: Duration = Duration::from_secs(10);
+pub const IDLE_TIMEOUT: Duration = Duration::from_secs(10);
 /// Unacknowledged stream data per connection, in bytes. It bounds memory and bursts alike.
 const STREAM_WINDOW: u32 = 128 << 10;
-/// The kernel's receive buffer on a server, in bytes: several ticks of 128 clients.
+/// Each of the kernel's buffers on a server, in bytes: several ticks of 128 clients.
 const SOCKET_BUFFER: usize = 2 << 20;
-/// First packets of connections that can wait for an answer.
-const MAX_INCOMING: usize = 256;
-/// The longest reason in a close, in bytes. It has to fit in one packet.
-const MAX_REASON_BYTES: usize = 512;
 
 /// Congestion control that never holds a datagram back. QUIC's own takes random loss for
 /// congestion, and snapshots then queue for over a second. The host bounds its send rate itself.
@@ -99,24 +89,22 @@ pub fn bind_udp(address: SocketAddr) -> io::Result<std::net::UdpSocket> {
         socket.set_only_v6(false)?;
     }
     socket.set_recv_buffer_size(SOCKET_BUFFER)?;
+    socket.set_send_buffer_size(SOCKET_BUFFER)?;
     socket.bind(&address.into())?;
     Ok(socket.into())
 }
 
-/// A server's endpoint. Call it inside a runtime.
-pub fn listen(address: SocketAddr, identity: &Identity) -> io::Result<Endpoint> {
-    let socket = bind_udp(address)?;
+pub fn server_config(identity: &Identity) -> quinn::ServerConfig {
     let mut tls = rustls::ServerConfig::builder_with_provider(provider())
         .with_safe_default_protocol_versions()
-        .map_err(io::Error::other)?
+        .expect("ring speaks TLS 1.3")
         .with_no_client_auth()
         .with_cert_resolver(Arc::new(SingleCertAndKey::from(identity.0.clone())));
     tls.alpn_protocols = vec![ALPN.to_vec()];
-    let crypto = QuicServerConfig::try_from(tls).map_err(io::Error::other)?;
+    let crypto = QuicServerConfig::try_from(tls).expect("ring has QUIC's cipher suite");
     let mut config = quinn::ServerConfig::with_crypto(Arc::new(crypto));
     config.transport_config(transport(1, 32 << 10));
-    config.max_incoming(MAX_INCOMING).incoming_buffer_size(8 << 10);
-    Endpoint::new(Default::default(), Some(config), socket, Arc::new(quinn::TokioRuntime))
+    config
 }
 
 /// A client's endpoint. It serves one connection, which so needs no id: 8 bytes off each snapshot.
@@ -138,56 +126,4 @@ pub(super) fn client_config(verifier: Arc<Verifier>) -> quinn::ClientConfig {
     let mut config = quinn::ClientConfig::new(Arc::new(crypto));
     config.transport_config(transport(0, 256 << 10));
     config
-}
-
-/// The next message, of at most `limit` bytes. Not cancel-safe.
-pub async fn read_message(stream: &mut RecvStream, limit: usize) -> Result<Bytes, Goodbye> {
-    let ended = |error| match error {
-        quinn::ReadExactError::ReadError(quinn::ReadError::ConnectionLost(lost)) => {
-            goodbye_of(lost)
-        }
-        _ => Goodbye::new(Cause::Misconduct, "the stream was closed"),
-    };
-    let mut length = [0; 4];
-    stream.read_exact(&mut length).await.map_err(ended)?;
-    let length = u32::from_le_bytes(length) as usize;
-    if length > limit {
-        let text = format!("a message of {length} bytes, and the limit is {limit}");
-        return Err(Goodbye::new(Cause::Misconduct, text));
-    }
-    let mut message = vec![0; length];
-    stream.read_exact(&mut message).await.map_err(ended)?;
-    Ok(message.into())
-}
-
-/// Sends a message after its length. Not cancel-safe.
-pub async fn write_message(stream: &mut SendStream, message: Bytes) -> Result<(), Goodbye> {
-    let mut chunks = [Bytes::copy_from_slice(&(message.len() as u32).to_le_bytes()), message];
-    while chunks.iter().any(|chunk| !chunk.is_empty()) {
-        match tokio::time::timeout(IDLE_TIMEOUT, stream.write_chunks(&mut chunks)).await {
-            Ok(Ok(_)) => {}
-            Ok(Err(quinn::WriteError::ConnectionLost(lost))) => return Err(goodbye_of(lost)),
-            _ => return Err(Goodbye::new(Cause::TimedOut, "messages were not being read")),
-        }
-    }
-    Ok(())
-}
-
-/// Ends a connection and tells the peer why.
-pub fn close(connection: &Connection, goodbye: &Goodbye) {
-    let reason = &goodbye.text[..goodbye.text.floor_char_boundary(MAX_REASON_BYTES)];
-    connection.close((goodbye.cause as u32).into(), reason.as_bytes());
-}
-
-/// Why a connection was lost, in words that are safe to show.
-pub fn goodbye_of(error: ConnectionError) -> Goodbye {
-    let (cause, text) = match error {
-        ConnectionError::ApplicationClosed(close) => (
-            Cause::from_code(close.error_code.into()),
-            String::from_utf8_lossy(&close.reason).into_owned(),
-        ),
-        ConnectionError::TimedOut => (Cause::TimedOut, "the connection timed out".to_owned()),
-        other => (Cause::Other, format!("the connection failed: {other}")),
-    };
-    Goodbye::new(cause, text::clean(&text, MAX_LINE_CHARS))
 }
