@@ -12,7 +12,6 @@ use holdover_shared::quic::{Identity, KnownServers};
 use tempfile::TempDir;
 
 use super::*;
-use crate::particles::Pooled;
 use crate::screenshot::Studio;
 use crate::settings::{Action, Binding, Store};
 use crate::state::Seen;
@@ -250,6 +249,8 @@ fn a_gamepad_drives_the_menus() {
 #[cfg(target_os = "linux")]
 #[test]
 fn leaving_and_joining_twenty_times_leaks_nothing() {
+    use crate::particles::Pooled;
+
     if std::env::var_os("ALONE").is_none() {
         let mut alone = std::process::Command::new(std::env::current_exe().unwrap());
         let output =
