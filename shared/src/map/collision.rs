@@ -135,12 +135,9 @@ pub(crate) struct Nearby(Vec<Triangle>);
 impl Nearby {
     /// What an upright box first touches as it moves by `motion`.
     pub(crate) fn sweep(&self, centre: Vec3, half_size: Vec3, motion: Vec3) -> Option<Contact> {
-        let contacts = self.0.iter().filter_map(|triangle| {
-            sweep::box_against(triangle.map(|corner| corner - centre), half_size, motion)
-        });
-        // Ties go to the most level face, so that the order of the triangles decides nothing.
-        let first = contacts.min_by(|a, b| {
-            a.fraction.total_cmp(&b.fraction).then(b.normal.y.total_cmp(&a.normal.y))
+        let first = self.0.iter().fold(None, |first, triangle| {
+            let triangle = triangle.map(|corner| corner - centre);
+            sweep::box_against(triangle, half_size, motion, first).or(first)
         })?;
         Some(Contact { fraction: first.fraction.max(0.0), ..first })
     }

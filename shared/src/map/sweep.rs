@@ -20,8 +20,21 @@ pub(crate) struct Contact {
     pub(crate) normal: Vec3,
 }
 
-/// The box is centred on the origin. One that already overlaps the triangle is let go.
-pub(super) fn box_against(triangle: Triangle, half_size: Vec3, motion: Vec3) -> Option<Contact> {
+impl Contact {
+    /// Ties go to the most level face, so that the order of the triangles decides nothing.
+    fn precedes(self, other: Option<Self>) -> bool {
+        other.is_none_or(|other| (self.fraction, other.normal.y) < (other.fraction, self.normal.y))
+    }
+}
+
+/// The contact, if it comes before `rival`. The box is centred on the origin. One that already overlaps
+/// the triangle is let go.
+pub(super) fn box_against(
+    triangle: Triangle,
+    half_size: Vec3,
+    motion: Vec3,
+    rival: Option<Contact>,
+) -> Option<Contact> {
     let [a, b, c] = triangle;
     // Most triangles lie to one side of the whole move, which three comparisons show.
     let span = half_size + SKIN_M;
@@ -46,6 +59,10 @@ pub(super) fn box_against(triangle: Triangle, half_size: Vec3, motion: Vec3) -> 
                     return None;
                 }
                 let fraction = (gap - SKIN_M) / closing;
+                // Further axes can only make it later, or more level.
+                if !(Contact { fraction, normal: Vec3::Y }).precedes(rival) {
+                    return None;
+                }
                 if enter.is_none_or(|latest| fraction > latest.fraction) {
                     enter = Some(Contact { fraction, normal });
                 }
@@ -54,5 +71,5 @@ pub(super) fn box_against(triangle: Triangle, half_size: Vec3, motion: Vec3) -> 
             }
         }
     }
-    enter.filter(|contact| contact.fraction <= leave)
+    enter.filter(|contact| contact.fraction <= leave && contact.precedes(rival))
 }
