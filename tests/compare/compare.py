@@ -23,7 +23,7 @@ COLUMNS = {
     "launch_ms": "launch ms",
     "client_cpu_percent": "load's % CPU",
 }
-# The second has ten times the triangles of the first, which has about as many as `arena`.
+# Some 23,000 triangles, and ten times as many.
 HALL_CELLS_M = {"hall": 0.68, "hall-10x": 0.21}
 
 
