@@ -1,5 +1,7 @@
 //! Runs a [`Host`] over QUIC, in real time, on one thread of its own.
 
+#[cfg(target_os = "linux")]
+mod batch;
 mod driver;
 mod gate;
 mod port;

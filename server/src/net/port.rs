@@ -97,7 +97,7 @@ impl Port {
         }
     }
 
-    /// Sends all that a session has to send. One that is over is forgotten, so poll its events first.
+    /// Queues all that a session has to send. One that is over is forgotten, so poll its events first.
     pub(super) fn transmit(&mut self, now: Instant, handle: ConnectionHandle) {
         let Some(session) = self.sessions.get_mut(&handle) else { return };
         let (connection, max_packets) = (&mut session.connection, self.socket.max_packets());
@@ -111,7 +111,7 @@ impl Port {
         }
         self.buffer.clear();
         while let Some(transmit) = connection.poll_transmit(now, max_packets, &mut self.buffer) {
-            self.socket.send(transmit, &mut self.buffer);
+            self.socket.queue(transmit, &mut self.buffer);
         }
     }
 }

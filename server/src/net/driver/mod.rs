@@ -237,5 +237,6 @@ impl Driver {
             written.unwrap_or_else(|goodbye| self.end(handle, goodbye));
             self.port.transmit(now, handle);
         }
+        self.port.socket.flush();
     }
 }
