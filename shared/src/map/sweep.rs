@@ -43,12 +43,13 @@ pub(super) fn box_against(
         return None;
     }
     let edges = [b - a, c - b, a - c];
-    let faces = [Vec3::Y, edges[0].cross(edges[1]), Vec3::X, Vec3::Z];
+    let face = oblique(edges[0].cross(edges[1]));
     let crossings = edges.into_iter().flat_map(|edge| Vec3::AXES.map(|axis| edge.cross(axis)));
+    let faces = [Some(Vec3::Y), face, Some(Vec3::X), Some(Vec3::Z)];
 
     let mut enter: Option<Contact> = None;
     let mut leave = f32::INFINITY;
-    for axis in faces.into_iter().chain(crossings).filter_map(Vec3::try_normalize) {
+    for axis in faces.into_iter().flatten().chain(crossings.filter_map(oblique)) {
         let reach = half_size.dot(axis.abs());
         let along = Vec3::new(a.dot(axis), b.dot(axis), c.dot(axis));
         let sides = [(axis, -along.max_element() - reach), (-axis, along.min_element() - reach)];
@@ -72,4 +73,9 @@ pub(super) fn box_against(
         }
     }
     enter.filter(|contact| contact.fraction <= leave && contact.precedes(rival))
+}
+
+/// `axis` at unit length, unless it is one of the box's own. In most levels most axes are.
+fn oblique(axis: Vec3) -> Option<Vec3> {
+    (axis.cmpne(Vec3::ZERO).bitmask().count_ones() > 1).then(|| axis.try_normalize())?
 }

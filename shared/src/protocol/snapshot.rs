@@ -51,9 +51,9 @@ impl Snapshot {
         for (new, old) in stream::encode_fixed(&self.own).chunks(4).zip(old.chunks(4)) {
             if out.flag(!new.iter().eq(old)) {
                 for (&new, &old) in new.iter().zip(old) {
-                    if out.flag(new != old) {
-                        out.put(new.into(), 8);
-                    }
+                    // A flag, and the byte if that is set. A branch here could not be predicted.
+                    let changed = u32::from(new != old);
+                    out.put(u32::from(new) << 1 | changed, 1 + 8 * changed);
                 }
             }
         }
