@@ -8,7 +8,7 @@ use nix::libc::{in_addr, in_pktinfo, in6_addr, in6_pktinfo};
 use nix::sys::socket::{ControlMessage, MsgFlags, MultiHeaders, SockaddrStorage, sendmmsg};
 use quinn::udp::Transmit;
 
-/// A longer batch gains nothing, and all of it is prepared again after a refused packet.
+/// It bounds how much is prepared again after a refused packet.
 const MAX_PACKETS: usize = 64;
 
 /// Sends the leading packets that are single and share a source address, and returns how many went.
