@@ -33,6 +33,8 @@ pub(crate) enum Count {
     Corrections,
     Snapshots,
     SnapshotsSent,
+    /// Millionths of the ticks that have passed.
+    Microticks,
     Steps,
     StepsMissed,
     Watched,
@@ -139,6 +141,7 @@ impl Tally {
     /// `before` and `after` are the replica's statistics around this frame.
     pub(crate) fn count_frame(&mut self, view: &View, dt: Duration, before: &Stats, after: &Stats) {
         self.add(Count::Micros, dt.as_micros() as u64);
+        self.add(Count::Microticks, dt.as_micros() as u64 * u64::from(view.rules.rate.hz()));
         let free = view.state.alive && view.state.waiting == 0;
         self.add(Count::FramesFree, free);
         self.add(Count::FramesMoving, free && view.state.body.speed() > MOVING_SPEED);
@@ -177,6 +180,7 @@ impl Tally {
             corrections: self.get(Corrections),
             snapshots_per_client_s: per_second(Snapshots),
             snapshots_received_fraction: share(Snapshots, SnapshotsSent).min(1.0),
+            snapshots_sent_fraction: (share(SnapshotsSent, Microticks) * 1e6).min(1.0),
             commands_run_fraction: ratio(
                 self.get(Steps).saturating_sub(self.get(StepsMissed)),
                 self.get(Steps),
@@ -219,6 +223,7 @@ pub struct Figures {
     pub corrections: u64,
     pub snapshots_per_client_s: f64,
     pub snapshots_received_fraction: f64,
+    pub snapshots_sent_fraction: f64,
     pub commands_run_fraction: f64,
     pub moving_fraction: f64,
     pub frozen_fraction: f64,

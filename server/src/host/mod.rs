@@ -10,6 +10,7 @@ mod flow;
 mod levels;
 mod queue;
 mod replication;
+mod round_trips;
 mod seat;
 mod throttle;
 mod trend;

@@ -36,10 +36,13 @@ impl Replication {
 
     /// A tick that is old news, or has not been reached, changes nothing.
     pub(super) fn acknowledge(&mut self, now: Duration, ack: Tick) {
-        if ack > self.ack && self.sent.back().is_some_and(|newest| ack <= newest.tick) {
+        let index = self.sent.partition_point(|sent| sent.tick < ack);
+        if let Some(serial) = self.sent.get(index).map(|sent| sent.own.serial)
+            && ack > self.ack
+        {
             self.ack = ack;
             let sample = now.saturating_sub(self.rate.start_of(ack));
-            self.throttle.observe(now, sample);
+            self.throttle.observe(now, serial, sample);
             self.round_trip = Some((self.round_trip.unwrap_or(sample) * 31 + sample) / 32);
             while self.verdicts.pop_front_if(|(since, _)| *since <= ack).is_some() {}
         }

@@ -22,6 +22,8 @@ const ALPN: &[u8] = b"holdover";
 pub const IDLE_TIMEOUT: Duration = Duration::from_secs(10);
 /// Unacknowledged stream data per connection, in bytes. It bounds memory and bursts alike.
 const STREAM_WINDOW: u32 = 128 << 10;
+/// A packet counts as lost, and is sent again, once it is overtaken and this many round trips old.
+const LOSS_PATIENCE: f32 = 1.5;
 /// Each of the kernel's buffers on a server, in bytes: several ticks of 128 clients.
 const SOCKET_BUFFER: usize = 2 << 20;
 
@@ -66,6 +68,9 @@ fn transport(streams: u8, datagram_bytes: usize) -> Arc<TransportConfig> {
     acks.ack_eliciting_threshold(16u8.into()).reordering_threshold(0u8.into());
     config
         .ack_frequency_config(Some(acks))
+        // On a link with jitter a packet is often overtaken by dozens, and is late but not lost.
+        .packet_threshold(1 << 16)
+        .time_threshold(LOSS_PATIENCE)
         .congestion_controller_factory(Arc::new(FixedWindow))
         .max_concurrent_bidi_streams(streams.into())
         .max_concurrent_uni_streams(0u8.into())

@@ -57,7 +57,8 @@ impl CommandClock {
         let elapsed = now.saturating_sub(then);
         let error = self.needed.estimate().map_or(0.0, |needed| needed - self.lead);
         let most = self.rate.ticks(elapsed) * MAX_SLEW;
-        let eased = (error * (elapsed.as_secs_f64() * GAIN).min(1.0)).clamp(-most, most);
+        let drifted = self.needed.drift * elapsed.as_secs_f64();
+        let eased = (drifted + error * (elapsed.as_secs_f64() * GAIN).min(1.0)).clamp(-most, most);
         self.lead += if error.abs() > self.rate.ticks(RESERVE) { error } else { eased };
         self.reading = (last.max(self.rate.ticks(now) + self.lead), now);
         self.reading.0

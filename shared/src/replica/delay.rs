@@ -11,11 +11,16 @@ const PERIODS: usize = 8;
 const CALM_SPREAD_TICKS: f64 = 2.0;
 /// The share of any further spread that is added, for the samples that will be worse still.
 const CAUTION: f64 = 0.6;
+/// The periods over which the drift between the two ends' clocks is measured.
+const DRIFT_PERIODS: usize = 40;
 
 /// Samples are in ticks.
 #[derive(Default)]
 pub(super) struct Delay {
+    /// Newest first.
     periods: VecDeque<Period>,
+    /// How fast the samples grow, in ticks a second.
+    pub(super) drift: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -27,27 +32,39 @@ struct Period {
 
 impl Delay {
     pub(super) fn add(&mut self, now: Duration, sample: f64) {
-        match self.periods.back_mut() {
+        match self.periods.front_mut() {
             Some(Period { start, best, worst }) if now < *start + PERIOD => {
                 (*best, *worst) = (best.min(sample), worst.max(sample));
             }
             _ => {
-                if self.periods.len() == PERIODS {
-                    self.periods.pop_front();
-                }
-                self.periods.push_back(Period { start: now, best: sample, worst: sample });
+                self.drift = self.measure_drift();
+                self.periods.truncate(DRIFT_PERIODS);
+                self.periods.push_front(Period { start: now, best: sample, worst: sample });
             }
         }
     }
 
+    /// The growth that two thirds of the spans in memory show at least. A new route is one step, and
+    /// jitter goes both ways, so neither counts. Samples that shrink need no allowance.
+    fn measure_drift(&self) -> f64 {
+        let spans = self.periods.iter().zip(self.periods.iter().skip(PERIODS));
+        let slope = |(new, old): (&Period, &Period)| {
+            (new.best - old.best) / (new.start - old.start).as_secs_f64()
+        };
+        let mut slopes = Vec::from_iter(spans.map(slope));
+        slopes.sort_by(f64::total_cmp);
+        slopes.get(slopes.len() / 3).filter(|_| slopes.len() >= PERIODS).map_or(0.0, |s| s.max(0.0))
+    }
+
     /// What the worst period needed, leaving out the worst quarter, which are taken for spikes.
     pub(super) fn estimate(&self) -> Option<f64> {
-        let mut needs = [f64::MIN; PERIODS];
-        for (need, Period { best, worst, .. }) in needs.iter_mut().zip(&self.periods) {
-            *need = worst + CAUTION * (worst - best - CALM_SPREAD_TICKS).max(0.0);
+        let (mut needs, horizon) = ([f64::MIN; PERIODS], self.periods.front()?.start + PERIOD);
+        for (need, Period { start, best, worst }) in needs.iter_mut().zip(&self.periods) {
+            let drifted = self.drift * (horizon - *start).as_secs_f64();
+            *need = worst + drifted + CAUTION * (worst - best - CALM_SPREAD_TICKS).max(0.0);
         }
         needs.sort_by(|a, b| b.total_cmp(a));
-        (!self.periods.is_empty()).then(|| needs[self.periods.len() / 4])
+        Some(needs[self.periods.len().min(PERIODS) / 4])
     }
 }
 

@@ -7,6 +7,7 @@ mod evening;
 mod faults;
 mod feel;
 mod range;
+mod routes;
 mod soak;
 
 use anyhow::Result;
@@ -50,6 +51,8 @@ pub const ALL: &[Scenario] = &[
     scenario("stall", "Recovery from a server that stops for 2 s", faults::stall, (STEADY, 3, 10.0)),
     scenario("narrow", "Half the bandwidth needed: fewer snapshots, no growing queue", faults::narrow, (STEADY, 6, 8.0)),
     scenario("rebind", "A client's address changes in a match", faults::rebind, (STEADY, 2, 3.0)),
+    scenario("reroute", "The round trip rises for good, twice, and falls back", routes::reroute, (Faults::new(30, 0, 0.0), 2, 3.0)),
+    scenario("handover", "From one kind of network to the next, with a gap between", routes::handover, (Faults::new(30, 2, 0.1), 2, 3.0)),
     scenario("speed-cheat", "Commands at double rate, and saved up", cheats::speed, (STEADY, 2, 4.0)),
     scenario("trigger-cheat", "Firing too fast, empty, dead and through a wall", cheats::trigger, (STEADY, 2, 5.0)),
     scenario("backtrack-cheat", "Shots that name an older view than was shown", cheats::backtrack, (STEADY, 2, 4.0)),
