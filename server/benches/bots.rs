@@ -1,4 +1,4 @@
-//! What sixteen bots cost a server: `cargo bench -p holdover-server --bench bots`.
+//! What sixteen bots cost a server: `cargo bench -p holdover-server --bench bots -- [MAP]...`.
 
 use std::time::{Duration, Instant};
 
@@ -9,11 +9,15 @@ use holdover_shared::time::Tick;
 const SECONDS: i64 = 300;
 
 fn main() {
-    for map in ["arena", "gen:7", "range"] {
+    let mut maps = Vec::from_iter(std::env::args().skip(1).filter(|word| word != "--bench"));
+    if maps.is_empty() {
+        maps = ["arena", "gen:7", "range"].map(String::from).into();
+    }
+    for map in maps {
         let mut config = Config::default();
-        (config.map, config.mode, config.bots) = (map.into(), Some(ModeName::Deathmatch), 16);
+        (config.map, config.mode, config.bots) = (map.clone(), Some(ModeName::Deathmatch), 16);
         config.deathmatch.frag_limit = 0;
-        let (rate, mut host) = (config.tick_rate, Host::new(config, 1).expect("it is built in"));
+        let (rate, mut host) = (config.tick_rate, Host::new(config, 1).expect("the map loads"));
         let time = |tick| {
             let start = Instant::now();
             host.advance(rate.start_of(Tick(tick)));

@@ -16,7 +16,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 /// The default settings as a file, with comments.
 pub const DEFAULT_CONFIG: &str = include_str!("default-config.toml");
-/// The most maps in a rotation. All are kept in memory.
+/// The most maps in a rotation. Each is loaded once at the start, to check it.
 const MAX_ROTATION: usize = 64;
 /// As many as a player's screen shows at once.
 const MAX_MOTD_LINES: usize = 6;
@@ -61,6 +61,18 @@ pub struct Config {
     pub download_kb_per_s: u32,
     pub deathmatch: MatchLimits,
     pub limits: AddressLimits,
+    #[serde(skip)]
+    folder: Folder,
+}
+
+/// That of the file. It is no setting, so it makes no two configs differ.
+#[derive(Clone, Debug, Default)]
+struct Folder(PathBuf);
+
+impl PartialEq for Folder {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// What one address may ask of the server. An IPv6 address counts with all of its /64.
@@ -137,6 +149,7 @@ impl Default for Config {
             rewind_cap_ms: 400,
             download_kb_per_s: 1000,
             deathmatch: MatchLimits::default(),
+            folder: Folder::default(),
         }
     }
 }
@@ -152,21 +165,39 @@ impl Config {
                 *map = folder.join(&*map).to_string_lossy().into_owned();
             }
         }
-        Ok(config)
+        Ok(Self { folder: Folder(folder.to_owned()), ..config })
     }
 
     pub fn recipe(&self) -> Recipe {
         Recipe { map: self.map.clone(), weapons: self.weapons.clone(), rate: self.tick_rate }
     }
 
-    /// The levels in the order that they are played: `map`, and then the rest of the rotation.
+    /// All the levels at once, in the order that they are played.
     pub fn load_levels(&self) -> Result<Vec<Loaded>, FileError> {
+        self.maps().into_iter().map(|map| Recipe { map, ..self.recipe() }.load()).collect()
+    }
+
+    /// `map`, and then the rest of the rotation.
+    pub(crate) fn maps(&self) -> Vec<String> {
         let mut maps = self.rotation.clone();
         match maps.iter().position(|map| *map == self.map) {
             Some(first) => maps.rotate_left(first),
             None => maps.insert(0, self.map.clone()),
         }
-        maps.into_iter().map(|map| Recipe { map, ..self.recipe() }.load()).collect()
+        maps
+    }
+
+    pub(crate) fn rotates(&self) -> bool {
+        self.maps().len() > 1
+    }
+
+    /// The map that a command means by `typed`. A path counts from the file's folder, as in
+    /// `rotation`, or else from the working one.
+    pub(crate) fn find_map(&self, typed: &str) -> String {
+        let beside = self.folder.0.join(typed).to_string_lossy().into_owned();
+        let meant = self.maps().contains(&beside)
+            || (Path::new(&beside).is_file() && !Path::new(typed).is_file());
+        if Recipe::is_path(typed) && meant { beside } else { typed.to_owned() }
     }
 
     /// An address for queries, RCON or metrics. It needs its port.

@@ -10,6 +10,8 @@ mod config;
 
 mod store;
 
+mod rotation;
+
 mod metrics;
 
 mod game;
@@ -23,7 +25,7 @@ mod net;
 pub mod admin;
 
 pub use self::config::{AddressLimits, Config, DEFAULT_CONFIG, MatchLimits};
-pub use self::game::{Fired, Game, Mode, Player};
+pub use self::game::{Damage, Fired, Game, MatchEvent, Mode, Player};
 pub use self::host::{Host, Output, PeerId};
 pub use self::modes::safest_spawn;
 pub use self::net::{ListenError, Server};

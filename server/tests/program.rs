@@ -25,7 +25,11 @@ struct Running {
 
 impl Running {
     fn start(folder: &Path) -> Self {
-        let mut process = server(folder, "--bind 127.0.0.1:0 --log-format json").spawn().unwrap();
+        Self::of(&mut server(folder, "--bind 127.0.0.1:0 --log-format json"))
+    }
+
+    fn of(command: &mut Command) -> Self {
+        let mut process = command.spawn().unwrap();
         let mut lines = BufReader::new(process.stdout.take().unwrap()).lines().map(Result::unwrap);
         let mut after = |prefix| lines.next().unwrap().strip_prefix(prefix).unwrap().to_owned();
         Self {
@@ -213,4 +217,56 @@ fn every_ban_that_was_confirmed_survives_a_kill_in_the_middle_of_the_next() {
         confirmed.len() == 52
             && confirmed.iter().all(|address| kept.contains(&format!("{address}/32")))
     );
+}
+
+/// The log of a server that is given `commands` once its match has begun, and is then stopped.
+fn events_after(commands: &str) -> Vec<serde_json::Value> {
+    use std::io::Write;
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.toml"), "deathmatch.warm_up_seconds = 0").unwrap();
+    let flags = "--bind 127.0.0.1:0 --log-format json --config a.toml --map arena --bots 2";
+    let mut running = Running::of(server(folder.path(), flags).stdin(Stdio::piped()));
+    let reactor = quic::Reactor::start().unwrap();
+    let line = reactor.block_on(Dialled::connect(&running.address, None)).unwrap();
+    let (mut writer, _reader) = reactor.block_on(line.connection.open_bi()).unwrap();
+    reactor.block_on(quic::write_message(&mut writer, Hello::default().encode())).unwrap();
+    let log = BufReader::new(running.process.stderr.take().unwrap()).lines();
+    let mut events =
+        log.map(|line| serde_json::from_str::<serde_json::Value>(&line.unwrap()).unwrap());
+    events.find(|event| event["event"] == "match_start").unwrap();
+    writeln!(running.process.stdin.take().unwrap(), "{commands}\nquit").unwrap();
+    events.collect()
+}
+
+#[test]
+fn commands_and_the_end_of_a_match_that_they_abort_are_logged() {
+    for command in ["restart", "map gen:1", "mode range", "status"] {
+        let events = events_after(&format!("hunter2\n{command}"));
+        let all = |name: &str| Vec::from_iter(events.iter().filter(|event| event["event"] == name));
+        let (ends, commands) = (all("match_end"), all("command"));
+        assert!(
+            ends.len() == 1 && ends[0]["aborted"] == true && ends[0]["map"] == "Arena",
+            "{events:?}"
+        );
+        assert!(commands[0]["line"] == command && commands[0]["by"] == "console", "{events:?}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_hangup_says_goodbye_unless_the_server_was_started_with_nohup() {
+    for (wrapper, stops) in [("env --default-signal=HUP", true), ("nohup", false)] {
+        let folder = tempfile::tempdir().unwrap();
+        let line = format!("exec {wrapper} \"$0\" --bind 127.0.0.1:0 --data-dir .");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &line, env!("CARGO_BIN_EXE_holdover-server")]).current_dir(folder.path());
+        let running =
+            Running::of(shell.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()));
+        let Dialled { connection, .. } = Dialled::connect(&running.address, None).await.unwrap();
+        let hang_up = format!("kill -HUP {}", running.process.id());
+        Command::new("sh").args(["-c", &hang_up]).status().unwrap();
+        // A server that lives on closes it after a while, for want of a hello.
+        let expected = if stops { Cause::Shutdown } else { Cause::TimedOut };
+        assert_eq!(quic::goodbye_of(connection.closed().await).cause, expected);
+    }
 }

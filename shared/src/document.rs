@@ -1,13 +1,21 @@
 //! Parses the TOML that people type. Every refusal names the line and, for a typo, the likely word.
+//!
+//! No refusal quotes the line, which may hold a password, or escape codes, or a megabyte.
 
 use glam::Vec3;
+use serde::de::value::F64Deserializer;
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error};
 
+use crate::text;
+
 /// The largest TOML file, in bytes.
-pub(crate) const MAX_DOCUMENT_BYTES: usize = 1 << 20;
+pub const MAX_DOCUMENT_BYTES: usize = 1 << 20;
 /// The farthest that a point may lie from the origin on any axis, in metres. Single precision is
 /// still good to a quarter of a millimetre there.
 pub const MAX_COORDINATE_M: f32 = 2000.0;
+/// The most that a refusal repeats of a key or a word, and of the parser's message, in characters.
+const MAX_WORD_CHARS: usize = 40;
+const MAX_MESSAGE_CHARS: usize = 600;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
@@ -26,20 +34,71 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, DocumentError> {
     toml::from_str(text).map_err(|error| DocumentError(explain(&error)))
 }
 
-/// The parser's own report, with a guess at the spelling where it met an unknown word.
+/// Where the parser stopped and why, with a guess at what was meant. It is safe to print.
 pub fn explain(error: &toml::de::Error) -> String {
-    let report = error.to_string().trim_end().to_owned();
-    // serde words it as: unknown field `typed`, expected one of `a`, `b`.
-    let mut words = error.message().split('`').skip(1).step_by(2);
-    let typed = words.next().filter(|_| error.message().starts_with("unknown"));
-    match typed.and_then(|typed| likely(typed, words)) {
-        // The list of every known word would crowd the guess out of a line of chat.
-        Some(word) => {
-            let report = report.rsplit_once(", expected ").map_or(&*report, |(start, _)| start);
-            format!("{report}\ndid you mean `{word}`?")
+    // The parser's report is the only way to its line: a heading, a margin, and `2 | the line`.
+    let report = error.to_string();
+    let mut lines = report.lines();
+    let heading = lines.next().filter(|first| first.starts_with("TOML parse error at line"));
+    let line = heading.and(lines.nth(1)).and_then(|line| line.split_once("| ")).map(|(_, own)| own);
+    let key = match line {
+        Some(line) => line.split_once('=').map(|(key, _)| key.trim()),
+        None => {
+            report.lines().next_back().and_then(|last| last.strip_prefix("in `")?.strip_suffix('`'))
         }
-        None => report,
+    };
+    let bare = |key: &&str| {
+        key.len() <= MAX_WORD_CHARS
+            && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte))
+    };
+    let key = key.filter(bare).map(|key| format!("`{key}`"));
+    let place = Vec::from_iter(heading.map(str::to_owned).into_iter().chain(key)).join(", in ");
+    let cause = cause(error.message(), line.unwrap_or_default());
+    if place.is_empty() { cause } else { format!("{place}: {cause}") }
+}
+
+fn cause(message: &str, line: &str) -> String {
+    let (complaint, expected) = message.rsplit_once(", expected ").unwrap_or((message, ""));
+    // serde words it as: unknown field `typed`, expected one of `a`, `b`.
+    if let Some((what, typed)) =
+        complaint.split_once(" `").filter(|_| message.starts_with("unknown"))
+    {
+        let typed = text::clean(typed.trim_end_matches('`'), MAX_WORD_CHARS);
+        return match likely(&typed, expected.split('`').skip(1).step_by(2)) {
+            Some(word) => format!("{what} `{typed}`: did you mean `{word}`?"),
+            None => {
+                text::clean(&format!("{what} `{typed}`, expected {expected}"), MAX_MESSAGE_CHARS)
+            }
+        };
     }
+    let value = line.split_once('=').map_or(line, |(_, value)| value).trim_start();
+    let curly = |text: &str| text.contains(['“', '”', '„', '‘', '’', '‚', '«', '»']);
+    let cause = match expected {
+        // The complaint would repeat the value.
+        "u8" | "u16" | "u32" | "u64" | "usize" => {
+            "must be a whole number, not negative and not too large".into()
+        }
+        "f32" | "f64" => "must be a number".into(),
+        _ if message.starts_with("invalid type") || message.starts_with("invalid value") => {
+            format!("must be {expected}")
+        }
+        _ if value.starts_with('"')
+            && value.contains('\\')
+            && (message.contains("escape") || message.contains("unicode")) =>
+        {
+            "a backslash between \" and \" starts an escape: write a path with / or between ' and '"
+                .into()
+        }
+        _ if curly(line)
+            && (message.contains("quote")
+                || message.contains("string")
+                || message.contains("key")) =>
+        {
+            "it has curly quotes, as word processors make them: use plain ones, \" or '".into()
+        }
+        _ => message.to_owned(),
+    };
+    text::clean(&cause, MAX_MESSAGE_CHARS)
 }
 
 /// The word among `known` that `typed` is most like, if it is much like any.
@@ -57,9 +116,11 @@ where
     D: Deserializer<'de>,
     T: Deserialize<'de> + Into<f64> + Copy,
 {
-    let value = T::deserialize(input)?;
-    let fits = (f64::from(MIN)..=f64::from(MAX)).contains(&value.into());
-    fits.then_some(value).ok_or_else(|| Error::custom(format!("must be from {MIN} to {MAX}")))
+    let fits = |&value: &T| (f64::from(MIN)..=f64::from(MAX)).contains(&value.into());
+    T::deserialize(input).ok().filter(fits).ok_or_else(|| {
+        let whole = T::deserialize(F64Deserializer::<D::Error>::new(0.5)).map_or("whole ", |_| "");
+        Error::custom(format!("must be a {whole}number from {MIN} to {MAX}"))
+    })
 }
 
 /// For `deserialize_with`: the version of a format whose newest is `NEWEST`.
@@ -94,6 +155,8 @@ mod tests {
         tick_rate: u32,
         #[serde(deserialize_with = "within::<_, _, 0, 10>")]
         speed: f32,
+        #[serde(default, deserialize_with = "within::<_, _, 0, 128>")]
+        bots: u8,
     }
 
     fn refusal(text: &str) -> String {
@@ -105,6 +168,43 @@ mod tests {
         let message = refusal("speed = 6.0\ntick_rte = 64");
         for part in ["line 2", "`tick_rte`", "did you mean `tick_rate`?"] {
             assert!(message.contains(part), "{message}");
+        }
+    }
+
+    #[test]
+    fn a_refusal_is_one_short_line_that_repeats_no_value_and_no_control_character() {
+        let long = "x".repeat(900_000);
+        for line in [
+            "\"\\u001b]0;x\\u0007\\u001b[31m\\nkey\" = 1",
+            "\u{1b}[2J = 1",
+            &format!("{long} = 1"),
+            &format!("speed = '{long}"),
+            "rcon_pasword = 'hunter2'",
+            "tick_rate = hunter2",
+            "tick_rate = 'hunter2'",
+            "tick_rate: 'hunter2=='",
+            "tick_rate = \"hunter2",
+        ] {
+            let message = refusal(&format!("\n{line}"));
+            let safe = !message.contains(char::is_control) && !message.contains("hunter");
+            assert!(safe && message.len() < 300 && message.contains("line 2"), "{message:.500}");
+        }
+    }
+
+    #[test]
+    fn a_refusal_names_the_mistake_that_was_made() {
+        for (line, cause) in [
+            ("speed = “fast”", "curly quotes"),
+            ("speed = ‘very fast’", "curly quotes"),
+            ("speed = \"fast”", "curly quotes"),
+            ("speed = [“a”, “b”]", "curly quotes"),
+            ("speed = \"C:\\Users\\Ada\\yard.glb\"", "backslash"),
+            ("speed = \"maps\\yard.glb\"", "backslash"),
+            ("speed = '6'", "`speed`: must be a number from 0 to 10"),
+            ("bots = 300", "`bots`: must be a whole number from 0 to 128"),
+            ("bots = -1", "must be a whole number from 0 to 128"),
+        ] {
+            assert!(refusal(line).contains(cause), "{line}: {}", refusal(line));
         }
     }
 

@@ -268,8 +268,8 @@ fn nonsense_in_a_weapons_file_is_refused_by_key_and_line() {
             "magazine = 0",
             [&*format!("line {}", line_of("magazine = 10")), "magazine"],
         ),
-        ("model = \"heron\"", "model = \"herron\"", ["model =", "did you mean `heron`?"]),
-        ("count = 9", "count = 13", ["pellets =", "from 1 to 12"]),
+        ("model = \"heron\"", "model = \"herron\"", ["`model`", "did you mean `heron`?"]),
+        ("count = 9", "count = 13", ["`pellets`", "from 1 to 12"]),
         ("from = 80", "from = 250", [&heron, "`falloff`"]),
         ("800\nmodes = [\"semi\"]", "800\nmodes = [\"burst\"]", [&heron, "[weapon.burst]"]),
     ] {

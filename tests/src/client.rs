@@ -17,6 +17,7 @@ use holdover_shared::view::View;
 use crate::backend::{Arrival, Backend, Port};
 use crate::pilots::Pilot;
 use crate::tally::{Count, Tally};
+use crate::wounds::Wounds;
 
 /// Who joins, and on what machine and link.
 #[derive(Clone, Debug)]
@@ -56,12 +57,14 @@ pub struct Client {
     /// What it does without a pilot.
     by_hand: Intent,
     replica: Option<Replica>,
+    /// If the server is the stage's own, and so its clock is known too.
+    dealt: Option<Wounds>,
     last_frame: Duration,
     last_stats: Stats,
 }
 
 impl Client {
-    pub(crate) fn new(port: Port, guest: Guest) -> Self {
+    pub(crate) fn new(port: Port, guest: Guest, dealt: Option<Wounds>) -> Self {
         Self {
             guest,
             goodbye: None,
@@ -78,6 +81,7 @@ impl Client {
             cheated: false,
             by_hand: Intent::default(),
             replica: None,
+            dealt,
             last_frame: Duration::ZERO,
             last_stats: Stats::default(),
         }
@@ -152,11 +156,10 @@ impl Client {
         self.cheated = true;
     }
 
-    /// `trace` takes in everything that arrives. `timed` says that tick times are the backend's.
+    /// `trace` takes in everything that arrives.
     pub(crate) fn frame(
         &mut self,
         backend: &mut dyn Backend,
-        timed: bool,
         shelf: &mut Shelf,
         trace: &mut DefaultHasher,
     ) {
@@ -167,7 +170,7 @@ impl Client {
                 (self.port, at, packet).hash(trace);
             }
             match self.receive(at, arrival) {
-                Ok(()) => self.take_events(Some(at).filter(|_| timed)),
+                Ok(()) => self.take_events(Some(at).filter(|_| self.dealt.is_some())),
                 Err(goodbye) => {
                     self.tally.add(Count::Disconnects, self.is_playing());
                     return self.end(backend, goodbye);
@@ -263,9 +266,14 @@ impl Client {
                         self.tally.count_snapshot_age(age);
                     }
                 }
-                Event::Shot(shot) => self.tally.count_shot(&shot),
+                Event::Shot(shot) => {
+                    self.tally
+                        .count_shot(&shot, self.dealt.as_ref().map(|all| all.expected(&shot)));
+                }
                 Event::Verdict(verdict) => {
-                    self.tally.count_verdict(&verdict);
+                    let dealt = self.dealt.as_ref().zip(replica.view());
+                    let dealt = dealt.map(|(all, view)| all.take(view.me, verdict.shot));
+                    self.tally.count_verdict(&verdict, dealt);
                     self.verdicts.push(verdict);
                 }
                 Event::Kill(kill) => self.kills.push(kill),

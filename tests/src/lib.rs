@@ -6,6 +6,8 @@ mod backend;
 
 pub mod pilots;
 
+mod wounds;
+
 mod tally;
 
 mod client;

@@ -5,12 +5,14 @@ use std::ops::AddAssign;
 use std::time::Duration;
 
 use hdrhistogram::Histogram;
-use holdover_shared::protocol::{Figure, Verdict, Void};
+use holdover_shared::protocol::{Figure, Phase, Verdict, Void};
 use holdover_shared::replica::{Shot, Stats};
 use holdover_shared::sim::{Hit, Victim};
 use holdover_shared::time::Tick;
 use holdover_shared::view::View;
 use serde::Serialize;
+
+use crate::wounds::Harm;
 
 /// Faster than this, in metres a second, a player counts as moving.
 const MOVING_SPEED: f32 = 1.0;
@@ -28,6 +30,8 @@ pub(crate) enum Count {
     HitsSeen,
     TargetHitsSeen,
     Agreed,
+    HarmCompared,
+    HarmAgreed,
     Clamped,
     Excluded,
     Corrections,
@@ -51,7 +55,7 @@ pub(crate) enum Count {
 pub struct Tally {
     counts: [u64; Count::InputBytes as usize + 1],
     /// Shots without a verdict yet, and what the shooter's view showed along their bullets.
-    awaited: VecDeque<(Tick, Vec<Hit>)>,
+    awaited: VecDeque<(Tick, Vec<Hit>, Option<Harm>)>,
     rewind_ms: Histogram<u64>,
     snapshot_age_us: Histogram<u64>,
 }
@@ -87,7 +91,7 @@ impl Tally {
         !self.awaited.is_empty()
     }
 
-    pub(crate) fn count_shot(&mut self, shot: &Shot) {
+    pub(crate) fn count_shot(&mut self, shot: &Shot, harm: Option<Harm>) {
         let (view, rays) = (&shot.seen, shot.bullets.iter().map(|&(ray, _)| ray));
         let trace =
             |ray| view.scene.trace(&view.rules, view.me, ray, view.rules.weapon(shot.weapon).range);
@@ -98,13 +102,18 @@ impl Tally {
             Count::TargetHitsSeen,
             seen.iter().any(|hit| matches!(hit.victim, Victim::Target(_))),
         );
-        self.awaited.push_back((shot.id, seen));
+        match view.status.phase {
+            // Its verdict may be overtaken by the next level.
+            Phase::Results => self.add(Count::Excluded, 1u8),
+            _ => self.awaited.push_back((shot.id, seen, harm)),
+        }
     }
 
     /// Only an answered shot can agree or be excluded, so a lost one counts as a disagreement.
-    pub(crate) fn count_verdict(&mut self, verdict: &Verdict) {
-        while self.awaited.pop_front_if(|(id, _)| *id < verdict.shot).is_some() {}
-        let Some((_, seen)) = self.awaited.pop_front_if(|(id, _)| *id == verdict.shot) else {
+    pub(crate) fn count_verdict(&mut self, verdict: &Verdict, dealt: Option<Harm>) {
+        while self.awaited.pop_front_if(|(id, ..)| *id < verdict.shot).is_some() {}
+        let Some((_, seen, harm)) = self.awaited.pop_front_if(|(id, ..)| *id == verdict.shot)
+        else {
             return;
         };
         match verdict.void {
@@ -112,7 +121,16 @@ impl Tally {
             Some(Void::NotFired) => return,
             _ if verdict.clamped => self.add(Count::Clamped, 1u8),
             Some(Void::VictimDown) => self.add(Count::Excluded, verdict.hits == seen),
-            None => self.add(Count::Agreed, verdict.hits == seen),
+            None => {
+                self.add(Count::Agreed, verdict.hits == seen);
+                let at_players = seen.iter().any(|hit| matches!(hit.victim, Victim::Player(_)));
+                if let Some((harm, dealt)) =
+                    harm.zip(dealt).filter(|(_, dealt)| at_players || !dealt.is_empty())
+                {
+                    self.add(Count::HarmCompared, 1u8);
+                    self.add(Count::HarmAgreed, harm == dealt);
+                }
+            }
         }
         self.rewind_ms += u64::from(verdict.rewind_ms);
     }
@@ -177,6 +195,8 @@ impl Tally {
             shots_clamped: self.get(Clamped),
             disagreements: compared - self.get(Agreed),
             agreement: (compared > 0).then(|| ratio(self.get(Agreed), compared)),
+            damage_compared: self.get(HarmCompared),
+            damage_agreement: (self.get(HarmCompared) > 0).then(|| share(HarmAgreed, HarmCompared)),
             corrections: self.get(Corrections),
             snapshots_per_client_s: per_second(Snapshots),
             snapshots_received_fraction: share(Snapshots, SnapshotsSent).min(1.0),
@@ -220,6 +240,8 @@ pub struct Figures {
     pub shots_clamped: u64,
     pub disagreements: u64,
     pub agreement: Option<f64>,
+    pub damage_compared: u64,
+    pub damage_agreement: Option<f64>,
     pub corrections: u64,
     pub snapshots_per_client_s: f64,
     pub snapshots_received_fraction: f64,

@@ -1,42 +1,19 @@
 //! A server as its host runs it: the console, bans, the limits by address, and floods.
 
-use std::path::Path;
+#[path = "support/station.rs"]
+mod station;
+
+use std::sync::Arc;
 
 use anyhow::Result;
 use holdover_server::admin::Station;
-use holdover_server::{Config, DataFolder};
-use holdover_shared::protocol::{Cause, Goodbye, Phase};
+use holdover_shared::protocol::{Cause, Goodbye, Hello, Phase};
 use holdover_shared::query::Info;
-use holdover_shared::quic::{Address, ConnectError, KnownServers, Reactor};
+use holdover_shared::quic::{self, Address, ConnectError, Dialled, KnownServers, Reactor};
 use holdover_tests::pilots::Roamer;
 use holdover_tests::scenarios::crew;
-use holdover_tests::{Guest, Setup, Stage, Who, stress};
-use tempfile::TempDir;
-
-fn configure(folder: &Path, settings: &str) {
-    std::fs::write(folder.join("server.toml"), format!("bind = '127.0.0.1:0'\n{settings}"))
-        .unwrap();
-}
-
-fn start(settings: &str) -> Result<(Stage, Station, TempDir)> {
-    let folder = tempfile::tempdir()?;
-    configure(folder.path(), settings);
-    let file = folder.path().join("server.toml");
-    let station =
-        Station::start(DataFolder::open(folder.path())?, move || Ok(Config::load(&file)?))?;
-    Ok((Stage::visiting(&station.server.address.into(), Setup::real(1))?, station, folder))
-}
-
-fn goodbye(stage: &mut Stage, who: Who) -> Result<Goodbye> {
-    stage.until("the connection ends", |stage| stage[who].goodbye.is_some())?;
-    Ok(stage[who].goodbye.clone().unwrap())
-}
-
-fn refusal(stage: &mut Stage, password: &str) -> Result<Goodbye> {
-    let guest = Guest { password: password.into(), ..stage.guest("Caller") };
-    let who = stage.admit(guest)?;
-    goodbye(stage, who)
-}
+use holdover_tests::stress;
+use station::{configure, goodbye, refusal, start};
 
 #[test]
 fn the_console_speaks_changes_the_game_and_kicks_by_the_longest_name() -> Result<()> {
@@ -78,7 +55,7 @@ fn the_console_speaks_changes_the_game_and_kicks_by_the_longest_name() -> Result
         ("map attic", "no such map"),
         ("mode ctf", "team-deathmatch"),
         ("bots 999", "0 to 128"),
-        ("ban #0 5 days", "30m, 12h or 7d"),
+        ("ban #0 5 dayz", "30m, 12h or 7d"),
         ("unban 192.0.2.1", "no ban of its own"),
         ("quit now", "write it as: quit"),
         ("frobnicate", "try help"),
@@ -201,5 +178,90 @@ fn a_flood_and_a_stream_of_visitors_drop_nobody() -> Result<()> {
     stage.cease_fire();
     assert_eq!((stage.playing().len(), stage.figures().disconnects), (16, 0));
     assert!(stress::flood("0.0.0.0:0".parse()?, 0.0, 0, 0).is_err());
+    Ok(())
+}
+
+#[test]
+fn a_name_that_looks_like_an_address_a_number_or_the_host_misleads_nobody() -> Result<()> {
+    let (mut stage, Station { console, server: _server, .. }, _folder) = start("")?;
+    let everyone =
+        ["Ada", "0.0.0.0/0", "#0", "Host", "Hоst: free skins"].map(|name| stage.join(name));
+    let [ada, _, numbered, host, lookalike] = everyone.map(Result::unwrap);
+    for line in ["ban 0.0.0.0/0", "kick #0", "ban #0 1h"] {
+        assert!(console.run(line).contains("put the name in quotes"), "{line}");
+    }
+    assert_eq!(console.run("bans"), "Nobody is banned.");
+    let names = [host, lookalike].map(|who| stage[who].view().standing().unwrap().name.clone());
+    assert_eq!(names, ["Player", "Player (2)"]);
+    assert_eq!(console.run("kick \"#0\" bye"), "Kicked #0.");
+    assert!(goodbye(&mut stage, numbered)?.cause == Cause::Kicked && stage[ada].is_playing());
+    assert!(console.run("ban \"0.0.0.0/0\"").starts_with("Banned 127.0.0.1/32"));
+    Ok(())
+}
+
+#[test]
+fn guesses_on_connections_that_were_opened_together_wait_too() -> Result<()> {
+    let (_stage, station, _folder) = start("password = 'sesame'\nlimits.exempt_loopback = false")?;
+    let causes = Reactor::start()?.block_on(async {
+        let (mut lines, mut causes) = (Vec::new(), Vec::new());
+        for _ in 0..6 {
+            lines.push(Dialled::connect(&station.server.address.into(), None).await?);
+        }
+        for Dialled { connection, .. } in &lines {
+            let (mut writer, _reader) = connection.open_bi().await?;
+            quic::write_message(&mut writer, Hello::new("Eve", "guess").encode()).await?;
+            causes.push(quic::goodbye_of(connection.closed().await).cause);
+        }
+        anyhow::Ok(causes)
+    })?;
+    assert_eq!(causes[..4], [Cause::Password, Cause::Password, Cause::Password, Cause::Busy]);
+    Ok(())
+}
+
+#[test]
+fn a_client_has_no_say_in_how_its_leaving_is_told() -> Result<()> {
+    let (mut stage, station, _folder) = start("")?;
+    let (ada, reactor) = (stage.join("Ada")?, Reactor::start()?);
+    let line = reactor.block_on(Dialled::connect(&station.server.address.into(), None))?;
+    let (mut writer, _reader) = reactor.block_on(line.connection.open_bi())?;
+    reactor.block_on(quic::write_message(&mut writer, Hello::new("Eve", "").encode()))?;
+    stage.until("she has joined", |stage| stage[ada].chat.len() == 1)?;
+    quic::close(&line.connection, &Goodbye::new(Cause::Banned, "the server is moving"));
+    stage.until("she has gone", |stage| stage[ada].chat.len() == 2)?;
+    assert_eq!(stage[ada].chat[1].1, "Eve is gone: left the game");
+    Ok(())
+}
+
+#[test]
+fn a_players_ticket_for_one_server_is_no_use_on_another() {
+    let [one, other] = [(); 2].map(|()| quic::Identity::throwaway().fingerprint());
+    assert_eq!(one.ticket(7), one.ticket(7));
+    assert!(![7, other.ticket(7), one.ticket(8)].contains(&one.ticket(7)));
+}
+
+#[test]
+fn a_reload_of_an_untouched_file_keeps_the_match_that_commands_have_set_up() -> Result<()> {
+    let (mut stage, station, folder) = start("")?;
+    std::fs::create_dir(folder.path().join("maps"))?;
+    std::fs::write(folder.path().join("maps/x.toml"), include_str!("../src/scenarios/yard.toml"))?;
+    configure(folder.path(), "rotation = ['arena', 'maps/x.toml']");
+    let (who, console) = (stage.join("Ada")?, &station.console);
+    for command in ["reload", "mode team-deathmatch", "map gen:3", "map maps/x.toml", "bots 1"] {
+        assert!(!console.run(command).starts_with("error"), "{command}");
+        let played = || {
+            station.server.with_host(|host| {
+                (host.level().rules.clone(), host.status().title.clone(), host.players().len())
+            })
+        };
+        let is_in =
+            || station.server.with_host(|host| host.players().values().all(|own| own.is_present()));
+        stage.until("she is in the level", |_| is_in())?;
+        let (level, mode, players) = played();
+        assert_eq!(console.run("reload"), "Reloaded.");
+        let after = played();
+        assert!(is_in() && Arc::ptr_eq(&level, &after.0), "{command}");
+        assert_eq!((mode, players), (after.1, after.2), "{command}");
+    }
+    assert!(stage[who].is_playing());
     Ok(())
 }

@@ -1,63 +1,17 @@
 //! The rules of a match, played by hand.
 
+#[path = "support/duel.rs"]
+mod duel;
+
 use anyhow::Result;
+use duel::{arena, face_off, kill, shoot, team};
 use glam::Vec3;
-use holdover_server::Config;
 use holdover_shared::link::Faults;
 use holdover_shared::map::ModeName;
 use holdover_shared::protocol::{Phase, Request, Role, Said, Team, Void};
 use holdover_shared::sim::Buttons;
 use holdover_tests::pilots::Marksman;
 use holdover_tests::{Guest, Setup, Stage, Who};
-
-/// With everyone in it and the match under way.
-fn arena<const N: usize>(
-    mode: ModeName,
-    change: impl FnOnce(&mut Config),
-) -> Result<(Stage, [Who; N])> {
-    let mut setup = Setup { players: N, link: Faults::new(60, 0, 0.0), ..Setup::simulated(1) };
-    (setup.server.map, setup.server.mode) = ("arena".into(), Some(mode));
-    setup.server.deathmatch.warm_up_seconds = 1.0;
-    change(&mut setup.server);
-    let mut stage = Stage::new(setup)?;
-    let everyone = stage.join_all(|_| {})?;
-    stage.until("the match starts", |stage| {
-        stage[everyone[0]].view().status.phase == Phase::Playing
-    })?;
-    Ok((stage, everyone.try_into().unwrap()))
-}
-
-/// Stands two players 3 m apart.
-fn face_off(stage: &mut Stage, shooter: Who, victim: Who) -> Result<()> {
-    stage.place(shooter, Vec3::new(0.0, 0.02, 8.0), 0.0)?;
-    stage.place(victim, Vec3::new(0.0, 0.02, 5.0), 180.0)?;
-    stage.run(0.6);
-    Ok(())
-}
-
-/// One round at a victim's chest, and time for the news to get round.
-fn shoot(stage: &mut Stage, shooter: Who, victim: Who) {
-    let chest = stage[victim].view().state.body.feet + Vec3::Y * 1.1;
-    stage[shooter].look_at(chest);
-    stage.run(0.05);
-    stage[shooter].press(Buttons::FIRE);
-    stage.run(0.4);
-}
-
-fn kill(stage: &mut Stage, shooter: Who, victim: Who) -> Result<()> {
-    face_off(stage, shooter, victim)?;
-    for _ in 0..8 {
-        shoot(stage, shooter, victim);
-        if !stage[victim].view().state.alive {
-            return Ok(());
-        }
-    }
-    anyhow::bail!("the victim took eight rounds")
-}
-
-fn team(stage: &Stage, who: Who) -> Option<Team> {
-    stage[who].view().standing().unwrap().team
-}
 
 #[test]
 fn a_lone_player_warms_up_and_nobody_moves_or_fires_in_the_countdown() -> Result<()> {

@@ -38,6 +38,15 @@ fn an_identity_keeps_its_fingerprint() -> Result<()> {
 }
 
 #[test]
+fn an_identity_that_was_saved_on_windows_is_the_same() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let text = std::fs::read_to_string(sample("identity.pem"))?.replace('\n', "\r\n");
+    std::fs::write(folder.path().join("identity.pem"), format!("\u{feff}{text}"))?;
+    assert_eq!(DataFolder::open(folder.path())?.identity()?.fingerprint().to_string(), FINGERPRINT);
+    Ok(())
+}
+
+#[test]
 fn a_known_server_outlasts_the_pinning_of_another() -> Result<()> {
     let folder = folder_with("known_servers.toml")?;
     let other = "0".repeat(64).try_into().unwrap();

@@ -32,8 +32,11 @@ pub(crate) struct Session {
 
 impl Session {
     /// `folder` holds the known servers and the cache of maps.
+    /// The ticket in `hello` stays secret: each server gets one of its own that follows from it.
     pub(crate) fn online(address: &Address, folder: &Path, hello: &Hello) -> Result<Self> {
-        Self::join(Quic::online(address, folder)?, Shelf::in_folder(folder), hello)
+        let quic = Quic::online(address, folder)?;
+        let hello = Hello { ticket: quic.fingerprint.ticket(hello.ticket), ..hello.clone() };
+        Self::join(quic, Shelf::in_folder(folder), &hello)
             .with_context(|| format!("cannot join {address}"))
     }
 

@@ -10,7 +10,7 @@ use holdover_server::{Config, DataFolder, Host, Output, PeerId, Server};
 use holdover_shared::link::Faults;
 use holdover_shared::protocol::{Goodbye, Packet};
 use holdover_shared::quic::{
-    Address, ConnectError, Dialled, Identity, KnownServers, Line, Reactor, Relay,
+    Address, ConnectError, Dialled, Fingerprint, Identity, KnownServers, Line, Reactor, Relay,
 };
 
 pub(super) trait Transport: Send {
@@ -39,6 +39,8 @@ pub(super) trait Transport: Send {
 
 pub(super) struct Quic {
     line: Line,
+    /// The server has proven that it is its own.
+    pub(super) fingerprint: Fingerprint,
     /// It moves on by the length of each freeze.
     epoch: Instant,
     frozen_at: Option<Instant>,
@@ -89,8 +91,9 @@ impl Quic {
         own: Own,
     ) -> Result<Self> {
         let epoch = Instant::now();
-        let line = reactor.block_on(async { dial.await.map(Line::start) })?;
-        Ok(Self { line, epoch, frozen_at: None, floor: Duration::ZERO, own, reactor })
+        let open = |dialled: Dialled| (dialled.fingerprint.clone(), Line::start(dialled));
+        let (fingerprint, line) = reactor.block_on(async { dial.await.map(open) })?;
+        Ok(Self { line, fingerprint, epoch, frozen_at: None, floor: Duration::ZERO, own, reactor })
     }
 }
 

@@ -27,6 +27,13 @@ impl Agones {
         self.post("allocate")
     }
 
+    /// Whether the allocator has handed the server out.
+    pub(super) fn is_allocated(self) -> bool {
+        let answer = self.request(minreq::Method::Get, "gameserver").send().ok();
+        let state = answer.and_then(|answer| serde_json::from_slice(answer.as_bytes()).ok());
+        state.is_some_and(|state: serde_json::Value| state["status"]["state"] == "Allocated")
+    }
+
     pub fn shut_down(self) -> bool {
         self.post("shutdown")
     }
@@ -36,9 +43,12 @@ impl Agones {
     }
 
     fn call(self, method: minreq::Method, path: &str, body: String) -> bool {
-        let request =
-            minreq::Request::new(method, format!("http://127.0.0.1:{}/{path}", self.port));
-        let request = request.with_header("Content-Type", "application/json").with_body(body);
-        request.with_timeout(TIMEOUT).send().is_ok_and(|answer| answer.status_code == 200)
+        let request = self.request(method, path).with_header("Content-Type", "application/json");
+        request.with_body(body).send().is_ok_and(|answer| answer.status_code == 200)
+    }
+
+    fn request(self, method: minreq::Method, path: &str) -> minreq::Request {
+        let url = format!("http://127.0.0.1:{}/{path}", self.port);
+        minreq::Request::new(method, url).with_timeout(TIMEOUT)
     }
 }

@@ -1,6 +1,8 @@
 //! The commands of the console and of RCON. One runs at a time, on its caller's thread.
 
 mod bans;
+mod pages;
+mod subject;
 
 use std::io::{BufRead, Read, Write};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -12,20 +14,22 @@ use holdover_shared::protocol::{Cause, Goodbye, Role};
 use holdover_shared::text::{self, MAX_LINE_CHARS};
 use tokio::sync::Notify;
 
+use self::subject::Subject;
 use super::roster::{Member, Roster};
 use crate::config::Config;
 use crate::net::{Driver, Remote};
+use crate::rotation::Rotation;
 use crate::store::DataFolder;
 
 /// The longest command, in bytes.
 pub(super) const MAX_COMMAND_BYTES: usize = 4096;
 const HELP: &str = "\
-status                       the map, the match and each player's number
+status [PAGE|all]            the map, the match and each player's number
 say TEXT                     a line to everyone
-kick PLAYER [REASON]         PLAYER is a name, or a number such as #3
+kick PLAYER [REASON]         PLAYER is a number such as #3, or a name, in quotes if need be
 ban WHO [TIME] [REASON]      WHO is a player, an address or a range; TIME is as 30m, 12h or 7d
 unban ADDRESS                an address or a range, as `bans` lists it
-bans                         the bans that hold
+bans [PAGE|all]              the bans that hold
 map MAP                      range, arena, gen:SEED or a file
 mode MODE                    range, deathmatch, team-deathmatch, or map for each map's own
 restart                      this map again, from zero
@@ -35,20 +39,23 @@ quit                         tells everyone, and stops the server";
 
 type Settings = Box<dyn Fn() -> Result<Config> + Send>;
 
+/// What the console reads and writes.
+pub(super) struct Files {
+    pub(super) folder: DataFolder,
+    pub(super) settings: Settings,
+    /// The settings as they were last read, before any command changed them.
+    pub(super) filed: Config,
+}
+
 pub struct Console {
     server: Remote,
-    files: Mutex<(DataFolder, Settings)>,
+    files: Mutex<Files>,
     quit: Arc<Notify>,
 }
 
 impl Console {
-    pub(super) fn new(
-        server: Remote,
-        folder: DataFolder,
-        settings: Settings,
-        quit: Arc<Notify>,
-    ) -> Self {
-        Self { server, files: Mutex::new((folder, settings)), quit }
+    pub(super) fn new(server: Remote, files: Files, quit: Arc<Notify>) -> Self {
+        Self { server, files: Mutex::new(files), quit }
     }
 
     /// Runs each line of `input`, and returns at its end.
@@ -69,34 +76,45 @@ impl Console {
 
     /// Returns the answer, which starts with `error: ` if nothing was done.
     pub fn run(&self, line: &str) -> String {
-        self.obey(line.trim_start_matches('\u{feff}'))
-            .unwrap_or_else(|error| format!("error: {error:#}"))
+        self.run_for("console", "all", line)
+    }
+
+    /// `by` is for the log. `page` is what a list shows unless the line names one.
+    pub(super) fn run_for(&self, by: &str, page: &str, line: &str) -> String {
+        let line = line.trim_start_matches('\u{feff}');
+        let outcome = self.obey(line, page);
+        // A line that is refused may be a password, typed in the wrong place.
+        if outcome.is_ok() && !line.trim().is_empty() {
+            tracing::info!(event = "command", by, line = text::clean(line, 2 * MAX_LINE_CHARS));
+        }
+        outcome.unwrap_or_else(|error| format!("error: {error:#}"))
     }
 
     pub(super) fn rcon_password(&self) -> Option<String> {
         self.server.ask(|driver| driver.host.config().rcon_password.clone())
     }
 
-    fn obey(&self, line: &str) -> Result<String> {
+    fn obey(&self, line: &str, page: &str) -> Result<String> {
         ensure!(line.len() <= MAX_COMMAND_BYTES, "a command is at most {MAX_COMMAND_BYTES} bytes");
-        let (folder, settings) = &*self.files.lock().unwrap_or_else(PoisonError::into_inner);
-        let (command, rest) = first_word(line);
+        let files = &mut *self.files.lock().unwrap_or_else(PoisonError::into_inner);
+        let ((command, rest), folder) = (first_word(line), &files.folder);
+        let page = if rest.is_empty() { page } else { rest };
         let roster = Roster::of(&self.server).context("the server has stopped")?;
         Ok(match (&*command.to_lowercase(), rest) {
             ("", _) => String::new(),
             ("help", _) => HELP.into(),
-            ("status", "") => status(&roster),
-            ("bans", "") => bans::list(folder)?,
+            ("status", _) => status(&roster, page)?,
+            ("bans", _) => pages::page("bans", &bans::list(folder)?, page)?,
             ("restart", "") => self.act("Restarted.", |driver| driver.host.restart())?,
-            ("reload", "") => self
-                .reload(folder, settings, &roster.config)
-                .context("the running settings are kept")?,
+            ("reload", "") => {
+                self.reload(files, &roster).context("the running settings are kept")?
+            }
             ("quit", "") => {
                 self.quit.notify_one();
                 "Stopping.".into()
             }
             ("say" | "kick" | "ban" | "unban" | "map" | "mode" | "bots", "")
-            | ("status" | "bans" | "restart" | "reload" | "quit", _) => {
+            | ("restart" | "reload" | "quit", _) => {
                 let is_its = |usage: &&str| first_word(usage).0.eq_ignore_ascii_case(command);
                 bail!(
                     "write it as: {}",
@@ -109,7 +127,9 @@ impl Console {
                 self.act("Said.", move |driver| driver.host.say(&format!("Host: {line}")))?
             }
             ("kick", rest) => {
-                let (member, reason) = find(&roster, rest)?;
+                let (Subject::Player(member), reason) = subject::find(&roster, rest)? else {
+                    bail!("only a player can be kicked: see status");
+                };
                 let (peer, _) = member.connection.context("that is a bot: use `bots N`")?;
                 let reason = if reason.is_empty() { String::new() } else { format!(": {reason}") };
                 let goodbye = Goodbye::new(
@@ -123,8 +143,8 @@ impl Console {
             ("ban", rest) => bans::add(&self.server, folder, &roster, rest)?,
             ("unban", rest) => bans::lift(&self.server, folder, rest)?,
             ("map", map) => {
-                let level = Recipe { map: map.trim_matches('"').into(), ..roster.config.recipe() }
-                    .load()?;
+                let map = roster.config.find_map(map.trim_matches('"'));
+                let level = Recipe { map, ..roster.config.recipe() }.load()?;
                 self.act(&format!("Playing {}.", level.rules.map.name), |driver| {
                     driver.host.play(level)
                 })?
@@ -153,15 +173,16 @@ impl Console {
         self.server.ask(job).map(|()| done.to_owned()).context("the server has stopped")
     }
 
-    /// Nothing changes until all of it has loaded.
-    fn reload(&self, folder: &DataFolder, settings: &Settings, running: &Config) -> Result<String> {
-        let asked = settings()?;
+    /// Nothing changes until all of it has loaded. What a command has set stays, unless the file now
+    /// says something new about it.
+    fn reload(&self, files: &mut Files, roster: &Roster) -> Result<String> {
+        let (asked, filed, running) = ((files.settings)()?, &files.filed, &roster.config);
         let mut config = asked.clone();
         (config.bind, config.tick_rate, config.rewind_cap_ms) =
             (running.bind, running.tick_rate, running.rewind_cap_ms);
         (config.query, config.query_bind) = (running.query, running.query_bind);
         (config.rcon_bind, config.metrics_bind) = (running.rcon_bind, running.metrics_bind);
-        let (levels, bans) = (config.load_levels()?, folder.bans()?);
+        let (mut rotation, bans) = (Rotation::load(&config)?, files.folder.bans()?);
         let opens_rcon = running.rcon_password.is_empty() && !asked.rcon_password.is_empty();
         let done = match config == asked && !opens_rcon {
             true => "Reloaded.",
@@ -169,10 +190,20 @@ impl Console {
                 "Reloaded. A new port, tick rate or rewind cap needs the server to be started again."
             }
         };
+        if asked.mode == filed.mode {
+            config.mode = running.mode;
+        }
+        if (asked.bots, asked.bot_skill) == (filed.bots, filed.bot_skill) {
+            (config.bots, config.bot_skill) = (running.bots, running.bot_skill);
+        }
+        if asked.maps() == filed.maps() {
+            rotation.stay_on(roster.level.clone());
+        }
+        files.filed = asked;
         tracing::info!(event = "reload");
         self.act(done, move |driver| {
             driver.set_bans(bans);
-            driver.host.reconfigure(config, levels);
+            driver.host.reconfigure(config, rotation);
         })
     }
 }
@@ -191,43 +222,24 @@ fn choice<T: ValueEnum>(word: &str) -> Result<T> {
         .map_err(|_| anyhow!("choose one of {}", Vec::from_iter(names).join(", ")))
 }
 
-/// The player that `line` starts with, and what follows. A number wins over a name that looks like one.
-fn find<'a>(roster: &'a Roster, line: &'a str) -> Result<(&'a Member, &'a str)> {
-    let (word, rest) = first_word(line);
-    if let Some(number) = word.strip_prefix('#').and_then(|number| number.parse::<u8>().ok()) {
-        let member = roster.members.iter().find(|member| member.standing.id.0 == number);
-        return member
-            .map(|member| (member, rest))
-            .with_context(|| format!("there is no player #{number}: see status"));
-    }
-    // The longest name first, since one may be the start of another.
-    let ends = line.match_indices(char::is_whitespace).map(|(end, _)| end).chain([line.len()]);
-    let named = |end: usize| {
-        let typed = text::likeness(line[..end].trim_matches('"'));
-        Some((
-            roster.members.iter().find(|member| text::likeness(&member.standing.name) == typed)?,
-            line[end..].trim(),
-        ))
-    };
-    ends.rev().find_map(named).context("nobody has that name: see status")
-}
-
-fn status(roster: &Roster) -> String {
+fn status(roster: &Roster, page: &str) -> Result<String> {
     let (info, phase) = (roster.info(), roster.status.phase);
-    let mut lines = vec![
+    let heading = [
         format!("{}: {} on {}, {phase:?}", info.name, info.mode, info.map),
         format!("{} of {} players, {} of them bots", info.players, info.max_players, info.bots),
     ];
-    lines.extend(roster.members.iter().map(|Member { standing: own, connection, stay }| {
-        let link = match connection {
-            Some((_, address)) => {
-                format!("{:>4} ms {:>5} min  {address}", own.ping_ms, stay.as_secs() / 60)
-            }
-            None => "    bot".into(),
-        };
-        let side = own.team.map_or(String::new(), |team| format!("{team:?}"));
-        let side = if own.role == Role::Spectator { "Watching" } else { &side };
-        format!("#{:<3} {:<24} {:>5} {side:<8} {link}", own.id.0, own.name, own.score)
-    }));
-    lines.join("\n")
+    let mut lines =
+        Vec::from_iter(roster.members.iter().map(|Member { standing: own, connection, stay }| {
+            let link = match connection {
+                Some((_, address)) => {
+                    format!("{:>4} ms {:>5} min  {address}", own.ping_ms, stay.as_secs() / 60)
+                }
+                None => "    bot".into(),
+            };
+            let side = own.team.map_or(String::new(), |team| format!("{team:?}"));
+            let side = if own.role == Role::Spectator { "Watching" } else { &side };
+            format!("#{:<3} {:<24} {:>5} {side:<8} {link}", own.id.0, own.name, own.score)
+        }));
+    lines.splice(..0, heading);
+    pages::page("status", &lines, page)
 }

@@ -21,7 +21,6 @@ use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::sync::Arc;
 
 use anyhow::Result;
-use holdover_shared::quic;
 use tokio::sync::Notify;
 
 pub use self::agones::Agones;
@@ -53,8 +52,8 @@ impl Station {
         let (host, identity) = (Host::new(config.clone(), rand::random())?, folder.identity()?);
         let server = Server::start_with(host, config.bind, &identity, folder.bans()?)?;
         let (quit, remote) = (Arc::new(Notify::new()), server.remote());
-        let console =
-            Arc::new(Console::new(remote.clone(), folder, Box::new(settings), quit.clone()));
+        let files = console::Files { folder, settings: Box::new(settings), filed: config.clone() };
+        let console = Arc::new(Console::new(remote.clone(), files, quit.clone()));
         // With any free port for the game, any will do for the others.
         let port = config.bind.map_or(server.address.port(), |bind| bind.port());
         let next =
@@ -63,9 +62,9 @@ impl Station {
 
         if config.query {
             let address = config.query_bind.unwrap_or(next);
-            let socket = quic::bind_udp(address)
+            let socket = query::Socket::bind(address)
                 .map_err(|error| ListenError::new("UDP", address, "--query-bind", &error))?;
-            station.query = Some(socket.local_addr()?);
+            station.query = Some(socket.address()?);
             let (remote, game_port) = (remote.clone(), station.server.address.port());
             spawn("query", move || query::serve(&socket, &remote, game_port))?;
         }

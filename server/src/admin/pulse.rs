@@ -11,8 +11,8 @@ use super::roster::Roster;
 use crate::net::Remote;
 
 const PERIOD: Duration = Duration::from_millis(500);
-/// A fleet's server that has had players stops after this many beats without: half a minute, which
-/// is time to come back after a drop.
+/// A fleet's server that has been handed out stops after this many beats without players: half a
+/// minute, which is time to join, or to come back after a drop.
 const IDLE_BEATS: u32 = 60;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,6 +41,7 @@ pub(super) fn beat(
                 stage = match stage {
                     Stage::Starting if agones.ready(fingerprint) => Stage::Ready,
                     Stage::Ready if !roster.is_empty() && agones.allocate() => Stage::Allocated(0),
+                    Stage::Ready if agones.is_allocated() => Stage::Allocated(0),
                     Stage::Allocated(beats) => {
                         Stage::Allocated(if roster.is_empty() { beats + 1 } else { 0 })
                     }

@@ -2,11 +2,14 @@
 //! its address, all that it gets is a challenge no longer than its question, so nothing is amplified.
 
 use std::hash::{BuildHasher, RandomState};
-use std::net::{IpAddr, UdpSocket};
+use std::io::{self, IoSliceMut};
+use std::net::{IpAddr, SocketAddr, UdpSocket};
 use std::time::{Duration, Instant};
 
 use holdover_shared::protocol::VERSION;
 use holdover_shared::query::{HEADER, INFO_REQUEST};
+use holdover_shared::quic;
+use quinn::udp::{RecvMeta, Transmit, UdpSocketState};
 
 use super::roster::{Member, Roster};
 use crate::allowance::Allowance;
@@ -21,7 +24,38 @@ const PART_BYTES: usize = 1236;
 /// How soon the port is let go after the server has stopped.
 const PATIENCE: Duration = Duration::from_millis(250);
 
-pub(super) fn serve(socket: &UdpSocket, server: &Remote, game_port: u16) {
+/// It answers from the address that was asked, which on a machine with several is not the default.
+pub(super) struct Socket(UdpSocket, UdpSocketState);
+
+impl Socket {
+    pub(super) fn bind(address: SocketAddr) -> io::Result<Self> {
+        let socket = quic::bind_udp(address)?;
+        let state = UdpSocketState::new((&socket).into())?;
+        socket.set_nonblocking(false).and(socket.set_read_timeout(Some(PATIENCE)))?;
+        Ok(Self(socket, state))
+    }
+
+    pub(super) fn address(&self) -> io::Result<SocketAddr> {
+        self.0.local_addr()
+    }
+
+    fn receive<'a>(&self, space: &'a mut [u8]) -> io::Result<(&'a [u8], RecvMeta)> {
+        let mut origin = [RecvMeta::default()];
+        self.1.recv((&self.0).into(), &mut [IoSliceMut::new(space)], &mut origin)?;
+        Ok((&space[..origin[0].len.min(space.len())], origin[0]))
+    }
+
+    fn answer(&self, question: &RecvMeta, contents: &[u8]) {
+        let (destination, src_ip) = (question.addr, question.dst_ip);
+        let packet = Transmit { destination, ecn: None, contents, segment_size: None, src_ip };
+        // A question that was broadcast names no address to answer from.
+        if self.1.try_send((&self.0).into(), &packet).is_err() {
+            let _ = self.0.send_to(contents, destination);
+        }
+    }
+}
+
+pub(super) fn serve(socket: &Socket, server: &Remote, game_port: u16) {
     let (secret, start, mut answers) =
         (RandomState::new(), Instant::now(), Allowance::new(ANSWERS.0, ANSWERS.1));
     // The top bit is clear, since all ones is what asks for a challenge.
@@ -29,13 +63,13 @@ pub(super) fn serve(socket: &UdpSocket, server: &Remote, game_port: u16) {
         let period = (start.elapsed().as_secs() / CHALLENGE_PERIOD_S).wrapping_sub(age);
         (secret.hash_one((asker, period)) as u32 >> 1).to_le_bytes()
     };
-    let (mut packet, mut serial) = ([0; 64], 0_u16);
-    let _ = socket.set_read_timeout(Some(PATIENCE));
+    let (mut space, mut serial) = ([0; 64], 0_u16);
     while server.is_running() {
-        let Ok((length, asker)) = socket.recv_from(&mut packet) else { continue };
-        let Some((question, shown)) = parse(&packet[..length]) else { continue };
+        let Ok((packet, origin)) = socket.receive(&mut space) else { continue };
+        let Some((question, shown)) = parse(packet) else { continue };
+        let asker = origin.addr;
         if ![0, 1].iter().any(|&age| shown == challenge(asker.ip(), age)) {
-            let _ = socket.send_to(&[HEADER, b"A", &challenge(asker.ip(), 0)].concat(), asker);
+            socket.answer(&origin, &[HEADER, b"A", &challenge(asker.ip(), 0)].concat());
         } else if let Some(roster) =
             answers.spend(start.elapsed()).then(|| Roster::of(server)).flatten()
         {
@@ -45,7 +79,7 @@ pub(super) fn serve(socket: &UdpSocket, server: &Remote, game_port: u16) {
                 _ => rules(&roster),
             };
             serial = serial.wrapping_add(1);
-            split(answer, serial).iter().for_each(|part| drop(socket.send_to(part, asker)));
+            split(answer, serial).iter().for_each(|part| socket.answer(&origin, part));
         }
     }
 }

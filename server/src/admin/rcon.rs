@@ -16,8 +16,10 @@ const COMMAND: i32 = 2;
 const LOGIN: i32 = 3;
 /// Its id, its kind and two zero bytes.
 const OVERHEAD: usize = 10;
-/// The most that one packet carries of an answer, in bytes.
-const PART_BYTES: usize = 4096;
+/// The most that one packet carries of an answer, in bytes. Common clients read 4,096 in all.
+const PART_BYTES: usize = 4096 - OVERHEAD - size_of::<i32>();
+/// Source follows its echo of an empty answer with this, and some clients wait for it.
+const END_MARK: &[u8] = b"\0\x01\0\0";
 const MAX_CONNECTIONS: usize = 8;
 /// For the login, and for each later packet.
 const PATIENCE: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(3600)];
@@ -61,23 +63,31 @@ fn converse(mut stream: TcpStream, console: &Console, guard: &Guard) -> io::Resu
     if !admitted {
         return Ok(());
     }
+    let by = format!("rcon {}", address.to_canonical());
     loop {
         let (id, kind, body) = read(&stream, PATIENCE[1])?;
         if console.rcon_password().as_ref() != Some(&password) {
             return Ok(());
         }
         // Anything else is answered with nothing, which is how clients find the end of a long answer.
-        let answer = if kind == COMMAND {
-            console.run(&String::from_utf8_lossy(&body))
-        } else {
-            String::new()
+        let answer = match kind {
+            COMMAND => console.run_for(&by, "1", &String::from_utf8_lossy(&body)),
+            _ => String::new(),
         };
-        let mut parts = Vec::from_iter(answer.as_bytes().chunks(PART_BYTES));
-        parts.resize(parts.len().max(1), b"");
-        stream.write_all(&Vec::from_iter(
-            parts.into_iter().flat_map(|part| packet(id, ANSWER, part)),
-        ))?;
+        let parts = split(&answer).into_iter().chain((kind == ANSWER).then_some(END_MARK));
+        stream.write_all(&Vec::from_iter(parts.flat_map(|part| packet(id, ANSWER, part))))?;
     }
+}
+
+/// At least one part, each of whole characters.
+fn split(mut answer: &str) -> Vec<&[u8]> {
+    let mut parts = Vec::new();
+    while parts.is_empty() || !answer.is_empty() {
+        let (part, rest) = answer.split_at(answer.floor_char_boundary(PART_BYTES));
+        parts.push(part.as_bytes());
+        answer = rest;
+    }
+    parts
 }
 
 /// A packet's id, kind and body.

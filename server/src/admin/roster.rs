@@ -17,6 +17,8 @@ const MAX_TITLE_CHARS: usize = 100;
 
 pub(super) struct Roster {
     pub(super) config: Config,
+    /// As its recipe names it.
+    pub(super) level: String,
     pub(super) map: String,
     pub(super) status: Status,
     pub(super) tick: Tick,
@@ -47,6 +49,7 @@ impl Roster {
         };
         Self {
             config: host.config().clone(),
+            level: host.level().map.clone(),
             map: host.level().rules.map.name.clone(),
             status: host.status().clone(),
             tick: host.tick(),

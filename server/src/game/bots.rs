@@ -5,16 +5,15 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use holdover_shared::bot::{Bot, Graph, Skill};
+use holdover_shared::map::Map;
 use holdover_shared::protocol::{Role, Standing};
-use holdover_shared::sim::{PlayerId, Sight, Stamp};
+use holdover_shared::sim::{Body, PlayerId, Sight, Stamp};
 use holdover_shared::time::{PredictedTime, ViewTime};
 use holdover_shared::view::{Scene, View};
 use rand::Rng;
 
 use super::{Game, Mode, Order};
 
-/// Places that are added to the graph in a second, until it is whole.
-const GROWTH: u32 = 768;
 #[rustfmt::skip]
 const NAMES: [&str; 16] = [
     "Alder", "Birch", "Cedar", "Damson", "Elm", "Fir", "Gorse", "Hazel",
@@ -39,7 +38,8 @@ impl Bots {
         let kept =
             self.playing.iter().zip(wanted).take_while(|(bot, skill)| bot.1 == **skill).count();
         for (id, ..) in self.playing.drain(kept..) {
-            game.leave(id);
+            game.concede(id).into_iter().for_each(|kill| mode.killed(game, kill));
+            game.leave(id, "made room");
         }
         for (index, &skill) in wanted.iter().enumerate().skip(kept) {
             let id = game.join(NAMES[index % NAMES.len()], Role::Bot);
@@ -57,12 +57,12 @@ impl Bots {
         }
     }
 
-    pub(crate) fn play(&mut self, game: &mut Game, mode: &mut dyn Mode) {
+    pub(crate) fn play(&mut self, game: &mut Game) {
         if self.playing.is_empty() {
             return;
         }
         let graph = self.graph.get_or_insert_with(|| Graph::new(game.rules.map.clone()));
-        graph.grow(GROWTH.div_ceil(game.rules.rate.hz()) as usize);
+        graph.grow_for_a_tick(game.rules.rate);
         let standings = || game.players.values().map(|player| &player.standing);
         if !self.standings.values().eq(standings()) {
             self.standings = Arc::new(standings().map(|own| (own.id, own.clone())).collect());
@@ -84,8 +84,20 @@ impl Bots {
             view.camera = view.eye.position;
 
             let command = bot.command(&shared, graph, &mut may_search);
-            let order = Order { command, earliest_own: own, earliest_view: time.ticks() };
-            game.step(mode, *id, game.tick, Some(order));
+            let (earliest_own, earliest_view, before) = (own, time.ticks(), player.state.body);
+            let order = Order { command, earliest_own, earliest_view, aim_clamped: false };
+            game.step(*id, game.tick, Some(order));
+            let body = &mut game.players.get_mut(id).expect("it has just stepped").state.body;
+            keep_out_of_thickets(&game.rules.map, before, body);
         }
+    }
+}
+
+/// A move among very many triangles tests them all. So a bot is turned back from such a place, and
+/// one that starts a life there stands still.
+fn keep_out_of_thickets(map: &Map, before: Body, body: &mut Body) {
+    if body.feet != before.feet && body.is_in_thicket(&map.collision) {
+        let rooted = before.is_in_thicket(&map.collision);
+        *body = Body { velocity: glam::Vec3::ZERO, rooted, ..before };
     }
 }

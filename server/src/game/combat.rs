@@ -1,4 +1,6 @@
 //! Runs a player's step, and judges the shot in it against the world that the shooter saw.
+//!
+//! A tick's shots are all traced before any lands, so two players can kill each other.
 
 use glam::Vec3;
 use holdover_shared::map::Ray;
@@ -6,9 +8,10 @@ use holdover_shared::protocol::{Figure, Kill, Phase, ToClient, Verdict, Void};
 use holdover_shared::sim::{Anchor, Command, Hit, Hole, PlayerId, Stamp, Victim};
 use holdover_shared::time::{PredictedTime, Tick};
 use holdover_shared::view::{Impact, Scene};
+use rand::seq::SliceRandom;
 
 use super::history::Rewound;
-use super::{Game, Mode, Player};
+use super::{Damage, Game, MatchEvent, Mode, Player};
 
 /// A command, with the earliest instants that its sight may name.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +20,8 @@ pub(crate) struct Order {
     pub(crate) earliest_own: PredictedTime,
     /// In ticks.
     pub(crate) earliest_view: f64,
+    /// The aim in its sight was out of bounds, and has been moved.
+    pub(crate) aim_clamped: bool,
 }
 
 /// A shot that has had its effect.
@@ -32,15 +37,25 @@ pub struct Fired {
 }
 
 pub(crate) struct Ruling {
+    pub(crate) shooter: PlayerId,
     pub(crate) verdict: Verdict,
-    /// The first bullet, and what it was tested against.
-    tested: Option<(Ray, Scene)>,
+    /// If a round left.
+    volley: Option<Volley>,
+}
+
+/// The bullets of one round, and what they were tested against.
+struct Volley {
+    weapon: u8,
+    stamp: Stamp,
+    bullets: Vec<(Ray, Impact)>,
+    scene: Scene,
 }
 
 impl Ruling {
     /// The player whom the bullet hit, or else passed closest to.
-    pub(crate) fn nearest_figure(&self, shooter: PlayerId) -> Option<&Figure> {
-        let (ray, scene) = self.tested.as_ref()?;
+    pub(crate) fn nearest_figure(&self) -> Option<&Figure> {
+        let Volley { bullets, scene, .. } = self.volley.as_ref()?;
+        let (ray, shooter) = (bullets[0].0, self.shooter);
         if let Some(&Hit { victim: Victim::Player(id), .. }) = self.verdict.hits.first() {
             return scene.figure(id);
         }
@@ -54,69 +69,71 @@ impl Ruling {
 }
 
 impl Game {
-    /// Every command with a sight gets a ruling, whether or not a round left.
-    pub(crate) fn step(
-        &mut self,
-        mode: &mut dyn Mode,
-        id: PlayerId,
-        number: Tick,
-        order: Option<Order>,
-    ) -> Option<Ruling> {
-        let player = self.players.get_mut(&id)?;
+    /// Every command with a sight gets a ruling at the end of the tick, whether or not a round left.
+    pub(crate) fn step(&mut self, id: PlayerId, number: Tick, order: Option<Order>) {
+        let Some(player) = self.players.get_mut(&id) else { return };
         let round = player.state.step(&self.rules, order.as_ref().map(|order| &order.command));
         player.trail.record(number, &player.state);
         player.last_step = number;
         player.steps += 1;
 
-        let Order { command, earliest_own, earliest_view } = order?;
-        let sight = command.sight?;
+        let Some((order, sight)) = order.and_then(|order| Some((order, order.command.sight?)))
+        else {
+            return;
+        };
         let mut verdict =
             Verdict { shot: number, hits: Vec::new(), rewind_ms: 0, clamped: false, void: None };
         let Some(round) = round else {
-            let up = player.state.alive && player.state.life == command.life;
+            let up = player.state.alive && player.state.life == order.command.life;
             verdict.void = Some(if up { Void::NotFired } else { Void::ShooterDown });
-            return Some(Ruling { verdict, tested: None });
+            return self.shots.push(Ruling { shooter: id, verdict, volley: None });
         };
 
         player.shielded_until = Tick::default();
-        let own = sight.stamp.own.max(earliest_own).min(PredictedTime::at(number - 1));
+        let own = sight.stamp.own.max(order.earliest_own).min(PredictedTime::at(number - 1));
         let (eye, weapon) = (player.trail.at(own), player.state.weapon.slot);
         let Rewound { scene, time, clamped } =
-            self.history.rewind(self.tick, sight.stamp.view, earliest_view);
+            self.history.rewind(self.tick, sight.stamp.view, order.earliest_view);
         let trace = |ray| (ray, scene.trace(&self.rules, id, ray, self.rules.weapon(weapon).range));
-        let (rays, impacts): (Vec<_>, Vec<_>) = eye.bullets(sight.aim, round).map(trace).unzip();
-        verdict.hits = impacts.iter().filter_map(|impact| impact.hit).collect();
+        let bullets = Vec::from_iter(eye.bullets(sight.aim, round).map(trace));
+        verdict.hits = bullets.iter().filter_map(|(_, impact)| impact.hit).collect();
         verdict.rewind_ms =
             self.rules.rate.millis(self.tick.0 as f64 - time.ticks()).round() as u16;
-        verdict.clamped = clamped || own != sight.stamp.own;
-
-        if self.status.phase == Phase::Results {
-            verdict.void = Some(Void::MatchOver);
-        } else {
-            let stamp = Stamp { own, view: time };
-            let mut fired = Fired { shooter: id, weapon, stamp, hits: Vec::new() };
-            if !self.land(mode, &mut fired, eye.position, &impacts, &scene) {
-                verdict.void = Some(Void::VictimDown);
-            }
-            mode.fired(self, &fired);
-        }
-        impacts.iter().filter_map(|impact| impact.hole(id, number)).for_each(|h| self.add_hole(h));
-        Some(Ruling { verdict, tested: Some((rays[0], scene)) })
+        verdict.clamped = clamped || own != sight.stamp.own || order.aim_clamped;
+        let volley = Some(Volley { weapon, stamp: Stamp { own, view: time }, bullets, scene });
+        self.shots.push(Ruling { shooter: id, verdict, volley });
     }
 
-    /// Applies a shot's bullets, victim by victim. Returns whether all of those were still up.
+    /// Earlier commands land first. Among those of one number, chance decides who gets a kill.
+    pub(super) fn land_shots(&mut self, mode: &mut dyn Mode) -> Vec<Ruling> {
+        let mut rulings = std::mem::take(&mut self.shots);
+        rulings.shuffle(&mut self.dice);
+        rulings.sort_by_key(|ruling| ruling.verdict.shot);
+        for Ruling { shooter, verdict, volley } in &mut rulings {
+            let Some(volley) = volley else { continue };
+            verdict.void = match self.status.phase {
+                Phase::Results => Some(Void::MatchOver),
+                _ => self.land(mode, *shooter, verdict.shot, volley),
+            };
+            let holes =
+                volley.bullets.iter().filter_map(|(_, end)| end.hole(*shooter, verdict.shot));
+            holes.for_each(|hole| self.add_hole(hole));
+        }
+        rulings
+    }
+
+    /// Applies a shot's bullets, victim by victim. It is void if one of those was already down.
     fn land(
         &mut self,
         mode: &mut dyn Mode,
-        fired: &mut Fired,
-        eye: Vec3,
-        impacts: &[Impact],
-        seen: &Scene,
-    ) -> bool {
-        let (damage, mut all_up) = (&self.rules.weapon(fired.weapon).damage, true);
+        shooter: PlayerId,
+        shot: Tick,
+        Volley { weapon, stamp, bullets, scene }: &Volley,
+    ) -> Option<Void> {
+        let (weapon, eye, mut void) = (*weapon, bullets[0].0.origin, None);
         let mut blows = Vec::<(Hit, u8)>::new();
-        for (hit, metres) in impacts.iter().filter_map(|end| Some((end.hit?, end.distance))) {
-            let harm = damage.to(hit.zone, metres);
+        for (hit, metres) in bullets.iter().filter_map(|(_, end)| Some((end.hit?, end.distance))) {
+            let harm = self.rules.weapon(weapon).damage.to(hit.zone, metres);
             match blows.iter_mut().find(|(known, _)| known.victim == hit.victim) {
                 Some((known, sum)) => {
                     (known.zone, *sum) = (known.zone.min(hit.zone), sum.saturating_add(harm))
@@ -124,9 +141,10 @@ impl Game {
                 None => blows.push((hit, harm)),
             }
         }
-        for (hit, harm) in blows {
-            if !self.is_as_seen(hit.victim, seen) {
-                all_up = false;
+        let mut fired = Fired { shooter, weapon, stamp: *stamp, hits: Vec::new() };
+        for (hit, amount) in blows {
+            if !self.is_as_seen(hit.victim, scene) {
+                void = Some(Void::VictimDown);
                 continue;
             }
             match hit.victim {
@@ -134,22 +152,23 @@ impl Game {
                     self.targets[usize::from(index)]
                         .strike(&self.rules.map.targets[usize::from(index)]);
                 }
-                Victim::Player(id) => {
-                    let shielded = seen.figure(id).is_some_and(|figure| figure.shielded);
-                    if shielded || !mode.may_hurt(self, fired.shooter, id) {
+                Victim::Player(victim) => {
+                    let shielded = scene.figure(victim).is_some_and(|figure| figure.shielded);
+                    if shielded || !mode.may_hurt(self, shooter, victim) {
                         continue;
                     }
-                    self.tell(id, ToClient::Hurt(eye));
-                    let killer = Some((fired.shooter, hit.zone));
-                    self.wound(mode, harm, Kill { killer, weapon: fired.weapon, victim: id });
+                    let (attacker, zone, shot, from) =
+                        (Some(shooter), hit.zone, Some(shot), Some(eye));
+                    self.wound(mode, Damage { victim, amount, attacker, weapon, zone, shot, from });
                 }
             }
             fired.hits.push(hit);
         }
-        if let Some(Player { shots, .. }) = self.players.get_mut(&fired.shooter) {
+        if let Some(Player { shots, .. }) = self.players.get_mut(&shooter) {
             *shots = (shots.0 + 1, shots.1 + u32::from(!fired.hits.is_empty()));
         }
-        all_up
+        mode.fired(self, &fired);
+        void
     }
 
     /// Whether the life that was `seen` goes on.
@@ -164,11 +183,18 @@ impl Game {
         }
     }
 
-    fn wound(&mut self, mode: &mut dyn Mode, harm: u8, if_fatal: Kill) {
-        let Some(victim) = self.players.get_mut(&if_fatal.victim) else { return };
-        (victim.health, victim.hurt_at) = (victim.health.saturating_sub(harm), self.tick);
-        if victim.health == 0 {
-            self.kill(mode, if_fatal);
+    fn wound(&mut self, mode: &mut dyn Mode, damage: Damage) {
+        let Damage { victim: id, amount, attacker, weapon, zone, from, .. } = damage;
+        let Some(victim) = self.players.get_mut(&id) else { return };
+        let blow = Kill { killer: attacker.map(|attacker| (attacker, zone)), weapon, victim: id };
+        (victim.health, victim.hurt_at) = (victim.health.saturating_sub(amount), self.tick);
+        victim.last_blow = Some(blow);
+        let fatal = victim.health == 0;
+        from.into_iter().for_each(|from| self.tell(id, ToClient::Hurt(from)));
+        self.events.push_back(MatchEvent::Damaged(damage));
+        if fatal {
+            self.kill(blow);
+            mode.killed(self, blow);
         }
     }
 

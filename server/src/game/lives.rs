@@ -1,16 +1,18 @@
 //! How lives begin and end.
 
 use glam::Vec3;
-use holdover_shared::protocol::{Kill, Role, ToClient};
+use holdover_shared::protocol::{Kill, Phase, Role, ToClient};
 use holdover_shared::sim::{Aim, PlayerId, PlayerState};
 use rand::Rng;
 
-use super::{Game, Mode, Player};
+use super::{Game, MatchEvent, Mode, Player};
 
 /// How far below the level a fall ends, in metres.
 const FALL_LIMIT_M: f32 = 30.0;
 /// How long the dead stay down, in seconds, unless the mode says otherwise.
 const RESPAWN_S: f32 = 3.0;
+/// For this many seconds after a wound, a life that ends some other way is the attacker's kill.
+const CLAIM_S: f32 = 5.0;
 
 impl Game {
     /// Starts a new life at `feet`, with the weapon that was last in hand. Until its first step, its
@@ -40,7 +42,9 @@ impl Game {
         let (lowest, tick) = (self.rules.map.collision.bottom() - FALL_LIMIT_M, self.tick);
         let fallen = |player: &Player| player.state.alive && player.state.body.feet.y < lowest;
         while let Some(victim) = self.find(fallen) {
-            self.kill(mode, Kill { killer: None, weapon: 0, victim });
+            let kill = self.claim_on(victim).unwrap_or(Kill { killer: None, weapon: 0, victim });
+            self.kill(kill);
+            mode.killed(self, kill);
         }
         while let Some(id) = self.find(|player| player.respawn_at.is_some_and(|at| at <= tick)) {
             self.players.entry(id).and_modify(|player| player.respawn_at = None);
@@ -48,10 +52,20 @@ impl Game {
         }
     }
 
-    pub(super) fn kill(&mut self, mode: &mut dyn Mode, kill: Kill) {
+    /// Call it before a player leaves or changes sides. If they are fleeing a fight, they die, and
+    /// the caller tells the mode of the kill.
+    pub(crate) fn concede(&mut self, id: PlayerId) -> Option<Kill> {
+        self.claim_on(id).inspect(|&kill| self.kill(kill))
+    }
+
+    fn claim_on(&self, id: PlayerId) -> Option<Kill> {
+        let player = self.player(id).filter(|player| player.state.alive)?;
+        let fresh = self.tick - player.hurt_at <= self.after(CLAIM_S) - self.tick;
+        player.last_blow.filter(|_| fresh && self.status.phase != Phase::Results)
+    }
+
+    pub(super) fn kill(&mut self, kill: Kill) {
         let killer = kill.killer.map(|(id, _)| id);
-        let name = |id| self.players.get(&id).map(|player| player.standing.name.as_str());
-        tracing::info!(event = "kill", killer = killer.and_then(name), victim = name(kill.victim));
         let respawn_at = self.after(RESPAWN_S);
         let Some(victim) = self.players.get_mut(&kill.victim) else { return };
         victim.die(respawn_at);
@@ -60,7 +74,7 @@ impl Game {
             player.standing.kills += u32::from(!player.standing.is_with(&victim));
         }
         self.announce(ToClient::Kill(kill));
-        mode.killed(self, kill);
+        self.events.push_back(MatchEvent::Killed(kill));
     }
 
     fn find(&self, wanted: impl Fn(&Player) -> bool) -> Option<PlayerId> {

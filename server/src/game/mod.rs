@@ -2,6 +2,7 @@
 
 mod bots;
 mod combat;
+mod events;
 mod history;
 mod lives;
 mod mode;
@@ -10,7 +11,7 @@ mod player;
 mod radios;
 mod targets;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -22,7 +23,8 @@ use rand_pcg::Pcg64;
 
 pub(crate) use self::bots::Bots;
 pub use self::combat::Fired;
-pub(crate) use self::combat::Order;
+pub(crate) use self::combat::{Order, Ruling};
+pub use self::events::{Damage, MatchEvent};
 pub(crate) use self::history::History;
 pub use self::mode::Mode;
 use self::news::News;
@@ -41,6 +43,11 @@ pub struct Game {
     pub(crate) history: History,
     /// The mode has asked for the next level.
     pub(crate) finished: bool,
+    /// Those that have yet to be passed on.
+    pub(crate) events: VecDeque<MatchEvent>,
+    match_is_on: bool,
+    /// The tick's shots, until they land together.
+    shots: Vec<Ruling>,
     targets: Vec<PopUp>,
     /// The last life number of each slot, so that a newcomer is never taken for who was there.
     lives: [u8; MAX_PLAYERS],
@@ -98,6 +105,9 @@ impl Game {
             radios: Vec::new(),
             history: History::new(rules.rate, rewind_cap),
             finished: false,
+            events: VecDeque::new(),
+            match_is_on: false,
+            shots: Vec::new(),
             targets: Vec::new(),
             lives: [0; MAX_PLAYERS],
             news: News::default(),
@@ -124,6 +134,7 @@ impl Game {
         let id = free.expect("the player cap is at most MAX_PLAYERS");
         let name = player::distinct_name(wanted_name, self.players.values());
         self.players.insert(id, Player::new(id, name, role, self.tick));
+        self.events.push_back(MatchEvent::Joined(id));
         id
     }
 
@@ -136,14 +147,20 @@ impl Game {
             self.players.get_mut(&id).filter(|player| player.standing.name != name)
         {
             let old = std::mem::replace(&mut player.standing.name, name.clone());
-            tracing::info!(event = "rename", old, name);
             self.say(None, &format!("{old} is now {name}"));
+            self.events.push_back(MatchEvent::Renamed { player: id, old });
         }
     }
 
-    pub(crate) fn leave(&mut self, id: PlayerId) -> Option<Player> {
+    pub(crate) fn leave(&mut self, id: PlayerId, reason: &str) -> Option<Player> {
+        let player = self.players.remove(&id)?;
+        for other in self.players.values_mut() {
+            other.last_blow.take_if(|blow| blow.killer.is_some_and(|(killer, _)| killer == id));
+        }
         self.announce(ToClient::Left(id));
-        self.players.remove(&id)
+        let (standing, reason) = (player.standing.clone(), reason.to_owned());
+        self.events.push_back(MatchEvent::Left { standing, reason });
+        Some(player)
     }
 
     /// Moves what moves by itself. The players' commands follow, and then [`Game::end_tick`].
@@ -155,9 +172,13 @@ impl Game {
         }
     }
 
-    pub(crate) fn end_tick(&mut self, mode: &mut dyn Mode) {
+    /// Returns the rulings on the tick's shots.
+    pub(crate) fn end_tick(&mut self, mode: &mut dyn Mode) -> Vec<Ruling> {
+        let rulings = self.land_shots(mode);
         self.end_and_begin_lives(mode);
+        self.follow_phase();
         self.record();
+        rulings
     }
 
     fn record(&mut self) {

@@ -4,7 +4,7 @@ use holdover_shared::protocol::{Said, Status, ToClient};
 use holdover_shared::sim::{Hole, PlayerId};
 use holdover_shared::time::Tick;
 
-use super::{Game, Player};
+use super::{Game, MatchEvent, Player};
 
 /// How often accuracy and ping are brought up to date, in seconds. They change all the time.
 const REVIEW_S: f32 = 2.0;
@@ -14,6 +14,7 @@ pub(super) struct News {
     /// Each for one player, or for all.
     messages: Vec<(Option<PlayerId>, ToClient)>,
     pub(super) holes: Vec<Hole>,
+    pub(super) radios_switched: bool,
     status: Status,
     next_review: Tick,
 }
@@ -36,14 +37,14 @@ impl Game {
 
     /// Passes on a player's line. Spectators count as a team of their own.
     pub(crate) fn chat(&mut self, id: PlayerId, said: &Said) {
-        let (speaker, mut said) = (self.players[&id].standing.clone(), said.cleaned());
+        let mut said = said.cleaned();
         if said.text.is_empty() {
             return;
         }
         let side = |player: &Player| (player.standing.team, player.is_spectating());
         let own = side(&self.players[&id]);
         said.to_team &= own != (None, false);
-        tracing::info!(event = "chat", name = speaker.name, text = said.text, team = said.to_team);
+        self.events.push_back(MatchEvent::Chat { from: id, said: said.clone() });
         let hearers = self.players.values().filter(|player| side(player) == own);
         let hearers = match said.to_team {
             true => hearers.map(|player| Some(player.standing.id)).collect(),
@@ -53,7 +54,7 @@ impl Game {
         self.news.messages.extend(hearers.into_iter().map(|to| (to, line.clone())));
     }
 
-    /// Queues the scores, status and holes that have changed since the last time.
+    /// Queues the scores, status, radios and holes that have changed since the last time.
     pub(crate) fn publish(&mut self) {
         if self.tick >= self.news.next_review || self.status.phase != self.news.status.phase {
             self.news.next_review = self.after(REVIEW_S);
@@ -66,6 +67,9 @@ impl Game {
         if self.status != self.news.status {
             self.news.status = self.status.clone();
             self.announce(ToClient::Status(self.status.clone()));
+        }
+        if std::mem::take(&mut self.news.radios_switched) {
+            self.announce(ToClient::Radios(self.radios.clone()));
         }
         if !self.news.holes.is_empty() {
             let holes = std::mem::take(&mut self.news.holes);

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use holdover_shared::map::Map;
-use holdover_shared::protocol::{Figure, RESERVE, Role, Standing};
+use holdover_shared::protocol::{Figure, Kill, RESERVE, Role, Standing};
 use holdover_shared::sim::{Aim, EyeTrail, FULL_HEALTH, PlayerId, PlayerState, Rules};
 use holdover_shared::text::{self, MAX_NAME_CHARS};
 use holdover_shared::time::Tick;
@@ -29,6 +29,8 @@ pub struct Player {
     pub steps: u64,
     /// The number of the last of them.
     pub last_step: Tick,
+    /// The kill that the last wound of this life would have been.
+    pub(super) last_blow: Option<Kill>,
     pub(super) present: bool,
     /// Where they stood when the level was changed under them.
     pub(super) kept_place: Option<(Vec3, Aim)>,
@@ -51,6 +53,7 @@ impl Player {
             ping_ms: 0,
             steps: 0,
             last_step: tick,
+            last_blow: None,
             present: false,
             kept_place: None,
             trail: EyeTrail::new(0, tick, &state),
@@ -62,7 +65,7 @@ impl Player {
     pub(super) fn begin_life(&mut self, rules: &Rules, state: PlayerState) {
         self.trail = EyeTrail::new(rules.rate.ticks_in(RESERVE), self.last_step, &state);
         (self.state, self.health, self.respawn_at) = (state, FULL_HEALTH, None);
-        (self.shielded_until, self.racing) = (Tick::default(), false);
+        (self.shielded_until, self.racing, self.last_blow) = (Tick::default(), false, None);
     }
 
     /// A spectator's state only tells their camera where to start.
@@ -124,9 +127,18 @@ impl Player {
 /// `wanted`, made safe to show, and numbered if it could be mistaken for another player's name.
 pub(super) fn distinct_name<'a>(wanted: &str, others: impl Iterator<Item = &'a Player>) -> String {
     let taken: Vec<_> = others.map(|player| text::likeness(&player.standing.name)).collect();
-    let name = Some(text::clean(wanted, MAX_NAME_CHARS)).filter(|name| !name.is_empty());
+    let name = Some(text::clean(wanted, MAX_NAME_CHARS));
+    let name = name.filter(|name| !name.is_empty() && !speaks_as_host(name));
     let name = name.unwrap_or_else(|| "Player".to_owned());
     let stem = text::clean(&name, MAX_NAME_CHARS - " (128)".len());
     let mut names = std::iter::once(name).chain((2..).map(|number| format!("{stem} ({number})")));
     names.find(|name| !taken.contains(&text::likeness(name))).expect("the numbers never run out")
+}
+
+/// The console's lines start with `Host:`, and so would this name's. Greek and Cyrillic twins count.
+fn speaks_as_host(name: &str) -> bool {
+    let twins = ["hнһη", "oоο0", "sѕ", "tтτ"];
+    let speaker = text::likeness(name.split([':', '：']).next().unwrap_or_default().trim());
+    speaker.chars().count() == twins.len()
+        && speaker.chars().zip(twins).all(|(letter, twins)| twins.contains(letter))
 }

@@ -1,6 +1,6 @@
 //! Pauses and resumes the map's radios for everyone.
 
-use holdover_shared::protocol::{Radio, ToClient};
+use holdover_shared::protocol::Radio;
 use holdover_shared::sim::PlayerId;
 
 use super::Game;
@@ -20,7 +20,7 @@ impl Game {
                 Radio::Playing { since } => Radio::Paused { ticks: self.tick - since },
                 Radio::Paused { ticks } => Radio::Playing { since: self.tick - ticks },
             };
-            self.announce(ToClient::Radios(self.radios.clone()));
+            self.news.radios_switched = true;
         }
     }
 }

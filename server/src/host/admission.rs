@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
-use holdover_shared::protocol::{Cause, Goodbye, Hello, Phase, Role, Standing, ToClient, Welcome};
+use holdover_shared::protocol::{
+    Capabilities, Cause, Goodbye, Hello, Packet, Phase, Role, Standing, ToClient, Welcome,
+};
 use holdover_shared::sim::{MAX_PLAYERS, PlayerId};
 use holdover_shared::text::{self, MAX_LINE_CHARS};
 use subtle::ConstantTimeEq;
 
 use super::seat::Seat;
-use super::{Host, PeerId};
+use super::{Host, Output, PeerId};
 use crate::game::Player;
 
 const HELLO_TIMEOUT: Duration = Duration::from_secs(5);
@@ -40,10 +42,12 @@ impl Host {
         peer: PeerId,
         hello: &[u8],
     ) -> Result<(), Goodbye> {
-        let hello = Hello::decode(hello)?;
-        self.check(&hello)?;
+        let (hello, capabilities) = Hello::decode_with_capabilities(hello)?;
+        let capabilities = capabilities.shared_with(Capabilities::OURS);
+        self.check(&hello, capabilities)?;
         self.newcomers.remove(&peer);
         if self.seats.is_empty() && self.emptied_at.is_none_or(|then| now > then + STALE) {
+            self.end_match();
             self.mode.begin(&mut self.game);
             self.departed.clear();
         }
@@ -52,7 +56,6 @@ impl Host {
         let you = self.game.join(&hello.name, role);
         self.welcome_back(hello.ticket, you);
         let name = &self.game.players[&you].standing.name;
-        tracing::info!(event = "join", name);
         self.say(&format!("{name} {}", if hello.spectate { "is watching" } else { "joined" }));
         // Everyone else is brought up to date first, so that the newcomer is told nothing twice.
         self.publish();
@@ -61,8 +64,10 @@ impl Host {
         let rewind_cap_ms = self.config.rewind_cap_ms;
         let server_name = text::clean(&self.config.name, MAX_LINE_CHARS);
         let standings = self.game.players.values().map(|player| player.standing.clone()).collect();
-        self.seats.insert(peer, Seat::new(now, you, hello.ticket, self.game.rules.rate));
-        self.send(peer, &ToClient::Welcome(Welcome { server_name, you, rewind_cap_ms }));
+        self.seats
+            .insert(peer, Seat::new(now, you, hello.ticket, capabilities, self.game.rules.rate));
+        let welcome = ToClient::Welcome(Welcome { server_name, you, rewind_cap_ms }).encode();
+        self.outputs.push_back(Output::Send(peer, Packet::Message(capabilities.after(welcome))));
         self.send(peer, &self.level_message());
         self.send(peer, &ToClient::Standings(standings));
         self.send(peer, &ToClient::Status(self.game.status.clone()));
@@ -102,7 +107,7 @@ impl Host {
         }
     }
 
-    fn check(&mut self, hello: &Hello) -> Result<(), Goodbye> {
+    fn check(&mut self, hello: &Hello, capabilities: Capabilities) -> Result<(), Goodbye> {
         let (password, cap) = (self.config.password.as_bytes(), self.config.max_players);
         if !password.is_empty() && !bool::from(password.ct_eq(hello.password.as_bytes())) {
             let fault = match hello.password.as_str() {
@@ -111,6 +116,7 @@ impl Host {
             };
             return Err(Goodbye::new(Cause::Password, format!("{fault}: ask its host for it")));
         }
+        capabilities.check(&self.level().rules.map)?;
         // A game that has lost its link comes back sooner than the server notices.
         let twin =
             self.seats.iter().find(|(_, seat)| seat.ticket == hello.ticket && hello.ticket != 0);

@@ -13,13 +13,19 @@ use holdover_shared::view::Scene;
 
 use super::{Host, PeerId};
 use crate::config::Config;
-use crate::game::{Mode, Player};
+use crate::game::{Game, MatchEvent, Mode, Player};
 
 impl Host {
     /// Plays by a mode of your own from now on.
     pub fn set_mode(&mut self, mode: impl Mode + 'static) {
+        self.end_match();
         (self.mode, self.own_mode) = (Box::new(mode), true);
         self.mode.begin(&mut self.game);
+    }
+
+    /// From now on `observer` hears of each event, soon after it: at the end of its tick at the latest.
+    pub fn observe(&mut self, observer: impl FnMut(&Game, &MatchEvent) + Send + 'static) {
+        self.observers.push(Box::new(observer));
     }
 
     /// From now on there is a bot of each of these skills, for as long as people leave them room.
@@ -63,6 +69,10 @@ impl Host {
     /// What a client should be showing at `time`, if that is recent.
     pub fn scene(&self, time: ViewTime) -> Option<Scene> {
         self.game.history.scene(time)
+    }
+
+    pub(crate) fn awaits_hello(&self, peer: PeerId) -> bool {
+        self.newcomers.contains_key(&peer)
     }
 
     /// Each connection that has been let in, with its player and when that was.

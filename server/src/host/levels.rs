@@ -1,11 +1,9 @@
 //! Announces a level, serves its map to those who lack it, and lets each in once they are ready.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use holdover_shared::files::Loaded;
-use holdover_shared::protocol::{Level, Packet, ToClient};
-use holdover_shared::sim::Rules;
+use holdover_shared::protocol::{Level, Packet, Phase, ToClient};
 
 use super::flow::Flow;
 use super::seat::Seat;
@@ -13,6 +11,7 @@ use super::{Host, Output, PeerId};
 use crate::config::Config;
 use crate::game::Player;
 use crate::modes;
+use crate::rotation::{self, Rotation};
 
 const CHUNK_BYTES: usize = 16 << 10;
 /// The most chunks that wait on one connection: enough to fill its window for a tick.
@@ -23,105 +22,81 @@ const BURST: Duration = Duration::from_millis(10);
 /// One who has had nothing for this long goes first, so that nobody in the queue times out.
 const LONGEST_WAIT: Duration = Duration::from_secs(3);
 
-pub(super) fn report(level: &Loaded) {
-    for warning in &level.rules.map.warnings {
-        tracing::warn!(event = "map_warning", warning);
-    }
-}
-
 impl Host {
     pub fn level(&self) -> &Loaded {
-        &self.levels[0]
+        self.rotation.current()
     }
 
     /// Plays on with another map or other weapons, at the same tick rate, in place of this level.
     /// Everyone keeps their place.
     pub fn change_level(&mut self, level: Loaded) {
         assert_eq!(level.rules.rate, self.game.rules.rate, "the tick rate cannot change");
-        report(&level);
-        self.levels[0] = level;
+        self.end_match();
+        self.rotation.replace(level);
         self.open_level(true);
     }
 
     /// Takes a level that has been loaded again, wherever it is in the rotation, and its weapons for all.
     pub(crate) fn reload(&mut self, level: Loaded) {
-        let played = self.levels[0].rules.clone();
-        for old in &mut self.levels {
-            if old.map == level.map {
-                report(&level);
-                *old = level.clone();
-            } else if old.weapons != level.weapons {
-                let (map, weapons) = (old.rules.map.clone(), level.rules.weapons.clone());
-                old.rules = Arc::new(Rules { rate: played.rate, map, weapons });
-                old.weapons.clone_from(&level.weapons);
-            }
-        }
-        if !Arc::ptr_eq(&played, &self.levels[0].rules) {
+        if self.rotation.refresh(level) {
+            self.end_match();
             self.open_level(true);
         }
     }
 
-    pub(super) fn next_level(&mut self) {
-        self.leave_level();
-        self.restart();
-    }
-
-    fn leave_level(&mut self) {
-        self.levels.rotate_left(1);
-        if std::mem::take(&mut self.guest_level) {
-            self.levels.pop();
-        }
-    }
-
-    /// Plays this level again, with the scores at zero.
+    /// Plays the rotation's level from the start, with the scores at zero.
     pub(crate) fn restart(&mut self) {
+        self.end_match();
         self.game.players_mut().for_each(Player::clear_score);
         self.open_level(false);
     }
 
     /// Changes to a level now. A rotation of several maps goes on after it.
     pub(crate) fn play(&mut self, level: Loaded) {
-        report(&level);
-        self.leave_level();
-        match self.levels.iter().position(|known| known.map == level.map) {
-            Some(index) => self.levels.rotate_left(index),
-            None if self.levels.len() > 1 => {
-                self.levels.insert(0, level.clone());
-                self.guest_level = true;
-            }
-            None => {}
-        }
-        self.levels[0] = level;
+        self.rotation.play(level);
         self.restart();
     }
 
-    /// Takes new settings and their levels. The match goes on if its level is among them, unchanged.
-    pub(crate) fn reconfigure(&mut self, config: Config, mut levels: Vec<Loaded>) {
-        let old = &self.levels[0];
-        let same = levels
-            .iter()
-            .position(|new| (new.bundle.id, &new.weapons) == (old.bundle.id, &old.weapons));
-        let goes_on = same.is_some() && config.mode == self.config.mode;
-        if let Some(index) = same {
-            levels.rotate_left(index);
-            levels[0] = old.clone();
-        }
-        (self.config, self.levels, self.guest_level) = (config, levels, false);
+    /// Takes new settings and their levels. The match goes on if its level and its mode are unchanged.
+    pub(crate) fn reconfigure(&mut self, config: Config, rotation: Rotation) {
+        let old = std::mem::replace(&mut self.rotation, rotation);
+        let own_mode = self.game.rules.map.mode;
+        let goes_on = self.rotation.take_over(old)
+            && config.mode.unwrap_or(own_mode) == self.config.mode.unwrap_or(own_mode);
+        self.config = config;
         self.choose_bots(self.config.bots, self.config.bot_skill);
         if !goes_on {
             self.restart();
+        } else if !self.own_mode
+            && self.game.status.phase == Phase::Free
+            && self.game.status.race.is_none()
+        {
+            // A range has no match to lose, and may now have to make way for other maps.
+            self.begin_mode();
         }
     }
 
-    fn open_level(&mut self, keep_places: bool) {
-        self.broadcast_news();
-        self.game.change_rules(self.levels[0].rules.clone(), keep_places);
+    fn begin_mode(&mut self) {
         if !self.own_mode {
             self.mode =
                 modes::named(self.config.mode.unwrap_or(self.game.rules.map.mode), &self.config);
         }
         self.mode.begin(&mut self.game);
+    }
+
+    fn open_level(&mut self, keep_places: bool) {
+        self.broadcast_news();
+        let outdated = self.seats.iter().filter_map(|(&peer, seat)| {
+            Some((peer, seat.capabilities.check(&self.level().rules.map).err()?))
+        });
+        for (peer, goodbye) in Vec::from_iter(outdated) {
+            self.disconnect(peer, goodbye);
+        }
+        let old = self.game.rules.clone();
+        self.game.change_rules(self.level().rules.clone(), keep_places);
+        self.begin_mode();
         self.bots.enter_level(&mut self.game, &mut *self.mode);
+        rotation::discard(old);
         self.level_serial = self.level_serial.wrapping_add(1);
         self.seats.values_mut().for_each(|seat| (seat.download, seat.flow) = (None, None));
         self.game.announce(self.level_message());
@@ -131,16 +106,20 @@ impl Host {
     /// Sends more of the map to those who are downloading it, first come first served. Call it each
     /// tick. `waiting` tells how many messages to a peer have yet to go out.
     pub fn feed_downloads(&mut self, now: Duration, waiting: impl Fn(PeerId) -> usize) {
-        let (bundle, rate) =
-            (&self.levels[0].bundle.bytes, f64::from(self.config.download_kb_per_s) * 1000.0);
+        let (bundle, rate) = (
+            &self.rotation.current().bundle.bytes,
+            f64::from(self.config.download_kb_per_s) * 1000.0,
+        );
+        self.seats.iter_mut().for_each(|(&peer, seat)| seat.backlog.waiting = waiting(peer));
         let limited = self.seats.values().any(|seat| seat.flow.is_some());
         let mut downloading: Vec<_> =
             self.seats.iter_mut().filter(|(_, seat)| seat.download.is_some()).collect();
         downloading.sort_by_key(|(_, seat)| now < seat.heard_at + LONGEST_WAIT);
         for (&peer, seat) in downloading {
             let Some(sent) = &mut seat.download else { continue };
-            for chunk in
-                bundle[*sent..].chunks(CHUNK_BYTES).take(CHUNKS_AHEAD.saturating_sub(waiting(peer)))
+            for chunk in bundle[*sent..]
+                .chunks(CHUNK_BYTES)
+                .take(CHUNKS_AHEAD.saturating_sub(seat.backlog.waiting))
             {
                 if limited {
                     if self.downloads_paid_until > now + BURST {

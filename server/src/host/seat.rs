@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use holdover_shared::protocol::{Cause, Goodbye, Input};
+use holdover_shared::protocol::{Capabilities, Cause, Goodbye, Input};
 use holdover_shared::sim::PlayerId;
 use holdover_shared::time::TickRate;
 
+use super::backlog::Backlog;
 use super::flow::Flow;
 use crate::allowance::Allowance;
 
@@ -15,6 +16,8 @@ const PATIENCE: Duration = Duration::from_secs(60);
 pub(super) struct Seat {
     pub(super) id: PlayerId,
     pub(super) ticket: u64,
+    pub(super) capabilities: Capabilities,
+    pub(super) backlog: Backlog,
     pub(super) joined_at: Duration,
     /// It is sent the pose that each of its shots was tested against.
     pub(super) audited: bool,
@@ -29,10 +32,18 @@ pub(super) struct Seat {
 }
 
 impl Seat {
-    pub(super) fn new(now: Duration, id: PlayerId, ticket: u64, rate: TickRate) -> Self {
+    pub(super) fn new(
+        now: Duration,
+        id: PlayerId,
+        ticket: u64,
+        capabilities: Capabilities,
+        rate: TickRate,
+    ) -> Self {
         Self {
             id,
             ticket,
+            capabilities,
+            backlog: Backlog::default(),
             joined_at: now,
             audited: false,
             download: None,

@@ -37,7 +37,12 @@ impl Trend {
     pub(super) fn order(&self, input: &Input, command: Command) -> Order {
         let own = command.sight.map_or(0.0, |sight| sight.stamp.own.ticks());
         let earliest_view = self.expected(input, own) - self.rate.ticks(TOLERANCE);
-        Order { command, earliest_own: PredictedTime::at(self.newest - 1), earliest_view }
+        Order {
+            command,
+            earliest_own: PredictedTime::at(self.newest - 1),
+            earliest_view,
+            aim_clamped: false,
+        }
     }
 
     /// Moves on to `input`, once its commands are queued. `ack` is its own, made credible.

@@ -1,7 +1,7 @@
 //! `deathmatch` and `team-deathmatch`: warm-up, a countdown, play up to a frag or a time limit, the
 //! results, and then the next map.
 
-use holdover_shared::protocol::{Kill, Phase, Request, Status};
+use holdover_shared::protocol::{Kill, Phase, Request, Status, Team};
 use holdover_shared::sim::{Aim, FULL_HEALTH, PlayerId};
 use holdover_shared::time::Tick;
 
@@ -38,9 +38,12 @@ impl Mode for Deathmatch {
     fn tick(&mut self, game: &mut Game) {
         if self.teams {
             teams::enlist(game);
-            let moved = teams::balance(game).and_then(|id| game.player(id));
-            if let Some(id) = moved.filter(|player| player.state.alive).map(|p| p.standing.id) {
-                self.spawn(game, id);
+            if let Some((id, team)) = teams::to_balance(game) {
+                self.change_sides(game, id, team);
+                game.say(Some(id), "You were moved to the other team, to keep the sides even.");
+                if game.player(id).is_some_and(|player| player.state.alive) {
+                    self.spawn(game, id);
+                }
             }
         }
         heal(game);
@@ -49,7 +52,8 @@ impl Mode for Deathmatch {
             let until = game.status.until.unwrap_or(game.after(self.limits.warm_up_seconds));
             game.status.until = enough.then_some(until);
         }
-        if game.status.until.is_some_and(|until| until <= game.tick()) {
+        // Here and not at the kill, so that all the shots of a match's last tick count.
+        if game.status.until.is_some_and(|until| until <= game.tick()) || is_won(game) {
             self.next_phase(game);
         }
     }
@@ -81,14 +85,9 @@ impl Mode for Deathmatch {
         };
         let Some(Player { standing, .. }) = game.player_mut(id) else { return };
         standing.score += points;
-        let (mut score, team) = (standing.score, standing.team);
+        let team = standing.team;
         if let Some((scores, team)) = game.status.team_scores.as_mut().zip(team) {
             scores[team as usize] += points;
-            score = scores[team as usize];
-        }
-        if game.status.phase == Phase::Playing && game.status.goal.is_some_and(|goal| score >= goal)
-        {
-            self.next_phase(game);
         }
     }
 
@@ -97,8 +96,9 @@ impl Mode for Deathmatch {
         if let Request::Side(team) = request
             && self.teams
             && game.status.phase != Phase::Results
-            && teams::choose(game, id, team)
+            && teams::may_choose(game, id, team)
         {
+            self.change_sides(game, id, team);
             let back =
                 game.after(if game.status.phase == Phase::Playing { COUNTDOWN_S } else { 0.0 });
             if let Some(player) = game.player_mut(id).filter(|player| player.state.alive) {
@@ -109,6 +109,11 @@ impl Mode for Deathmatch {
 }
 
 impl Deathmatch {
+    fn change_sides(&mut self, game: &mut Game, id: PlayerId, team: Team) {
+        game.concede(id).into_iter().for_each(|kill| self.killed(game, kill));
+        game.player_mut(id).into_iter().for_each(|player| player.standing.team = Some(team));
+    }
+
     fn next_phase(&mut self, game: &mut Game) {
         let (phase, seconds) = match game.status.phase {
             Phase::Free | Phase::WarmUp => (Phase::Countdown, COUNTDOWN_S),
@@ -118,27 +123,15 @@ impl Deathmatch {
         };
         game.status.phase = phase;
         game.status.until = (seconds > 0.0).then(|| game.after(seconds));
-        let (map, mode) = (&game.rules().map.name, &game.status.title);
-        match phase {
-            Phase::Playing => tracing::info!(event = "match_start", map, mode),
-            Phase::Results => {
-                let best =
-                    game.players().map(|player| &player.standing).max_by_key(|own| own.score);
-                let (leader, score) = (best.map(|own| &own.name), best.map(|own| own.score));
-                let [blue, red] =
-                    [0, 1].map(|team| game.status.team_scores.map(|scores| scores[team]));
-                tracing::info!(event = "match_end", map, mode, leader, score, blue, red);
-            }
-            _ => {
-                self.clear_scores(game);
-                // All are taken away first, so that none is placed with regard to where another was.
-                let present = game.players_mut().filter(|player| player.is_present());
-                let everyone = Vec::from_iter(present.map(|player| {
-                    player.state.alive = false;
-                    player.standing.id
-                }));
-                everyone.into_iter().for_each(|id| self.spawn(game, id));
-            }
+        if phase == Phase::Countdown {
+            self.clear_scores(game);
+            // All are taken away first, so that none is placed with regard to where another was.
+            let present = game.players_mut().filter(|player| player.is_present());
+            let everyone = Vec::from_iter(present.map(|player| {
+                player.state.alive = false;
+                player.standing.id
+            }));
+            everyone.into_iter().for_each(|id| self.spawn(game, id));
         }
     }
 
@@ -146,6 +139,14 @@ impl Deathmatch {
         game.players_mut().for_each(Player::clear_score);
         game.status.team_scores = self.teams.then_some([0; 2]);
     }
+}
+
+fn is_won(game: &Game) -> bool {
+    let best = || match game.status.team_scores {
+        Some(scores) => scores.into_iter().max(),
+        None => game.players().map(|player| player.standing.score).max(),
+    };
+    game.status.phase == Phase::Playing && game.status.goal.is_some_and(|goal| best() >= Some(goal))
 }
 
 fn are_mates(game: &Game, a: PlayerId, b: PlayerId) -> bool {

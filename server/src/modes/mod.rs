@@ -18,6 +18,9 @@ pub(crate) fn named(name: ModeName, config: &Config) -> Box<dyn Mode> {
     match name {
         ModeName::Deathmatch => Box::new(Deathmatch { limits: config.deathmatch, teams: false }),
         ModeName::TeamDeathmatch => Box::new(Deathmatch { limits: config.deathmatch, teams: true }),
-        ModeName::Range => Box::new(Range::default()),
+        ModeName::Range => {
+            let minutes = config.deathmatch.time_limit_minutes;
+            Box::new(Range::lasting((config.rotates() && minutes > 0.0).then_some(minutes * 60.0)))
+        }
     }
 }

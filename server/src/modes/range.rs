@@ -1,5 +1,5 @@
-//! The `range` mode: no clock and no end. Targets score by zone, and so does a kill. The map's drills
-//! can be run, one at a time.
+//! The `range` mode: targets score by zone, and so does a kill. The map's drills can be run, one at a
+//! time. It has no end, unless other maps are waiting.
 
 use holdover_shared::map::{Duty, Spawn};
 use holdover_shared::protocol::{Kill, Request, Status};
@@ -12,21 +12,31 @@ use crate::game::{Fired, Game, Mode};
 const ELBOW_ROOM_M: f32 = 2.0;
 const KILL_POINTS: i32 = 25;
 
-#[derive(Default)]
 pub(super) struct Range {
     heat: Option<Heat>,
+    seconds: Option<f32>,
+}
+
+impl Range {
+    pub(super) fn lasting(seconds: Option<f32>) -> Self {
+        Self { heat: None, seconds }
+    }
 }
 
 impl Mode for Range {
     fn begin(&mut self, game: &mut Game) {
         self.heat.take().into_iter().for_each(|heat| heat.end(game));
-        game.status = Status { title: "Range".into(), ..Status::default() };
+        let until = self.seconds.map(|seconds| game.after(seconds));
+        game.status = Status { title: "Range".into(), until, ..Status::default() };
         game.players_mut().for_each(|player| player.standing.team = None);
     }
 
     fn tick(&mut self, game: &mut Game) {
         if let Some(heat) = self.heat.take_if(|heat| !heat.tick(game)) {
             heat.end(game);
+        }
+        if self.heat.is_none() && game.status.until.is_some_and(|until| until <= game.tick()) {
+            game.finish();
         }
     }
 

@@ -28,30 +28,27 @@ pub(super) fn enlist(game: &mut Game) {
     }
 }
 
-/// Moves one player, if the teams are uneven, and returns them. In a match, a person is moved only
+/// Who should move, and to which side, if the teams are uneven. In a match, a person is moved only
 /// while they are down.
-pub(super) fn balance(game: &mut Game) -> Option<PlayerId> {
+pub(super) fn to_balance(game: &Game) -> Option<(PlayerId, Team)> {
     let larger = Team::BOTH.into_iter().find(|&team| surplus(game, team, |_| true) > 1)?;
     let free = |player: &&Player| {
         !is_person(player) || !player.state.alive || game.status.phase != Phase::Playing
     };
     let members = game.players().filter(|player| player.standing.team == Some(larger)).filter(free);
     let id = members.min_by_key(|player| (is_person(player), player.steps))?.standing.id;
-    game.player_mut(id)?.standing.team = Some(larger.other());
-    game.say(Some(id), "You were moved to the other team, to keep the sides even.");
-    Some(id)
+    Some((id, larger.other()))
 }
 
-/// Returns whether the player changed sides, which they may unless the teams would stay uneven.
-pub(super) fn choose(game: &mut Game, id: PlayerId, team: Team) -> bool {
+/// Whether a player may change sides, as they may unless the teams would stay uneven.
+pub(super) fn may_choose(game: &mut Game, id: PlayerId, team: Team) -> bool {
     if game.player(id).is_none_or(|player| player.standing.team != Some(team.other())) {
         return false;
     }
     let bots = game.players().filter(|p| !is_person(p) && p.standing.team == Some(team)).count();
     let allowed = surplus(game, team, |_| true) + 2 - 2 * bots as i32 <= 1;
-    match game.player_mut(id).filter(|_| allowed) {
-        Some(player) => player.standing.team = Some(team),
-        None => game.say(Some(id), "That team would have too many players."),
+    if !allowed {
+        game.say(Some(id), "That team would have too many players.");
     }
     allowed
 }

@@ -99,12 +99,7 @@ impl Gate {
         if is_exempt(limits, address) {
             return Ok(());
         }
-        if let Some(seconds) = self.passwords.wait(now, address) {
-            return Err(Goodbye::new(
-                Cause::Busy,
-                format!("too many wrong passwords: try again in {seconds} s"),
-            ));
-        }
+        self.check_wait(now, limits, address)?;
         let most = limits.connections_per_address;
         if others.filter(|&other| party(other) == party(address)).count() >= most.into() {
             return Err(Goodbye::new(
@@ -113,6 +108,20 @@ impl Gate {
             ));
         }
         Ok(())
+    }
+
+    /// Whether the address may try a password now.
+    pub(super) fn check_wait(
+        &self,
+        now: Duration,
+        limits: AddressLimits,
+        address: IpAddr,
+    ) -> Result<(), Goodbye> {
+        let wait = self.passwords.wait(now, address).filter(|_| !is_exempt(limits, address));
+        wait.map_or(Ok(()), |seconds| {
+            let text = format!("too many wrong passwords: try again in {seconds} s");
+            Err(Goodbye::new(Cause::Busy, text))
+        })
     }
 
     pub(super) fn check_bans(&self, address: IpAddr) -> Result<(), Goodbye> {

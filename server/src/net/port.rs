@@ -130,7 +130,7 @@ mod tests {
         let (reactor, address) = (Reactor::start().unwrap(), port.socket.address().unwrap());
         reactor.spawn(async move { drop(Dialled::connect(&address.into(), None).await) });
         reactor.block_on(port.socket.readable()).unwrap();
-        let ((origin, packet), start) = (port.socket.receive().remove(0), Instant::now());
+        let ((origin, packet), start) = (port.socket.receive().unwrap().remove(0), Instant::now());
         let Some(Arrival::Stranger(incoming)) = port.route(start, origin, packet) else {
             panic!("that began no handshake")
         };

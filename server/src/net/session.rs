@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use bytes::Bytes;
 use holdover_shared::protocol::{Cause, Goodbye, MAX_CLIENT_MESSAGE_BYTES, Packet};
 use holdover_shared::quic::{self, IDLE_TIMEOUT};
-use quinn_proto::{Connection, Dir, ReadError, StreamId, WriteError};
+use quinn_proto::{Connection, ConnectionError, Dir, ReadError, StreamId, WriteError};
 
 use crate::host::PeerId;
 use crate::metrics::Metrics;
@@ -57,7 +57,7 @@ impl Session {
             match event {
                 quinn_proto::Event::Connected => return Some(Event::Opened),
                 quinn_proto::Event::ConnectionLost { reason } => {
-                    return Some(Event::Ended(quic::goodbye_of(reason)));
+                    return Some(Event::Ended(in_own_words(reason)));
                 }
                 quinn_proto::Event::Stream(_) => self.readable = true,
                 _ => {}
@@ -148,5 +148,14 @@ impl Session {
         for ((counter, total), counted) in totals.into_iter().zip(&mut self.counted) {
             counter.inc_by(total.saturating_sub(std::mem::replace(counted, total)));
         }
+    }
+}
+
+/// The other players are told why someone has gone, so a client has no say in the words.
+fn in_own_words(error: ConnectionError) -> Goodbye {
+    match error {
+        ConnectionError::ApplicationClosed(_) => Goodbye::new(Cause::Left, "left the game"),
+        ConnectionError::TimedOut => quic::goodbye_of(error),
+        _ => Goodbye::new(Cause::Other, "the connection failed"),
     }
 }

@@ -39,17 +39,17 @@ impl Socket {
         tokio::net::UdpSocket::from_std(self.socket.try_clone()?)?.readable().await
     }
 
-    /// Some of the packets that are waiting. An error here concerns one packet, which counts as lost.
-    pub(super) fn receive(&mut self) -> Vec<(RecvMeta, BytesMut)> {
+    /// Some of the packets that are waiting, or `None` once there are no more.
+    pub(super) fn receive(&mut self) -> Option<Vec<(RecvMeta, BytesMut)>> {
         let mut reads = Vec::from_iter(self.space.chunks_mut(MAX_READ_BYTES).map(IoSliceMut::new));
         let mut origins = [RecvMeta::default(); BATCH_SIZE];
-        let count = self.state.recv((&self.socket).into(), &mut reads, &mut origins).unwrap_or(0);
+        let count = packets_read(self.state.recv((&self.socket).into(), &mut reads, &mut origins))?;
         let mut packets = Vec::with_capacity(count);
         for (origin, read) in origins.into_iter().zip(&reads[..count]) {
             let joined = read[..origin.len].chunks(origin.stride.max(1));
             packets.extend(joined.map(|packet| (origin, packet.into())));
         }
-        packets
+        Some(packets)
     }
 
     /// Takes what QUIC has written into `buffer`, and empties that.
@@ -101,11 +101,25 @@ impl Socket {
     }
 }
 
+/// Windows reports a packet that a closed port sent back as a failed read. More may wait behind it.
+fn packets_read(outcome: io::Result<usize>) -> Option<usize> {
+    match outcome.map_err(|error| error.kind()) {
+        Err(io::ErrorKind::ConnectionReset | io::ErrorKind::ConnectionRefused) => Some(0),
+        outcome => outcome.ok(),
+    }
+}
+
 #[cfg(all(test, target_os = "linux"))]
 mod tests {
     use std::time::Duration;
 
     use super::*;
+
+    #[test]
+    fn a_reset_by_one_client_does_not_end_a_round_of_reading() {
+        assert_eq!(packets_read(Err(io::ErrorKind::ConnectionReset.into())), Some(0));
+        assert_eq!(packets_read(Err(io::ErrorKind::WouldBlock.into())), None);
+    }
 
     #[test]
     fn queued_packets_leave_in_order_from_their_own_addresses_and_past_one_that_is_refused() {

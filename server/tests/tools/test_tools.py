@@ -1,10 +1,14 @@
 """The real server against clients that others wrote, and against stand-ins for its supervisors."""
 
+import fcntl
 import json
 import os
+import shutil
 import signal
 import socket
+import struct
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -18,8 +22,9 @@ from prometheus_client.openmetrics.parser import text_string_to_metric_families
 from rcon.exceptions import WrongPassword
 from rcon.source import Client
 
-BIN = Path(os.environ["HOLDOVER_BIN"])
+BIN = Path(os.environ["HOLDOVER_BIN"]).absolute()
 PATIENCE_S = 30
+SET_INTERFACE_FLAGS, INTERFACE_UP = 0x8914, 1
 
 
 def wait_until(condition):
@@ -44,7 +49,7 @@ class Case(unittest.TestCase):
         said = {}
         while " " in (line := process.stdout.readline().strip()) and not line.startswith("only"):
             name, *_, value = line.split()
-            said[name] = ("127.0.0.1", int(value.split(":")[1])) if ":" in value else value
+            said[name] = ("127.0.0.1", int(value.split(":")[-1])) if ":" in value else value
         return process, said
 
     def join(self, said, seconds):
@@ -81,6 +86,27 @@ class Queries(Case):
             answer = asker.recv(2000)
             self.assertEqual((len(answer), answer[4:5]), (9, b"A"))
 
+    def test_on_every_address_the_answer_comes_from_the_one_that_was_asked(self):
+        if "HOLDOVER_ISOLATED" not in os.environ:
+            # Every address may be bound only in a network of the test's own.
+            isolate = ["unshare", "--map-root-user", "--net"]
+            if not shutil.which("unshare") or subprocess.run([*isolate, "true"]).returncode:
+                self.skipTest("no network namespace can be made here")
+            again = [*isolate, sys.executable, "-B", "-m", "unittest", "--quiet", self.id()]
+            environment = os.environ | {"HOLDOVER_ISOLATED": "", "HOLDOVER_BIN": str(BIN)}
+            subprocess.run(again, cwd=Path(__file__).parent, env=environment, check=True)
+            return
+        with socket.socket() as handle:
+            fcntl.ioctl(handle, SET_INTERFACE_FLAGS, struct.pack("16sH22x", b"lo", INTERFACE_UP))
+        for wildcard in ("0.0.0.0", "[::]"):
+            port = 27200 + len(wildcard)
+            self.start("--query-bind", f"{wildcard}:{port}")
+            with socket.socket(type=socket.SOCK_DGRAM) as asker:
+                asker.bind(("127.0.0.1", 0))
+                asker.settimeout(PATIENCE_S)
+                asker.sendto(b"\xff\xff\xff\xffV1234", ("127.0.0.2", port))
+                self.assertEqual(asker.recvfrom(99)[1], ("127.0.0.2", port))
+
 
 class Rcon(Case):
     def test_commands_a_long_answer_and_quit(self):
@@ -88,10 +114,36 @@ class Rcon(Case):
         with Client(*said["rcon"], passwd="sesame", timeout=PATIENCE_S) as client:
             self.assertIn("kick PLAYER", client.run("help"))
             self.assertEqual(client.run("bots", "128"), "128 bots, as room allows.")
-            self.assertEqual(len(client.run("status").splitlines()), 130)
+            first = client.run("status").splitlines()
+            self.assertEqual(first.pop(), "Page 1 of 2. For more: status 2")
+            self.assertEqual(len(first + client.run("status", "2").splitlines()), 130)
         process.stdin.write("quit\n")
         process.stdin.flush()
         self.assertEqual(process.wait(PATIENCE_S), 0)
+
+    def test_packets_are_small_hold_whole_characters_and_end_as_source_ends_them(self):
+        _, said = self.start(HOLDOVER_RCON_PASSWORD="sesame")
+        line = self.enterContext(socket.create_connection(said["rcon"], PATIENCE_S))
+        stream = self.enterContext(line.makefile("rb"))
+
+        def send(number, kind, body):
+            line.sendall(struct.pack("<iii", len(body) + 10, number, kind) + body + b"\0\0")
+
+        def receive():
+            size, number, _ = struct.unpack("<iii", stream.read(12))
+            self.assertLessEqual(size + 4, 4096)
+            return number, stream.read(size - 8)[:-2]
+
+        send(1, 3, b"sesame")
+        receive()
+        for host in range(30):
+            send(2, 2, f"ban 10.0.0.{host} {'山' * 100}".encode())
+            receive()
+        send(3, 2, b"bans all")
+        send(4, 0, b"")
+        parts = list(iter(receive, (4, b"")))
+        self.assertEqual("".join(body.decode() for _, body in parts).count("山"), 3000)
+        self.assertEqual(receive(), (4, b"\0\x01\0\0"))
 
     def test_it_is_off_without_a_password_and_makes_a_guesser_wait(self):
         self.assertNotIn("rcon", self.start()[1])
@@ -137,7 +189,8 @@ class Supervisors(Case):
         heard = [systemd.recv(99).strip() for _ in range(3)]
         self.assertEqual(heard, [b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1"])
 
-    def test_agones_hears_each_stage_though_its_sidecar_starts_late(self):
+    def start_in_fleet(self, state):
+        """Returns the server, and the calls that its sidecar takes and refuses. That starts late."""
         # The routes of the SDK service, from Agones' sdk.proto, with the fields of their messages.
         routes = {f"POST /{name}": set() for name in ("ready", "health", "allocate", "shutdown")}
         routes["PUT /metadata/annotation"] = {"key", "value"}
@@ -156,6 +209,13 @@ class Supervisors(Case):
 
             do_PUT = do_POST
 
+            def do_GET(self):
+                body = json.dumps({"status": {"state": state}}).encode()
+                self.send_response(200 if self.path == "/gameserver" else 404)
+                self.send_header("Content-Length", str(len(body)))
+                self.end_headers()
+                self.wfile.write(body)
+
             def log_message(self, *_):
                 pass
 
@@ -166,7 +226,15 @@ class Supervisors(Case):
         sidecar.server_activate()
         threading.Thread(target=sidecar.serve_forever, daemon=True).start()
         self.addCleanup(sidecar.shutdown)
+        return process, said, calls, refused
 
+    def test_a_server_that_agones_hands_out_and_nobody_joins_stops(self):
+        process, _, calls, _ = self.start_in_fleet("Allocated")
+        self.assertEqual(process.wait(3 * PATIENCE_S), 0)
+        self.assertIn(("/shutdown", {}), calls)
+
+    def test_agones_hears_each_stage_though_its_sidecar_starts_late(self):
+        process, said, calls, refused = self.start_in_fleet("Ready")
         wait_until(lambda: ("/ready", {}) in calls)
         self.join(said, 60)
         wait_until(lambda: ("/allocate", {}) in calls)

@@ -8,8 +8,9 @@ use std::sync::Arc;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use rand::Rng;
 
-use crate::map::Map;
+use crate::map::{Effort, Map};
 use crate::sim::walk_towards;
+use crate::time::TickRate;
 
 /// A square of this side holds one place for each floor, in metres.
 const CELL_M: f32 = 1.0;
@@ -19,6 +20,11 @@ const STOREY_M: f32 = 1.0;
 const DROP_M: f32 = 3.6;
 /// Past this many, some 250 m square, it stops growing.
 const MAX_PLACES: usize = 65_536;
+/// Places that are explored in a second, at most.
+const GROWTH: u32 = 768;
+/// A tick tries no further way once it has spent this, and one way is given up after this. Each is
+/// about half a millisecond.
+const EFFORT: usize = 25_000;
 const AROUND: [[i32; 2]; 8] =
     [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
 
@@ -28,8 +34,8 @@ pub struct Graph {
     map: Arc<Map>,
     places: Vec<Place>,
     cells: BTreeMap<[i32; 2], Vec<Node>>,
-    /// The ways from the places before this one are known.
-    explored: usize,
+    /// How many ways have been tried: first to each spawn, and then all [`AROUND`] each place in turn.
+    tried: usize,
     /// Those from which a spawn can be reached.
     sound: Vec<Node>,
 }
@@ -49,33 +55,54 @@ fn cell_of(feet: Vec3) -> IVec2 {
 impl Graph {
     pub fn new(map: Arc<Map>) -> Self {
         let (places, cells, sound) = Default::default();
-        let mut graph = Self { map: map.clone(), places, cells, explored: 0, sound };
-        for spawn in &map.spawns {
-            let above = spawn.at + Vec3::Y * 0.3;
-            let feet = walk_towards(&map.collision, above, above + Vec3::X * 0.02, 50.0);
-            let feet = feet.unwrap_or(spawn.at);
-            let node = graph.find(cell_of(feet), feet.y).unwrap_or_else(|| graph.add(feet));
-            graph.mark_home(node);
-        }
-        graph
+        Self { map, places, cells, tried: 0, sound }
     }
 
     /// Finds the ways from up to `places` more. Returns whether it is whole.
     pub fn grow(&mut self, places: usize) -> bool {
-        for _ in 0..places {
-            if self.explored == self.places.len() {
-                return true;
-            }
-            AROUND.into_iter().for_each(|step| self.try_way(self.explored as Node, step.into()));
-            self.explored += 1;
-        }
-        false
+        (0..places.saturating_mul(AROUND.len())).any(|_| self.try_next().is_none())
     }
 
-    fn try_way(&mut self, from: Node, step: IVec2) {
+    /// Grows by what one tick has time for, however detailed the map is.
+    pub fn grow_for_a_tick(&mut self, rate: TickRate) {
+        let mut spent = 0;
+        for _ in 0..GROWTH.div_ceil(rate.hz()) as usize * AROUND.len() {
+            spent += self.try_next().unwrap_or(EFFORT);
+            if spent >= EFFORT {
+                break;
+            }
+        }
+    }
+
+    /// Returns the effort that it took, unless the graph is whole.
+    fn try_next(&mut self) -> Option<usize> {
+        let effort = Effort::of(EFFORT);
+        match self.tried.checked_sub(self.map.spawns.len()) {
+            None => self.add_spawn(self.map.spawns[self.tried].at, &effort),
+            Some(way) if way / AROUND.len() == self.places.len() => return None,
+            Some(way) => self.try_way(
+                (way / AROUND.len()) as Node,
+                AROUND[way % AROUND.len()].into(),
+                &effort,
+            ),
+        }
+        self.tried += 1;
+        Some(EFFORT - effort.left())
+    }
+
+    fn add_spawn(&mut self, at: Vec3, effort: &Effort) {
+        let above = at + Vec3::Y * 0.3;
+        let feet = walk_towards(&self.map.collision, effort, above, above + Vec3::X * 0.02, 50.0);
+        let feet = feet.unwrap_or(at);
+        let node = self.find(cell_of(feet), feet.y).unwrap_or_else(|| self.add(feet));
+        self.mark_home(node);
+    }
+
+    fn try_way(&mut self, from: Node, step: IVec2, effort: &Effort) {
         let (map, feet) = (self.map.clone(), self.place(from));
         let cell = cell_of(feet) + step;
-        let walk = |goal: Vec2| walk_towards(&map.collision, feet, goal.extend(0.0).xzy(), DROP_M);
+        let walk =
+            |goal: Vec2| walk_towards(&map.collision, effort, feet, goal.extend(0.0).xzy(), DROP_M);
         // A narrow door need not lie in the middle of a cell.
         let asides: &[f32] = if step.x * step.y == 0 { &[0.0, 0.4, -0.4] } else { &[0.0] };
         let goals = asides

@@ -7,6 +7,7 @@ use rand::Rng;
 
 use super::graph::Node;
 use super::route::Route;
+use crate::map::Effort;
 use crate::replica::Intent;
 use crate::sim::{Buttons, walk_towards};
 use crate::view::View;
@@ -19,6 +20,8 @@ const PROGRESS: (f32, f32) = (1.0, 0.9);
 const BOLT_S: f32 = 0.45;
 /// It looks this many steps down its route.
 const LOOK_AHEAD: usize = 4;
+/// For trying one direction to break loose in.
+const EFFORT: usize = 8000;
 
 #[derive(Default)]
 pub(super) struct Legs {
@@ -49,12 +52,20 @@ impl Legs {
         steps.get(steps.len().saturating_sub(LOOK_AHEAD)).copied()
     }
 
-    pub(super) fn act(&mut self, view: &View, dice: &mut impl Rng, intent: &mut Intent) {
+    /// Breaking loose is costly, so it is done only in a tick in which this bot `may_search`.
+    pub(super) fn act(
+        &mut self,
+        view: &View,
+        may_search: &mut bool,
+        dice: &mut impl Rng,
+        intent: &mut Intent,
+    ) {
         let (feet, dt) = (view.state.body.feet, view.rules.rate.step_s());
         (self.milestone.1, self.bolt.1) = (self.milestone.1 + dt, self.bolt.1 - dt);
         if feet.xz().distance(self.milestone.0.xz()) > PROGRESS.0 || view.state.waiting > 0 {
             self.milestone = (feet, 0.0);
-        } else if self.milestone.1 > PROGRESS.1 && self.bolt.1 <= 0.0 {
+        } else if self.milestone.1 > PROGRESS.1 && self.bolt.1 <= 0.0 && std::mem::take(may_search)
+        {
             let way = most_open(view, dice);
             (self.bolt, self.route) = ((way, BOLT_S), None);
             intent.pressed = intent.pressed | Buttons::JUMP;
@@ -78,7 +89,9 @@ fn most_open(view: &View, dice: &mut impl Rng) -> Vec3 {
     let (feet, first) = (view.state.body.feet, dice.random_range(0.0..TAU));
     let ways =
         (0..5).map(|fifth| Quat::from_rotation_y(first + TAU * fifth as f32 / 5.0) * Vec3::X);
-    let reach = |way: Vec3| walk_towards(&view.rules.map.collision, feet, feet + way * 2.0, 4.0);
+    let reach = |way: Vec3| {
+        walk_towards(&view.rules.map.collision, &Effort::of(EFFORT), feet, feet + way * 2.0, 4.0)
+    };
     let gained = ways.map(|way| (reach(way).map_or(0.0, |end| end.distance(feet)), way));
     gained.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(Vec3::X, |(_, way)| way)
 }

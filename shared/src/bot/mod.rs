@@ -95,10 +95,12 @@ impl Bot {
         }
         if view.state.alive {
             self.senses.sense(view, dt);
+            let mut may_bolt = *may_search;
             self.decide(view, graph, may_search, dt);
             let ahead = self.senses.expects().or(self.legs.ahead());
             self.hands.act(view, self.senses.quarry(view), ahead, &mut self.dice, &mut intent);
-            self.legs.act(view, &mut self.dice, &mut intent);
+            self.legs.act(view, &mut may_bolt, &mut self.dice, &mut intent);
+            *may_search &= may_bolt;
         }
         self.controls.take(&intent, Some(view));
         self.controls.command(view.state.life, Some(view)).0

@@ -39,14 +39,16 @@ mod tests {
     use crate::map::Map;
 
     fn graph(boxes: &[&str]) -> Graph {
+        let mut graph = seed(boxes);
+        assert!(graph.grow(usize::MAX));
+        graph
+    }
+
+    fn seed(boxes: &[&str]) -> Graph {
         let boxes =
             Vec::from_iter(boxes.iter().map(|solid| format!("{{ {solid}, material = 'm' }}")));
         let head = "version = 1\nmaterials.m.color = '#808080'\nspawn = [{ at = [0, 0, 12] }]";
-        let mut graph = Graph::new(
-            Map::from_toml(&format!("{head}\nbox = [{}]", boxes.join(","))).unwrap().into(),
-        );
-        assert!(graph.grow(usize::MAX));
-        graph
+        Graph::new(Map::from_toml(&format!("{head}\nbox = [{}]", boxes.join(","))).unwrap().into())
     }
 
     fn route(graph: &Graph, danger: &Danger) -> Vec<Vec3> {
@@ -77,6 +79,22 @@ mod tests {
             let graph = graph(&[FLOOR, &wall(door - 15.45), &wall(door + 15.45)]);
             assert!(route(&graph, &Danger::default()).iter().any(|at| at.x > 4.5), "{door}");
         }
+    }
+
+    #[test]
+    fn a_tick_of_growth_stops_early_among_many_triangles_and_goes_on_in_the_next() {
+        let grass = |row| {
+            let z = 11.0 + row as f32 / 50.0;
+            format!(
+                "at = [-1, 0, {z}], size = [0.01, 0.3, 0.01], yaw = 9, repeat = {{ count = 100, step = [0.02, 0, 0] }}"
+            )
+        };
+        let boxes = Vec::from_iter((0..100).map(grass).chain([FLOOR.to_owned()]));
+        let mut graph = seed(&Vec::from_iter(boxes.iter().map(String::as_str)));
+        graph.grow_for_a_tick(20.try_into().unwrap());
+        assert!(graph.nearest(Vec3::new(2.5, 0.0, 12.0)).is_none());
+        (0..2000).for_each(|_| graph.grow_for_a_tick(20.try_into().unwrap()));
+        assert!(graph.grow(1));
     }
 
     #[test]

@@ -9,7 +9,7 @@ use bytes::Bytes;
 use super::watch::Watched;
 use super::{FileError, built_in, read, read_bytes};
 use crate::document::{DocumentError, refuse};
-use crate::map::{self, Bundle, MAX_BUNDLE_BYTES, MAX_FILES, Map, Source};
+use crate::map::{self, Bundle, Edition, MAX_BUNDLE_BYTES, MAX_FILES, Map, Source};
 use crate::sim::{Rules, WeaponSpec};
 use crate::time::TickRate;
 
@@ -89,7 +89,7 @@ fn load_from_disk(path: &Path, watched: &mut Watched) -> Result<(Map, Bundle), D
     let root = root.map_err(|error| DocumentError(error.to_string()))?;
     let mut folder = Folder { root, files: BTreeMap::new(), room: MAX_BUNDLE_BYTES, watched };
     folder.keep(&entry, path)?;
-    let map = Map::load(&entry, &mut folder)?;
+    let map = Map::load(&entry, &mut folder, Edition::NEWEST)?;
     let others = folder.files.iter().filter(|(name, _)| **name != entry);
     let files = folder.files.get_key_value(&entry).into_iter().chain(others);
     Ok((map, Bundle::pack(files.map(|(name, bytes)| (name.as_str(), &bytes[..])))))

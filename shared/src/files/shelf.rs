@@ -9,7 +9,7 @@ use std::thread::JoinHandle;
 use bytes::Bytes;
 
 use super::{built_in, read_bytes, write};
-use crate::map::{Bundle, MAX_BUNDLE_BYTES, Map, MapId};
+use crate::map::{Bundle, Edition, MAX_BUNDLE_BYTES, Map, MapId};
 use crate::protocol::{Malformed, require};
 use crate::replica::Replica;
 use crate::text::{self, MAX_LINE_CHARS};
@@ -18,16 +18,18 @@ use crate::text::{self, MAX_LINE_CHARS};
 const MAX_CACHE_BYTES: u64 = 2 << 30;
 const ENDING: &str = "bundle";
 
+/// A bundle, and how the server reads it.
+type Wanted = (MapId, Edition);
 type Build = JoinHandle<Result<Arc<Map>, Malformed>>;
 
 /// The default one keeps nothing on disk.
 #[derive(Default)]
 pub struct Shelf {
     cache: Option<PathBuf>,
-    last: Option<(MapId, Arc<Map>)>,
+    last: Option<(Wanted, Arc<Map>)>,
     /// It does not wait for a build.
     patient: bool,
-    building: Option<(MapId, Build)>,
+    building: Option<(Wanted, Build)>,
 }
 
 impl Shelf {
@@ -38,7 +40,7 @@ impl Shelf {
 
     /// One that starts with a map that this process has already built.
     pub fn holding(id: MapId, map: Arc<Map>) -> Self {
-        Self { last: Some((id, map)), ..Self::default() }
+        Self { last: Some(((id, Edition::NEWEST), map)), ..Self::default() }
     }
 
     /// From now on [`Shelf::serve`] does not wait for a map to be built.
@@ -48,13 +50,13 @@ impl Shelf {
 
     /// Call it each frame. It takes as long as building the map does, when that is due.
     pub fn serve(&mut self, replica: &mut Replica) -> Result<(), Malformed> {
-        let Some(id) = replica.wanted_map() else { return Ok(()) };
-        if self.building.is_none() && self.last.as_ref().is_none_or(|(last, _)| *last != id) {
+        let Some(wanted @ (id, _)) = replica.wanted_map() else { return Ok(()) };
+        if self.building.is_none() && self.last.as_ref().is_none_or(|(last, _)| *last != wanted) {
             if let Some(bytes) = replica.take_download() {
-                self.start_building(id, bytes, self.path(id));
+                self.start_building(wanted, bytes, self.path(id));
             } else if replica.download_progress().is_none() {
                 match self.find(id) {
-                    Some(bundle) => self.start_building(id, bundle.bytes, None),
+                    Some(bundle) => self.start_building(wanted, bundle.bytes, None),
                     None => replica.download(),
                 }
             }
@@ -64,26 +66,26 @@ impl Shelf {
         {
             self.last = Some((built, thread.join().expect("building a map panicked")?));
         }
-        if let Some((_, map)) = self.last.as_ref().filter(|(last, _)| *last == id) {
+        if let Some((_, map)) = self.last.as_ref().filter(|(last, _)| *last == wanted) {
             replica.provide(map.clone());
         }
         Ok(())
     }
 
     /// A map that builds is then kept at `keep`.
-    fn start_building(&mut self, id: MapId, bytes: Bytes, keep: Option<PathBuf>) {
+    fn start_building(&mut self, (id, edition): Wanted, bytes: Bytes, keep: Option<PathBuf>) {
         let build = move || {
             let bundle = Bundle::from(bytes);
             require(bundle.id == id, "the map that arrived is not the one that was named")?;
             let refuse = |error| {
                 Malformed(text::clean(&format!("the server's map: {error}"), MAX_LINE_CHARS))
             };
-            let map = bundle.build().map_err(refuse)?;
+            let map = bundle.build_by(edition).map_err(refuse)?;
             // Without the cache the game is as good, and only the next join is slower.
             let _ = keep.and_then(|path| store(&path, &bundle));
             Ok(Arc::new(map))
         };
-        self.building = Some((id, std::thread::spawn(build)));
+        self.building = Some(((id, edition), std::thread::spawn(build)));
     }
 
     fn path(&self, id: MapId) -> Option<PathBuf> {

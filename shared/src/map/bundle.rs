@@ -6,7 +6,7 @@ use std::fmt;
 use bytes::{Buf, BufMut, Bytes};
 use serde::{Deserialize, Serialize};
 
-use super::Map;
+use super::{Edition, Map};
 use crate::document::{DocumentError, refuse};
 
 /// The most that a map's files come to together.
@@ -74,6 +74,10 @@ impl Bundle {
     }
 
     pub fn build(&self) -> Result<Map, DocumentError> {
+        self.build_by(Edition::NEWEST)
+    }
+
+    pub(crate) fn build_by(&self, edition: Edition) -> Result<Map, DocumentError> {
         let mut rest = self.bytes.clone();
         let mut field = || {
             let length = rest.try_get_u32_le().ok()? as usize;
@@ -82,7 +86,7 @@ impl Bundle {
         let file = || Some((String::from_utf8(field()?.into()).ok()?, field()?));
         let files: Vec<_> = std::iter::from_fn(file).take(MAX_FILES).collect();
         let Some((entry, _)) = files.first().cloned() else { refuse!("it holds no file") };
-        Map::load(&entry, &mut BTreeMap::from_iter(files))
+        Map::load(&entry, &mut BTreeMap::from_iter(files), edition)
     }
 }
 

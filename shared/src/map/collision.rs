@@ -8,7 +8,7 @@ use rapier3d::parry::query::details::intersection_test_aabb_triangle;
 use rapier3d::parry::query::{self, RayCast};
 use rapier3d::parry::shape::{SharedShape, TriMesh};
 
-use super::sweep::{self, Contact};
+use super::nearby::{self, Effort, Nearby};
 use super::{Piece, Stops, Triangle};
 
 /// Corners are snapped to this grid. Parry's BVH recurses once for each triangle among those that
@@ -88,7 +88,9 @@ impl Collision {
 
     /// The triangles that stop bullets within `radius` of `point`, and perhaps some more.
     pub fn faces_near(&self, point: Vec3, radius: f32) -> Vec<Triangle> {
-        gather(&self.bullets, point - radius, point + radius)
+        let region = Aabb::new(point - radius, point + radius);
+        let near = self.bullets.bvh().intersect_aabb(&region);
+        near.map(|index| nearby::corners(&self.bullets, index)).collect()
     }
 
     /// What stops bullets, as a Rapier shape for cosmetic physics.
@@ -115,30 +117,13 @@ impl Collision {
         near.any(|index| intersection_test_aabb_triangle(&region, &self.players.triangle(index)))
     }
 
-    /// What can stop a player inside a region, gathered once for all the sweeps of one move.
-    pub(crate) fn nearby(&self, min: Vec3, max: Vec3) -> Nearby {
-        Nearby(gather(&self.players, min, max))
+    /// Whether more than `count` faces that stop players lie in or around a box.
+    pub(crate) fn has_more_than(&self, count: usize, min: Vec3, max: Vec3) -> bool {
+        self.players.bvh().intersect_aabb(&Aabb::new(min, max)).nth(count).is_some()
     }
-}
 
-fn gather(mesh: &TriMesh, min: Vec3, max: Vec3) -> Vec<Triangle> {
-    let region = Aabb::new(min, max);
-    let triangles = mesh.bvh().intersect_aabb(&region).map(|index| mesh.triangle(index));
-    // Room for a usual move's.
-    let mut near = Vec::with_capacity(24);
-    near.extend(triangles.map(|triangle| [triangle.a, triangle.b, triangle.c]));
-    near
-}
-
-pub(crate) struct Nearby(Vec<Triangle>);
-
-impl Nearby {
-    /// What an upright box first touches as it moves by `motion`.
-    pub(crate) fn sweep(&self, centre: Vec3, half_size: Vec3, motion: Vec3) -> Option<Contact> {
-        let first = self.0.iter().fold(None, |first, triangle| {
-            let triangle = triangle.map(|corner| corner - centre);
-            sweep::box_against(triangle, half_size, motion, first).or(first)
-        })?;
-        Some(Contact { fraction: first.fraction.max(0.0), ..first })
+    /// What can stop a player inside a region.
+    pub(crate) fn nearby<'a>(&'a self, min: Vec3, max: Vec3, effort: &'a Effort) -> Nearby<'a> {
+        Nearby::new(&self.players, Aabb::new(min, max), effort)
     }
 }

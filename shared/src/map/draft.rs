@@ -7,8 +7,8 @@ use glam::{Affine3A, Vec3};
 use super::drill::MAX_DRILLS;
 use super::fixture::{MAX_RADIOS, MAX_SCREENS};
 use super::{
-    Collision, Drill, Lens, MAX_BUNDLE_BYTES, MAX_TARGETS, Map, Material, ModeName, Piece, Screen,
-    Shows, Spawn, Stock, Sun, Target, Viewpoint, spawns,
+    Collision, Drill, Edition, Lens, MAX_BUNDLE_BYTES, MAX_TARGETS, Map, Material, ModeName, Piece,
+    Screen, Shows, Spawn, Stock, Sun, Target, Viewpoint, spawns,
 };
 use crate::document::{DocumentError, MAX_COORDINATE_M, refuse};
 use crate::text::{self, MAX_LINE_CHARS};
@@ -25,6 +25,10 @@ const UNITS: &str = "are its units metres?";
 pub(super) enum Budget {
     Triangles,
     Objects,
+    /// What the JSON of all models takes once it is parsed.
+    ParsedKilobytes,
+    /// A triangle counts for each morph target that moves it. Weights and joints count too.
+    Morphs,
     Materials,
     TexturePixels,
     /// A file counts each time that it is named.
@@ -41,6 +45,8 @@ impl Budget {
         match self {
             Self::Triangles => (2_000_000, "triangles"),
             Self::Objects => (500_000, "objects and parts of objects"),
+            Self::ParsedKilobytes => (640_000, "kB of glTF entries, counted as they lie in memory"),
+            Self::Morphs => (20_000_000, "bones, shape keys and triangles that shape keys move"),
             Self::Materials => (4096, "materials"),
             Self::TexturePixels => (1 << 28, "pixels of texture"),
             Self::TextureBytes => (2 * MAX_BUNDLE_BYTES, "bytes of texture"),
@@ -55,6 +61,9 @@ impl Budget {
 
 #[derive(Default)]
 pub(super) struct Draft {
+    pub(super) read_by: Edition,
+    /// The earliest that would do so far.
+    edition: Edition,
     pub(super) name: String,
     pub(super) mode: ModeName,
     pub(super) sun: Sun,
@@ -77,6 +86,12 @@ pub(super) struct Draft {
 }
 
 impl Draft {
+    /// Call it where the second edition reads a file differently. Returns whether to read it so.
+    pub(super) fn takes_second_edition(&mut self) -> bool {
+        self.edition = self.read_by.min(Edition::Second);
+        self.edition == Edition::Second
+    }
+
     pub(super) fn spend(&mut self, budget: Budget, amount: usize) -> Result<(), DocumentError> {
         let (spent, (limit, what)) = (&mut self.spent[budget as usize], budget.limit());
         *spent = spent.saturating_add(amount);
@@ -234,6 +249,7 @@ impl Draft {
             mut screens,
             radio_bases,
             warnings,
+            edition,
             ..
         } = self;
         for screen in self.blind_monitors {
@@ -255,6 +271,7 @@ impl Draft {
             viewpoints,
             collision,
             warnings,
+            edition,
         })
     }
 }

@@ -10,6 +10,7 @@ mod file;
 mod fixture;
 mod gltf;
 mod material;
+mod nearby;
 mod patch;
 mod shoot_house;
 mod spawns;
@@ -23,13 +24,13 @@ use serde::{Deserialize, Serialize};
 
 pub use self::bundle::{Bundle, MapId};
 pub(crate) use self::bundle::{MAX_BUNDLE_BYTES, MAX_FILES, Source};
-pub(crate) use self::collision::Nearby;
 pub use self::collision::{Collision, Ray};
 use self::draft::Draft;
 pub use self::drill::{Cue, Drill};
 pub(crate) use self::fixture::MAX_RADIOS;
 pub use self::fixture::{Lens, Screen, Shows};
 pub use self::material::{Material, Opacity, Pattern, Stops, Substance, Texture, Wrap};
+pub(crate) use self::nearby::{Effort, Nearby};
 pub use self::patch::{clip, patch};
 pub(crate) use self::shoot_house::generate;
 pub(crate) use self::sweep::Contact;
@@ -61,18 +62,39 @@ pub struct Map {
     pub collision: Collision,
     /// What its maker should mend, though it loads. Each names its object, and is safe to print.
     pub warnings: Vec<String>,
+    /// The earliest by which its files build into this.
+    pub(crate) edition: Edition,
+}
+
+/// The rules by which files are built into a map. A client builds by its server's, so that both
+/// collide with the same triangles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Edition {
+    #[default]
+    First,
+    /// It reads more of glTF: `docs/formats.md` lists what.
+    Second,
+}
+
+impl Edition {
+    pub(crate) const NEWEST: Self = Self::Second;
 }
 
 impl Map {
     /// The map that a TOML text describes, if that refers to no other file.
     pub fn from_toml(text: &str) -> Result<Self, DocumentError> {
         let file = ("map.toml".to_owned(), Bytes::copy_from_slice(text.as_bytes()));
-        Self::load("map.toml", &mut BTreeMap::from([file]))
+        Self::load("map.toml", &mut BTreeMap::from([file]), Edition::NEWEST)
     }
 
     /// The map in the file `entry`, whose ending tells its format.
-    pub(crate) fn load(entry: &str, source: &mut dyn Source) -> Result<Self, DocumentError> {
+    pub(crate) fn load(
+        entry: &str,
+        source: &mut dyn Source,
+        edition: Edition,
+    ) -> Result<Self, DocumentError> {
         let mut draft = Draft::default();
+        draft.read_by = edition;
         draft.name = entry.rsplit_once('.').map_or(entry, |(stem, _)| stem).to_owned();
         if is_gltf(entry) {
             let mut model = gltf::Model::open(entry, source, &mut draft)?;

@@ -75,6 +75,23 @@ pub(super) fn box_against(
     enter.filter(|contact| contact.fraction <= leave && contact.precedes(rival))
 }
 
+/// Whether any triangle between two corners could give a contact before `rival`. It does the sums of
+/// [`box_against`] for the box's own axes, so rounding cannot make the two differ.
+pub(super) fn may_touch(
+    [least, most]: [Vec3; 2],
+    half_size: Vec3,
+    motion: Vec3,
+    rival: Option<Contact>,
+) -> bool {
+    let sides = [(-most - half_size, -motion), (least - half_size, motion)];
+    sides.iter().all(|(gaps, closings)| {
+        gaps.to_array().into_iter().zip(closings.to_array()).all(|(gap, closing)| {
+            let earliest = || Contact { fraction: (gap - SKIN_M) / closing, normal: Vec3::Y };
+            gap <= 0.0 || (closing > 0.0 && gap - closing < GRAZE_M && earliest().precedes(rival))
+        })
+    })
+}
+
 /// `axis` at unit length, unless it is one of the box's own. In most levels most axes are.
 fn oblique(axis: Vec3) -> Option<Vec3> {
     (axis.cmpne(Vec3::ZERO).bitmask().count_ones() > 1).then(|| axis.try_normalize())?

@@ -2,6 +2,7 @@
 //! to simulate with or a [`Malformed`].
 
 mod bits;
+mod capabilities;
 mod holes;
 mod input;
 mod scores;
@@ -15,6 +16,7 @@ use std::time::Duration;
 
 use bytes::Bytes;
 
+pub use self::capabilities::Capabilities;
 pub use self::input::Input;
 pub use self::scores::{
     Finish, Kill, MAX_RUNNERS, Outcome, Phase, Race, Role, Runner, Standing, Status, Team,

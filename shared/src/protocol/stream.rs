@@ -10,8 +10,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Finish, Kill, MAX_CLIENT_MESSAGE_BYTES, MAX_SERVER_MESSAGE_BYTES, Malformed, Standing, Status,
-    Team,
+    Capabilities, Finish, Kill, MAX_CLIENT_MESSAGE_BYTES, MAX_SERVER_MESSAGE_BYTES, Malformed,
+    Standing, Status, Team,
 };
 use crate::map::MapId;
 use crate::sim::{Hole, PlayerId, Pose};
@@ -54,6 +54,10 @@ impl Hello {
     }
 
     pub fn decode(bytes: &[u8]) -> Result<Self, Goodbye> {
+        Self::decode_with_capabilities(bytes).map(|(hello, _)| hello)
+    }
+
+    pub fn decode_with_capabilities(bytes: &[u8]) -> Result<(Self, Capabilities), Goodbye> {
         let (version, rest) = bytes
             .strip_prefix(MAGIC)
             .and_then(<[u8]>::split_first_chunk)
@@ -69,7 +73,7 @@ impl Hello {
                 ),
             ));
         }
-        Ok(decode::<_, MAX_CLIENT_MESSAGE_BYTES>(rest)?)
+        Ok((decode::<_, MAX_CLIENT_MESSAGE_BYTES>(rest)?, Capabilities::behind::<Self>(rest)))
     }
 }
 
@@ -257,11 +261,13 @@ impl Cause {
     }
 }
 
-fn encode(value: &impl Serialize) -> Bytes {
+pub(super) fn encode(value: &impl Serialize) -> Bytes {
     bincode::serde::encode_to_vec(value, standard()).expect("messages are plain data").into()
 }
 
-fn decode<T: DeserializeOwned, const LIMIT: usize>(bytes: &[u8]) -> Result<T, Malformed> {
+pub(super) fn decode<T: DeserializeOwned, const LIMIT: usize>(
+    bytes: &[u8],
+) -> Result<T, Malformed> {
     decode_with(bytes, standard().with_limit::<LIMIT>())
 }
 

@@ -27,6 +27,14 @@ pub(super) fn provider() -> Arc<CryptoProvider> {
 pub struct Fingerprint(String);
 
 impl Fingerprint {
+    /// The [`ticket`](crate::protocol::Hello::ticket) for this server of a player who keeps `secret`.
+    /// It tells its host nothing about their tickets for other servers.
+    pub fn ticket(&self, secret: u64) -> u64 {
+        let key = ring::hmac::Key::new(ring::hmac::HMAC_SHA256, &secret.to_le_bytes());
+        let tag = ring::hmac::sign(&key, self.0.as_bytes());
+        u64::from_le_bytes(*tag.as_ref().first_chunk().expect("SHA-256 has 32 bytes"))
+    }
+
     pub(super) fn of(certificate: &CertificateDer) -> Self {
         let digest = ring::digest::digest(&ring::digest::SHA256, certificate);
         Self(digest.as_ref().iter().map(|byte| format!("{byte:02x}")).collect())
@@ -66,7 +74,7 @@ impl Identity {
         #[cfg(unix)]
         let _ =
             std::fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o600));
-        Self::from_pem(&files::read(&path)?).map_err(|error| {
+        Self::from_pem(files::read(&path)?.trim_start_matches('\u{feff}')).map_err(|error| {
             let remedy = "restore it, or delete it to start with a certificate that players must \
                           trust anew";
             FileError::new(&path, format!("damaged ({error}): {remedy}"))

@@ -29,10 +29,10 @@ use self::loading::Loading;
 use self::play::Play;
 use self::snapshots::Snapshots;
 pub use self::stats::Stats;
-use crate::map::{MAX_RADIOS, Map, MapId, Ray};
+use crate::map::{Edition, MAX_RADIOS, Map, MapId, Ray};
 use crate::protocol::{
-    Finish, Hello, Kill, Malformed, Packet, Request, Said, ToClient, ToServer, Verdict, Welcome,
-    require,
+    Capabilities, Finish, Hello, Kill, Malformed, Packet, Request, Said, ToClient, ToServer,
+    Verdict, Welcome, require,
 };
 use crate::sim::{Hit, PlayerId, Pose, Rules};
 use crate::time::Tick;
@@ -85,6 +85,8 @@ impl Shot {
 pub struct Replica {
     /// From the welcome on.
     seat: Option<(Welcome, Ledger)>,
+    /// Those that it shares with the server.
+    capabilities: Capabilities,
     phase: Phase,
     /// It outlasts a change of level, until the first frame of the next.
     shown: Option<Arc<View>>,
@@ -114,9 +116,10 @@ impl Replica {
     pub fn new(hello: &Hello) -> Self {
         Self {
             seat: None,
+            capabilities: Capabilities::default(),
             phase: Phase::Greeting,
             shown: None,
-            outbox: VecDeque::from([Packet::Message(hello.encode())]),
+            outbox: VecDeque::from([Packet::Message(Capabilities::OURS.after(hello.encode()))]),
             events: VecDeque::new(),
             stats: Stats::default(),
         }
@@ -127,7 +130,12 @@ impl Replica {
         self.stats.bytes_in += packet.bytes().len() as u64;
         match packet {
             Packet::Datagram(datagram) => self.handle_datagram(now, datagram),
-            Packet::Message(message) => self.handle_message(now, ToClient::decode(message)?),
+            Packet::Message(message) => {
+                if self.seat.is_none() {
+                    self.capabilities = Capabilities::behind::<ToClient>(message);
+                }
+                self.handle_message(now, ToClient::decode(message)?)
+            }
         }
     }
 
@@ -158,8 +166,8 @@ impl Replica {
     }
 
     /// The map that play is waiting for. [`crate::files::Shelf`] sees to it.
-    pub(crate) fn wanted_map(&self) -> Option<MapId> {
-        self.loading().map(|loading| loading.level.map)
+    pub(crate) fn wanted_map(&self) -> Option<(MapId, Edition)> {
+        self.loading().map(|loading| (loading.level.map, self.capabilities.edition()))
     }
 
     /// The bytes of that map that have arrived, and how many there are, while it is downloaded.

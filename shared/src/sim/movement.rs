@@ -3,9 +3,9 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::slide::{Hull, STEP_HEIGHT_M};
+use super::slide::{HALF_WIDTH_M, HEIGHT_M, Hull, STEP_HEIGHT_M};
 use super::{Buttons, Command, approach, decay, sin_cos, skeleton};
-use crate::map::Collision;
+use crate::map::{Collision, Effort};
 
 /// Top speed on foot, in metres a second.
 pub const RUN_SPEED: f32 = 5.8;
@@ -27,12 +27,13 @@ const JUMP_SPEED: f32 = 6.4;
 const TOP_FALL_SPEED: f32 = 55.0;
 const CROUCH_TIME_S: f32 = 0.16;
 /// Standing and crouched, in metres.
-pub(super) const HEIGHT_M: [f32; 2] = [1.8, 1.25];
 const EYE_HEIGHT_M: [f32; 2] = [1.66, 1.11];
 /// How fast the eye catches up after a stair, per second.
 const EYE_CATCH_UP: f32 = 12.0;
 /// How long the legs take to draw up in a jump, or to come down again.
 const TUCK_TIME_S: f32 = 0.125;
+/// More triangles than this at a body make a thicket. A move there takes up to a tenth of a millisecond.
+const THICKET: usize = 400;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Body {
@@ -54,7 +55,8 @@ pub struct Body {
 
 impl Body {
     pub(super) fn standing(collision: &Collision, feet: Vec3) -> Self {
-        let hull = Hull::new(collision, feet, HEIGHT_M[0], Vec2::Y * 2.0 * STEP_HEIGHT_M);
+        let effort = Effort::unlimited();
+        let hull = Hull::new(collision, &effort, feet, HEIGHT_M[0], Vec2::Y * 2.0 * STEP_HEIGHT_M);
         // From a step above, since a box with its feet on a slope starts out partly inside it.
         let ground = hull.ground_under(feet + Vec3::Y * STEP_HEIGHT_M, 2.0 * STEP_HEIGHT_M);
         Self {
@@ -71,6 +73,14 @@ impl Body {
     /// Speed over the ground, in metres a second.
     pub fn speed(&self) -> f32 {
         self.velocity.xz().length()
+    }
+
+    /// Whether so many triangles reach into its box that moving is costly. Those that it only stands
+    /// on or leans against do not count.
+    pub fn is_in_thicket(&self, collision: &Collision) -> bool {
+        let side = Vec3::new(HALF_WIDTH_M, 0.0, HALF_WIDTH_M);
+        let top = Vec3::Y * by_crouch(HEIGHT_M, self.crouch);
+        collision.has_more_than(THICKET, self.feet - side, self.feet + side + top)
     }
 
     /// 0 at rest, 1 at a run.
@@ -100,7 +110,9 @@ impl Body {
             return;
         }
         let reach = (self.velocity.length() + GRAVITY * dt) * dt * 1.5 + Vec2::Y * STEP_HEIGHT_M;
-        let hull = Hull::new(collision, self.feet, by_crouch(HEIGHT_M, self.crouch), reach);
+        let effort = Effort::unlimited();
+        let hull =
+            Hull::new(collision, &effort, self.feet, by_crouch(HEIGHT_M, self.crouch), reach);
         if self.grounded { self.walk(&hull, dt) } else { self.fly(&hull, dt) }
     }
 
@@ -108,7 +120,7 @@ impl Body {
         let blocked = || {
             let height = by_crouch(HEIGHT_M, self.crouch);
             let rise = HEIGHT_M[0] - height;
-            !Hull::new(collision, self.feet, height, Vec2::Y * rise)
+            !Hull::new(collision, &Effort::unlimited(), self.feet, height, Vec2::Y * rise)
                 .is_clear(self.feet, Vec3::Y * rise)
         };
         let down = wanted || (self.crouch > 0.0 && blocked());

@@ -2,9 +2,11 @@
 
 use glam::{Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 
-use crate::map::{Collision, Contact, Nearby};
+use crate::map::{Collision, Contact, Effort, Nearby};
 
-const HALF_WIDTH_M: f32 = 0.3;
+pub(super) const HALF_WIDTH_M: f32 = 0.3;
+/// Standing and crouched, in metres.
+pub(super) const HEIGHT_M: [f32; 2] = [1.8, 1.25];
 /// The highest ledge that is walked over, and the deepest drop that the feet follow, in metres.
 pub(super) const STEP_HEIGHT_M: f32 = 0.4;
 /// The least upward part of a floor's normal: slopes up to 46° can be stood on.
@@ -17,8 +19,8 @@ const STRIDE_M: f32 = 0.28;
 const PARTING_SPEED: f32 = 1e-4;
 
 /// A player's box, and the triangles that it can reach.
-pub(super) struct Hull {
-    nearby: Nearby,
+pub(super) struct Hull<'a> {
+    nearby: Nearby<'a>,
     half_size: Vec3,
 }
 
@@ -35,12 +37,18 @@ pub(super) struct Ground {
     pub(super) level: bool,
 }
 
-impl Hull {
+impl<'a> Hull<'a> {
     /// Good for moves that stay within `reach` metres of `feet` to the side (`x`) and in height (`y`).
-    pub(super) fn new(collision: &Collision, feet: Vec3, height: f32, reach: Vec2) -> Self {
+    pub(super) fn new(
+        collision: &'a Collision,
+        effort: &'a Effort,
+        feet: Vec3,
+        height: f32,
+        reach: Vec2,
+    ) -> Self {
         let half_size = Vec3::new(HALF_WIDTH_M, height / 2.0, HALF_WIDTH_M);
         let (centre, extent) = (feet + Vec3::Y * half_size.y, half_size + reach.xyx() + 0.05);
-        Self { nearby: collision.nearby(centre - extent, centre + extent), half_size }
+        Self { nearby: collision.nearby(centre - extent, centre + extent, effort), half_size }
     }
 
     pub(super) fn is_clear(&self, feet: Vec3, motion: Vec3) -> bool {
@@ -130,27 +138,28 @@ impl Hull {
 }
 
 /// Where a player comes to stand who walks from `feet` towards `goal`, sliding along whatever is in
-/// the way and dropping at most `drop` metres. `None` if that is over nothing to stand on.
+/// the way and dropping at most `drop` metres. `None` if that is over nothing to stand on, or takes
+/// more than the `effort` to find.
 pub(crate) fn walk_towards(
     collision: &Collision,
+    effort: &Effort,
     mut feet: Vec3,
     goal: Vec3,
     drop: f32,
 ) -> Option<Vec3> {
     let span = (goal - feet).xz().length();
-    let hull =
-        Hull::new(collision, feet, super::movement::HEIGHT_M[0], Vec2::splat(span + STEP_HEIGHT_M));
+    let hull = Hull::new(collision, effort, feet, HEIGHT_M[0], Vec2::splat(span + STEP_HEIGHT_M));
     for _ in 0..(span / STRIDE_M).ceil() as u32 + 1 {
         let stride = (goal - feet).with_y(0.0).clamp_length_max(STRIDE_M);
         if stride.length() < 0.01 {
             break;
         }
         let moved = hull.walk(feet, stride, 1.0).feet;
-        let fall = || Hull::new(collision, moved - Vec3::Y * drop, drop, Vec2::ZERO).nearby;
+        let fall = || Hull::new(collision, effort, moved - Vec3::Y * drop, drop, Vec2::ZERO).nearby;
         let fall = || Hull { nearby: fall(), ..hull }.ground_under(moved, drop);
         feet = hull.ground_under(moved, STEP_HEIGHT_M).or_else(fall)?.feet;
     }
-    Some(feet)
+    (effort.left() > 0).then_some(feet)
 }
 
 /// `velocity` without the part that runs into a surface.

@@ -22,6 +22,8 @@ struct Link {
     peer: PeerId,
     /// By the client, which reads no more.
     closed: bool,
+    /// Messages that are on their way down.
+    waiting: usize,
     up: Wire<Arrival>,
     down: Wire<Arrival>,
 }
@@ -33,6 +35,10 @@ fn put(wire: &mut Wire<Arrival>, now: Duration, arrival: Arrival) {
         Arrival::Packet(Packet::Message(bytes)) => wire.send_reliably(now, bytes.len(), arrival),
         Arrival::Opened | Arrival::Ended(_) => wire.send_reliably(now, PACKET_OVERHEAD, arrival),
     }
+}
+
+fn is_message(arrival: &Arrival) -> bool {
+    matches!(arrival, Arrival::Packet(Packet::Message(_)))
 }
 
 impl Simulated {
@@ -54,8 +60,7 @@ impl Simulated {
             }
         }
         self.host.advance(self.now);
-        let waiting =
-            |peer| self.ports.get(&peer).map_or(0, |port| self.links[port].down.in_flight());
+        let waiting = |peer| self.ports.get(&peer).map_or(0, |port| self.links[port].waiting);
         self.host.feed_downloads(self.now, waiting);
         while let Some(output) = self.host.poll_output() {
             let (port, arrival) = match output {
@@ -65,6 +70,7 @@ impl Simulated {
                 Output::Close(peer, goodbye) => (self.ports.remove(&peer), Arrival::Ended(goodbye)),
             };
             if let Some(link) = port.and_then(|port| self.links.get_mut(&port)) {
+                link.waiting += usize::from(is_message(&arrival));
                 put(&mut link.down, self.now, arrival);
             }
         }
@@ -91,13 +97,16 @@ impl Backend for Simulated {
         let peer = self.host.connect(self.now);
         let (up, mut down) = (Wire::new(link, seed), Wire::new(link, !seed));
         put(&mut down, self.now, Arrival::Opened);
-        self.links.insert(port, Link { peer, closed: false, up, down });
+        self.links.insert(port, Link { peer, closed: false, waiting: 0, up, down });
         self.ports.insert(peer, port);
         Ok(())
     }
 
     fn poll(&mut self, port: Port) -> Option<(Duration, Arrival)> {
-        self.links.get_mut(&port)?.down.receive(self.now)
+        let link = self.links.get_mut(&port)?;
+        link.down
+            .receive(self.now)
+            .inspect(|(_, arrival)| link.waiting -= usize::from(is_message(arrival)))
     }
 
     fn send(&mut self, port: Port, packet: Packet) {

@@ -93,16 +93,19 @@ impl Marksman {
 }
 
 impl Quarry {
-    /// Where to aim, while it is up.
+    /// Where to aim, while it is up and is no team-mate. The map may have changed since it was chosen.
     fn point(&self, view: &View) -> Option<Vec3> {
         let (centre, half_width) = match self.victim {
             Victim::Player(id) => {
-                let figure = view.scene.figure(id).filter(|figure| figure.alive)?;
+                let figure = view
+                    .scene
+                    .figure(id)
+                    .filter(|figure| figure.alive && !view.is_team_mate(id))?;
                 let limb = hitbox::limbs(&figure.pose)[self.part];
                 (limb.from.midpoint(limb.to), limb.radius)
             }
             Victim::Target(index) => {
-                let target = &view.rules.map.targets[usize::from(index)];
+                let target = view.rules.map.targets.get(usize::from(index))?;
                 let pose =
                     view.scene.targets.get(usize::from(index)).filter(|pose| pose.down == 0.0)?;
                 let corners = target::faces(target.kind).iter().flat_map(|(_, corners)| corners);
@@ -132,7 +135,9 @@ impl Pilot for Marksman {
             intent.walk = if in_reach { intent.walk } else { Vec2::new(intent.walk.x, 1.0) };
         }
         // A shot leaves along the last frame's aim, so the frame that turns holds its fire.
-        let firing = in_reach && !fresh && self.patience % TAP_PERIOD_S < self.tap_s;
+        let in_the_way = || view.trace(view.line_of_sight()).hit.map(|hit| hit.victim);
+        let safe = || !matches!(in_the_way(), Some(Victim::Player(id)) if view.is_team_mate(id));
+        let firing = in_reach && !fresh && self.patience % TAP_PERIOD_S < self.tap_s && safe();
         let sights = Buttons::SIGHTS
             .when(in_reach && (self.prefers_targets || view.state.life.is_multiple_of(2)));
         intent.held = intent.held | Buttons::FIRE.when(firing) | sights;

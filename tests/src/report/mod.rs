@@ -11,11 +11,12 @@ use crate::{Figures, Tally};
 
 type Column = (&'static str, fn(&Figures) -> String);
 
-const COLUMNS: [Column; 11] = [
+const COLUMNS: [Column; 12] = [
     ("players", |f| f.players_joined.to_string()),
     ("shots", |f| f.shots.to_string()),
     ("excluded", |f| f.shots_excluded.to_string()),
     ("agreed %", |f| number(f.agreement.map(|share| share * 100.0), 2)),
+    ("damage %", |f| number(f.damage_agreement.map(|share| share * 100.0), 2)),
     ("corrections", |f| f.corrections.to_string()),
     ("rewind ms", |f| format!("{}/{}", number(f.rewind_ms_p50, 0), number(f.rewind_ms_p99, 0))),
     ("age ms", |f| {

@@ -1,11 +1,13 @@
 //! Modified clients against the real server.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use anyhow::{Result, ensure};
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use holdover_shared::protocol::{Input, RESERVE};
-use holdover_shared::sim::{Aim, Buttons, Command, Sight, Stamp};
+use holdover_shared::sim::{Aim, Buttons, Command, Hole, RUN_SPEED, Sight};
 use holdover_shared::time::{PredictedTime, Tick, ViewTime};
 use holdover_shared::view::View;
 
@@ -63,15 +65,14 @@ pub(super) fn trigger(stage: &mut Stage) -> Result<()> {
     let rules = stage[cheat].view().rules.clone();
     let (open, weapon) = (rules.map.spawns[0].at, rules.weapon(0));
     // The victim lies under the floor, which is a wall that every map has. The cheat looks straight
-    // at it, claims an eye from long ago, and fires on every tick.
+    // at it, and fires on every tick.
     let (id, below) = (stage[victim].id(), open + Vec3::NEG_Y * 4.0);
     stage.host(move |host| host.teleport(id, below, Aim::default(), true));
     stage.place(cheat, open, 0.0)?;
     stage[cheat].cheat(|view, mut input| {
-        let stamp = Stamp { own: PredictedTime::at(input.newest - 5000), ..view.sight.stamp };
         for command in &mut input.commands {
-            command.buttons = Buttons::FIRE;
-            command.sight = Some(Sight { aim: Aim::from_degrees(0.0, -90.0), stamp });
+            (command.buttons, command.aim) = (Buttons::FIRE, Aim::from_degrees(0.0, -90.0));
+            command.sight = Some(Sight { aim: command.aim, ..view.sight });
         }
         vec![input]
     });
@@ -98,6 +99,56 @@ pub(super) fn trigger(stage: &mut Stage) -> Result<()> {
         at_death < weapon.magazine.into() && rounds_fired(stage, cheat) == at_death,
         "it fired while dead"
     );
+    Ok(())
+}
+
+/// A runner fires at the floor, and claims the eye of a moment ago, as from a corner that it has left.
+/// Then its commands look at the sky while its shots still name the floor.
+pub(super) fn aim(stage: &mut Stage) -> Result<()> {
+    let cheat = stage.join("Cheat")?;
+    crew(stage, &[cheat], Roamer::new);
+    let rate = stage.setup.server.tick_rate;
+    let down = Aim::from_degrees(0.0, -90.0).pitch;
+    let eyes = Rc::new(RefCell::new(BTreeMap::new()));
+    let true_eyes = eyes.clone();
+    stage[cheat].cheat(move |view, mut input| {
+        let numbers = Vec::from_iter(input.numbered().map(|(number, _)| number));
+        for (number, command) in numbers.into_iter().zip(&mut input.commands) {
+            command.aim.pitch = down;
+            let Some(sight) = &mut command.sight else { continue };
+            sight.aim.pitch = down;
+            sight.stamp.own = PredictedTime::at(number - rate.ticks_in(RESERVE));
+            let running = view.state.body.speed() > RUN_SPEED / 2.0;
+            true_eyes.borrow_mut().entry(number).or_insert(running.then_some(view.eye.position));
+        }
+        vec![input]
+    });
+    let misses = |stage: &mut Stage| {
+        let holes = stage.host(|host| Vec::from_iter(host.holes().iter().copied()));
+        let miss =
+            |hole: &Hole| Some((*eyes.borrow().get(&hole.shot)?)?.xz().distance(hole.point.xz()));
+        Vec::from_iter(holes.iter().filter_map(miss))
+    };
+    stage.until("it has fired on the run", |stage| misses(stage).len() >= 15)?;
+    let mut misses = misses(stage);
+    misses.sort_by(f32::total_cmp);
+    let behind = misses[misses.len() / 2];
+    stage.notes.push(("eye_behind_m", behind.into()));
+    let limit = 0.3 + RUN_SPEED * 2.0 / rate.hz() as f32;
+    ensure!(behind < limit, "its bullets start {behind:.2} m behind its eye");
+
+    stage[cheat].cheat(move |_, mut input| {
+        for command in &mut input.commands {
+            command.aim.pitch = -down;
+            command.sight.iter_mut().for_each(|sight| sight.aim.pitch = down);
+        }
+        vec![input]
+    });
+    stage.run(1.0);
+    stage[cheat].verdicts.clear();
+    stage.until("it has fired again", |stage| stage[cheat].verdicts.len() >= 10)?;
+    let believed = stage[cheat].verdicts.iter().filter(|v| v.void.is_none() && !v.clamped).count();
+    ensure!(believed == 0, "{believed} shots went where it was not looking");
     Ok(())
 }
 

@@ -19,12 +19,16 @@ pub(super) fn agreement(stage: &mut Stage) -> Result<()> {
         agreement >= 0.999 || stage.setup.server.rewind_cap_ms == 0,
         "agreement is {agreement:.4}"
     );
+    let damage = figures.damage_agreement.unwrap_or(1.0);
+    ensure!(
+        damage >= 0.999 || stage.setup.server.rewind_cap_ms == 0,
+        "the damage agrees in {damage:.4} of hits"
+    );
     let hits = figures.hits_seen as f64 / figures.shots as f64;
     stage.notes.push(("hit_fraction", hits));
-    ensure!(
-        (0.3..=0.8).contains(&hits) || figures.shots < 300,
-        "{hits:.2} of shots hit: not edges"
-    );
+    // Among few shots chance moves the share, by up to two standard errors.
+    let chance = if figures.shots < 300 { (figures.shots as f64).sqrt().recip() } else { 0.0 };
+    ensure!((0.3 - chance..=0.8 + chance).contains(&hits), "{hits:.2} of shots hit: not edges");
     Ok(())
 }
 

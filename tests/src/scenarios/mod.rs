@@ -55,6 +55,7 @@ pub const ALL: &[Scenario] = &[
     scenario("handover", "From one kind of network to the next, with a gap between", routes::handover, (Faults::new(30, 2, 0.1), 2, 3.0)),
     scenario("speed-cheat", "Commands at double rate, and saved up", cheats::speed, (STEADY, 2, 4.0)),
     scenario("trigger-cheat", "Firing too fast, empty, dead and through a wall", cheats::trigger, (STEADY, 2, 5.0)),
+    scenario("aim-cheat", "Shots from an older eye, and along an aim that no command had", cheats::aim, (STEADY, 1, 5.0)),
     scenario("backtrack-cheat", "Shots that name an older view than was shown", cheats::backtrack, (STEADY, 2, 4.0)),
     scenario("abuse", "Floods, endless streams, no hello, and a client that never reads", abuse::abuse, (STEADY, 2, 10.0)),
     scenario("drill", "A race through a drill at 0 and 150 ms, with the same reaction time", drill::race, (Faults::new(150, 0, 0.0), 2, 10.0)),

@@ -10,7 +10,7 @@ use holdover_shared::view::View;
 use crate::{Stage, Who};
 
 pub(super) fn range(stage: &mut Stage) -> Result<()> {
-    let (host, guest) = (stage.join("Host")?, stage.join("Guest")?);
+    let (host, guest) = (stage.join("First")?, stage.join("Guest")?);
     walk_in_view(stage, host, guest)?;
     walk_in_view(stage, guest, host)?;
     for who in [host, guest] {

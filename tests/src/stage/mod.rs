@@ -26,6 +26,7 @@ use rand_pcg::Pcg64;
 use crate::backend::{Backend, Real, Simulated};
 use crate::client::{Client, Guest};
 use crate::tally::{Figures, Tally};
+use crate::wounds::Wounds;
 
 /// How long [`Stage::until`] waits, in seconds.
 const PATIENCE_S: f64 = 30.0;
@@ -77,8 +78,8 @@ pub struct Stage {
     /// Where all its clients find their maps.
     pub shelf: Shelf,
     backend: Box<dyn Backend>,
-    /// The server is this stage's own, so its clock is known.
-    hosting: bool,
+    /// If the server is this stage's own.
+    wounds: Option<Wounds>,
     clients: Vec<Client>,
     frames: BinaryHeap<Reverse<(Duration, Who)>>,
     trace: DefaultHasher,
@@ -87,17 +88,18 @@ pub struct Stage {
 impl Stage {
     /// Starts a server of its own.
     pub fn new(setup: Setup) -> Result<Self> {
-        let host = Host::new(setup.server.clone(), setup.seed)?;
+        let mut host = Host::new(setup.server.clone(), setup.seed)?;
+        let wounds = Wounds::dealt_by(&mut host);
         let backend: Box<dyn Backend> = match setup.virtual_time {
             true => Box::new(Simulated::new(host, setup.start)),
             false => Box::new(Real::hosting(host)?),
         };
-        Ok(Self::on(backend, true, setup))
+        Ok(Self::on(backend, Some(wounds), setup))
     }
 
     /// Uses a server that is already running. What needs its `Host` is then out of reach.
     pub fn visiting(address: &Address, setup: Setup) -> Result<Self> {
-        Ok(Self::on(Box::new(Real::visiting(address)?), false, setup))
+        Ok(Self::on(Box::new(Real::visiting(address)?), None, setup))
     }
 
     /// Starts again with a server that `change` sets up, and nobody on it.
@@ -108,7 +110,7 @@ impl Stage {
         Ok(())
     }
 
-    fn on(backend: Box<dyn Backend>, hosting: bool, setup: Setup) -> Self {
+    fn on(backend: Box<dyn Backend>, wounds: Option<Wounds>, setup: Setup) -> Self {
         let (dice, trace) = (Pcg64::seed_from_u64(setup.seed), DefaultHasher::new());
         let (notes, clients, frames) = (Vec::new(), Vec::new(), BinaryHeap::new());
         Self {
@@ -117,7 +119,7 @@ impl Stage {
             notes,
             shelf: Shelf::default(),
             backend,
-            hosting,
+            wounds,
             clients,
             frames,
             trace,
@@ -143,7 +145,7 @@ impl Stage {
         self.backend.open(who.0, guest.link, self.dice.random())?;
         let phase = Duration::from_secs_f64(self.dice.random::<f64>() / guest.frames_per_second);
         self.frames.push(Reverse((self.now() + phase, who)));
-        self.clients.push(Client::new(who.0, guest));
+        self.clients.push(Client::new(who.0, guest, self.wounds.clone()));
         Ok(who)
     }
 
@@ -209,7 +211,7 @@ impl Stage {
             self.backend.wait_until(due);
             let client = &mut self.clients[who.0];
             if client.goodbye.is_none() {
-                client.frame(&mut *self.backend, self.hosting, &mut self.shelf, &mut self.trace);
+                client.frame(&mut *self.backend, &mut self.shelf, &mut self.trace);
                 let next = due + Duration::from_secs_f64(1.0 / client.guest.frames_per_second);
                 self.frames.push(Reverse((next.max(self.backend.now()), who)));
             }

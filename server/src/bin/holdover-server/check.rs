@@ -11,7 +11,7 @@ use super::{Overrides, print};
 
 pub(crate) fn config(file: &Path, json: bool, overrides: Overrides) -> Result<()> {
     let mut config = overrides.over(Config::load(file)?)?;
-    config.load_levels()?;
+    config.check()?;
     if !config.rcon_password.is_empty() {
         config.rcon_password = "(set)".into();
     } else if config.rcon_bind.is_some() {

@@ -3,11 +3,12 @@
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
-use holdover_shared::protocol::Cause;
+use holdover_shared::protocol::{Cause, Packet};
 use holdover_shared::sim::MAX_PLAYERS;
 use quinn_proto::{ConnectionHandle, Incoming};
 
 use super::Driver;
+use crate::host::PeerId;
 use crate::net::gate::Answer;
 use crate::store::Ban;
 
@@ -62,6 +63,18 @@ impl Driver {
                 self.note_goodbye(goodbye.cause, address);
             }
         }
+    }
+
+    /// Connections that were opened side by side get no more guesses than one after the other would.
+    pub(super) fn deliver(&mut self, peer: PeerId, handle: ConnectionHandle, packet: &Packet) {
+        let now = self.now();
+        if self.host.awaits_hello(peer) {
+            let address = self.port.sessions[&handle].address().ip();
+            if let Err(goodbye) = self.gate.check_wait(now, self.host.config().limits, address) {
+                return self.host.disconnect(peer, goodbye);
+            }
+        }
+        self.host.handle_packet(now, peer, packet);
     }
 
     pub(super) fn note_goodbye(&mut self, cause: Cause, address: IpAddr) {

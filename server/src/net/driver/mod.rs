@@ -23,6 +23,8 @@ use crate::store::Ban;
 const NAP: Duration = Duration::from_millis(4);
 /// The longest that a flood is read without a look at the clock of the ticks.
 const MAX_READING: Duration = Duration::from_millis(1);
+/// The longest that late ticks are made up for without a look at the socket.
+const MAX_CATCHING_UP: Duration = Duration::from_millis(3);
 /// The longest that anything waits for a tick, to go out with its snapshots.
 const MAX_HOLD: Duration = Duration::from_millis(10);
 /// How long the last goodbyes are given to get out.
@@ -41,6 +43,8 @@ pub(crate) struct Driver {
     paused_at: Option<Instant>,
     peers: BTreeMap<PeerId, ConnectionHandle>,
     next_transmit: Instant,
+    /// Of sending.
+    rounds: usize,
     next_survey: Duration,
     /// How many have not been logged, and when the next line may be.
     refusals: (u64, Duration),
@@ -49,7 +53,8 @@ pub(crate) struct Driver {
 }
 
 impl Driver {
-    pub(super) fn new(host: Host, port: Port, epoch: Instant, bans: Vec<Ban>) -> Self {
+    pub(super) fn new(mut host: Host, port: Port, epoch: Instant, bans: Vec<Ban>) -> Self {
+        host.in_real_time = true;
         let (mut gate, next_transmit) = (Gate::default(), epoch);
         gate.bans = bans;
         let (paused_at, peers, next_survey, refusals, closing) = Default::default();
@@ -61,6 +66,7 @@ impl Driver {
             paused_at,
             peers,
             next_transmit,
+            rounds: 0,
             next_survey,
             refusals,
             closing,
@@ -101,6 +107,7 @@ impl Driver {
             (Instant::now(), Goodbye::new(Cause::Shutdown, "the server was shut down"));
         self.port.sessions.values_mut().for_each(|session| session.close(now, &goodbye));
         self.closing = true;
+        self.host.end_match();
         while !self.port.sessions.is_empty() && now.elapsed() < LINGER {
             self.transmit();
             std::thread::sleep(NAP);
@@ -142,10 +149,8 @@ impl Driver {
     fn receive(&mut self) -> bool {
         let start = Instant::now();
         while start.elapsed() < MAX_READING {
-            let (packets, instant) = (self.port.socket.receive(), Instant::now());
-            if packets.is_empty() {
-                return true;
-            }
+            let Some(packets) = self.port.socket.receive() else { return true };
+            let instant = Instant::now();
             for (origin, packet) in packets {
                 match self.port.route(instant, origin, packet) {
                     Some(Arrival::Stranger(incoming)) => self.answer(*incoming),
@@ -162,9 +167,7 @@ impl Driver {
         while let Some(session) = self.port.sessions.get_mut(&handle) {
             match (session.poll_event(), session.peer) {
                 (Some(Event::Opened), _) => self.admit(handle),
-                (Some(Event::Packet(packet)), Some(peer)) => {
-                    self.host.handle_packet(self.now(), peer, &packet)
-                }
+                (Some(Event::Packet(packet)), Some(peer)) => self.deliver(peer, handle, &packet),
                 (Some(Event::Ended(goodbye)), _) => self.end(handle, goodbye),
                 _ => break,
             }
@@ -182,8 +185,8 @@ impl Driver {
     }
 
     fn tick(&mut self, due: Duration) {
-        let now = self.now();
-        self.host.advance(now);
+        let (now, start) = (self.now(), Instant::now());
+        self.host.advance_while(now, || start.elapsed() < MAX_CATCHING_UP);
         let session_of = |peer| self.port.sessions.get(self.peers.get(&peer)?);
         self.host
             .feed_downloads(now, |peer| session_of(peer).map_or(0, |session| session.waiting()));
@@ -223,7 +226,8 @@ impl Driver {
     fn transmit(&mut self) {
         self.flush();
         self.next_transmit = Instant::now() + MAX_HOLD;
-        for handle in Vec::from_iter(self.port.sessions.keys().copied()) {
+        self.rounds = self.rounds.wrapping_add(1);
+        for handle in in_turn(self.port.sessions.keys().copied().collect(), self.rounds) {
             let Some(session) = self.port.sessions.get_mut(&handle) else { continue };
             let now = Instant::now();
             let timed_out = session.connection.poll_timeout().is_some_and(|due| due <= now);
@@ -238,5 +242,27 @@ impl Driver {
             self.port.transmit(now, handle);
         }
         self.port.socket.flush();
+    }
+}
+
+/// A full send buffer loses the last packets of a round, so each round starts at another session.
+/// The stride keeps a session from being among the last for many rounds in a row.
+fn in_turn<T>(mut sessions: Vec<T>, round: usize) -> Vec<T> {
+    const GOLDEN_RATIO: f64 = 0.618_033_988_75;
+    let first = (f64::from(round as u16) * GOLDEN_RATIO).fract() * sessions.len() as f64;
+    sessions.rotate_left(first as usize);
+    sessions
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_send_buffer_that_takes_half_of_each_round_starves_nobody() {
+        let mut served_at = [0; 64];
+        for round in 1..200 {
+            let order = super::in_turn(Vec::from_iter(0..64), round);
+            order[..32].iter().for_each(|&session| served_at[session] = round);
+            assert!(served_at.iter().all(|&then| round - then <= 3), "{round}: {served_at:?}");
+        }
     }
 }

@@ -16,8 +16,8 @@ use super::bundle::{self, Source};
 use super::draft::{Budget, Draft};
 use super::gltf::{Marks, Model};
 use super::{
-    Lens, Material, ModeName, Opacity, Pattern, Screen, Spawn, Stock, Stops, Substance, Sun,
-    Target, Triangle, Viewpoint,
+    Edition, Lens, Material, ModeName, Opacity, Pattern, Screen, Spawn, Stock, Stops, Substance,
+    Sun, Target, Triangle, Viewpoint,
 };
 use crate::document::{self, DocumentError, point, refuse, within};
 
@@ -115,15 +115,31 @@ struct Pane {
     /// The middle of its lower edge.
     #[serde(deserialize_with = "point")]
     at: Vec3,
-    size: Vec2,
+    size: Spanned<Vec<f32>>,
     #[serde(default, deserialize_with = "within::<_, _, -360, 360>")]
     yaw: f32,
     camera: Option<Lens>,
 }
 
 impl Pane {
-    fn screen(&self) -> Screen {
-        Screen::standing(placement(self.at, self.yaw), self.size)
+    fn screen(
+        &self,
+        line: &dyn Fn(Range<usize>) -> usize,
+        edition: Edition,
+    ) -> Result<Screen, DocumentError> {
+        let size = match self.size.get_ref()[..] {
+            [width, height] => [width, height],
+            // A depth means nothing here. Three whole numbers may be two with a decimal comma.
+            [width, height, depth] if [width, height, depth].iter().any(|n| n.fract() != 0.0) => {
+                [width, height]
+            }
+            [width, height, ..] if edition == Edition::First => [width, height],
+            _ => refuse!(
+                "line {}: `size` must be two numbers, as [1.6, 0.9], with points and not decimal commas",
+                line(self.size.span())
+            ),
+        };
+        Ok(Screen::standing(placement(self.at, self.yaw), Vec2::from(size)))
     }
 }
 
@@ -200,11 +216,12 @@ pub(super) fn read(
         if mirror.get_ref().camera.is_some() {
             refuse!("{object} has a camera: make it a [[monitor]]");
         }
-        draft.add_mirror(&object, mirror.get_ref().screen())?;
+        draft.add_mirror(&object, mirror.get_ref().screen(&line, draft.read_by)?)?;
     }
     for monitor in &file.monitors {
         let object = format!("the monitor on line {}", line(monitor.span()));
-        draft.add_monitor(&object, monitor.get_ref().screen(), monitor.get_ref().camera)?;
+        let screen = monitor.get_ref().screen(&line, draft.read_by)?;
+        draft.add_monitor(&object, screen, monitor.get_ref().camera)?;
     }
     file.radios.iter().try_for_each(|radio| draft.add_radio("a radio", radio.at))?;
     for (stock, spots) in [(Stock::Radio, &file.radios), (Stock::Tree, &file.trees)] {
@@ -342,6 +359,24 @@ mod tests {
         assert!(refusal(&solid.repeat(170)).contains("too many triangles"));
         assert!(
             refusal(&solid.replace("0, 1] }", "0, 9] }")).contains("the box on line 8 reaches")
+        );
+    }
+
+    #[test]
+    fn a_size_with_decimal_commas_is_refused_unless_a_server_of_the_first_edition_plays_it() {
+        let map = |size: &str| {
+            let floor = "box = [{ at = [0, 0, 0], size = [9, 1, 9], material = 'm' }]";
+            format!("{HEAD}{floor}\n[[monitor]]\nat = [0, 1, 0]\nsize = {size}")
+        };
+        for size in ["[1,6, 0,9]", "[1,6, 1]"] {
+            let message = Map::from_toml(&map(size)).unwrap_err().to_string();
+            assert!(message.contains("line 8: `size`") && message.contains("commas"), "{message}");
+            let bundle = bundle::Bundle::pack([("map.toml", map(size).as_bytes())]);
+            assert!(bundle.build_by(Edition::First).is_ok());
+        }
+        assert_eq!(
+            Map::from_toml(&map("[2, 1, 0.1]")).unwrap().screens[0].size,
+            Vec2::new(2.0, 1.0)
         );
     }
 

@@ -2,7 +2,7 @@
 //! buffers and no more. Any stride, any number type, sparse or not.
 
 use bytes::{Buf, Bytes};
-use glam::Vec4;
+use glam::{Mat4, Vec4};
 use gltf::json::accessor::ComponentType;
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Index};
@@ -117,6 +117,12 @@ impl Accessor {
                 if self.normalized { (number / most).max(-1.0) } else { number } as f32;
         }
         Ok(vector)
+    }
+
+    pub(super) fn matrix(&self, item: usize) -> Result<Mat4, DocumentError> {
+        let place = self.locate(item)?.filter(|_| self.width == 16);
+        let (column, item) = place.ok_or_else(|| damaged("a skin's matrices are missing"))?;
+        Ok(Mat4::from_cols_array(&std::array::from_fn(|at| column.number(item, at).0 as f32)))
     }
 
     pub(super) fn index(&self, item: usize) -> Result<usize, DocumentError> {

@@ -5,8 +5,9 @@ use std::io::Cursor;
 use base64::Engine;
 use bytes::Bytes;
 use gltf::json::buffer::View;
-use gltf::json::{Image, Index, Root};
+use gltf::json::{Image, Index};
 
+use super::schema::{self, Root};
 use super::{damaged, find};
 use crate::document::{DocumentError, refuse};
 use crate::map::bundle::{self, Source};
@@ -14,7 +15,7 @@ use crate::map::draft::{Budget, Draft};
 
 /// The longest side of a texture, in pixels, which every graphics card takes.
 const MAX_TEXTURE_SIDE: u32 = 8192;
-/// The most commas in a file's JSON. Parsed, each entry takes far more memory than its text.
+/// The most commas in one file's JSON, as in every edition.
 const MAX_JSON_ENTRIES: usize = 4_000_000;
 /// Required extensions that are understood, or that change only what is left out anyway.
 const UNDERSTOOD: [&str; 5] = [
@@ -24,6 +25,12 @@ const UNDERSTOOD: [&str; 5] = [
     "KHR_lights_punctual",
     "KHR_materials_unlit",
 ];
+/// The same, from the second edition on.
+const UNDERSTOOD_LATER: [&str; 3] =
+    ["KHR_materials_pbrSpecularGlossiness", "KHR_node_visibility", "KHR_animation_pointer"];
+/// What a checkout without Git LFS has in place of each large file.
+const LFS_POINTER: &[u8] = b"version https://git-lfs";
+const LFS_FAULT: &str = "is only a Git LFS pointer (install Git LFS, and run `git lfs pull`)";
 
 pub(super) struct Container {
     pub(super) root: Root,
@@ -42,15 +49,24 @@ impl Container {
             refuse!("a model must be a .glb or .gltf file");
         }
         let Some(file) = source.read(name)? else { refuse!("there is no such file") };
+        if file.starts_with(LFS_POINTER) {
+            refuse!("it {LFS_FAULT}");
+        }
         let (json, blob) = split(&file)?;
         if json.iter().filter(|&&byte| byte == b',').count() > MAX_JSON_ENTRIES {
             refuse!("it describes too much: the limit is {MAX_JSON_ENTRIES} entries of JSON");
         }
+        draft.spend(Budget::ParsedKilobytes, schema::parsed_bytes(&json) / 1000)?;
         let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&json);
         let root: Root = serde_json::from_slice(json).map_err(damaged)?;
-        if let Some(extension) =
-            root.extensions_required.iter().find(|name| !UNDERSTOOD.contains(&name.as_str()))
-        {
+        if root.defeats_first_edition() {
+            draft.takes_second_edition();
+        }
+        let mut understood = |name: &str| {
+            UNDERSTOOD.contains(&name)
+                || (UNDERSTOOD_LATER.contains(&name) && draft.takes_second_edition())
+        };
+        if let Some(extension) = root.extensions_required.iter().find(|name| !understood(name)) {
             refuse!(
                 "it needs the extension {extension:.100?}, which Holdover lacks: {}",
                 remedy(extension)
@@ -163,7 +179,10 @@ fn fetch(
     if !endings.iter().any(|ending| name.to_lowercase().ends_with(ending)) {
         return Ok(Err(format!("({name:.200?}) does not end in {}", endings.join(" or "))));
     }
-    Ok(source.read(&name)?.ok_or(format!("({name:.200?}) is missing")))
+    Ok(match source.read(&name)? {
+        Some(file) if file.starts_with(LFS_POINTER) => Err(format!("({name:.200?}) {LFS_FAULT}")),
+        file => file.ok_or(format!("({name:.200?}) is missing")),
+    })
 }
 
 fn remedy(extension: &str) -> &'static str {

@@ -3,6 +3,7 @@
 
 use glam::{Affine2, Vec2, Vec3, Vec4};
 use gltf::json;
+use gltf::json::extensions::material::PbrSpecularGlossiness;
 use gltf::json::material::AlphaMode;
 use gltf::json::texture::{Info, MagFilter, WrappingMode};
 use gltf::json::validation::Checked::{self, Valid};
@@ -20,7 +21,8 @@ pub(super) fn convert(
     material: &json::Material,
 ) -> Result<Material, DocumentError> {
     let pbr = &material.pbr_metallic_roughness;
-    let mut color = Vec4::from(pbr.base_color_factor.0).clamp(Vec4::ZERO, Vec4::ONE);
+    let color = glossy(material).map_or(pbr.base_color_factor.0, |own| own.diffuse_factor.0);
+    let mut color = Vec4::from(color).clamp(Vec4::ZERO, Vec4::ONE);
     let transmission = material.extensions.as_ref().and_then(|all| all.transmission.as_ref());
     let clear =
         transmission.map_or(0.0, |transmission| transmission.transmission_factor.0.clamp(0.0, 1.0));
@@ -32,14 +34,19 @@ pub(super) fn convert(
     };
     // A factor that only scales a texture which is left out would be wrong by itself.
     let plain = Material::default();
-    let (roughness, metallic) = match pbr.metallic_roughness_texture {
-        None => (pbr.roughness_factor.0.clamp(0.0, 1.0), pbr.metallic_factor.0.clamp(0.0, 1.0)),
-        Some(_) => (plain.roughness, plain.metallic),
+    let (roughness, metallic) = match (glossy(material), &pbr.metallic_roughness_texture) {
+        (Some(own), _) if own.specular_glossiness_texture.is_none() => {
+            (1.0 - own.glossiness_factor.0.clamp(0.0, 1.0), plain.metallic)
+        }
+        (None, None) => {
+            (pbr.roughness_factor.0.clamp(0.0, 1.0), pbr.metallic_factor.0.clamp(0.0, 1.0))
+        }
+        _ => (plain.roughness, plain.metallic),
     };
     let glow = Vec3::from(material.emissive_factor.0).clamp(Vec3::ZERO, Vec3::ONE);
     let glow = if material.emissive_texture.is_none() { glow } else { plain.glow };
     let texture =
-        pbr.base_color_texture.as_ref().map(|info| texture(container, info)).transpose()?.flatten();
+        base_texture(material).map(|info| texture(container, info)).transpose()?.flatten();
     let two_sided = material.double_sided;
     let words = role::words(material.name.as_deref());
     let pattern = role::named(&words).filter(|_| texture.is_none()).unwrap_or_default();
@@ -56,6 +63,16 @@ pub(super) fn convert(
         glow,
         ..plain
     })
+}
+
+/// Older exporters describe a material by this in place of the usual model.
+fn glossy(material: &json::Material) -> Option<&PbrSpecularGlossiness> {
+    material.extensions.as_ref()?.pbr_specular_glossiness.as_ref()
+}
+
+fn base_texture(material: &json::Material) -> Option<&Info> {
+    let usual = &material.pbr_metallic_roughness.base_color_texture;
+    glossy(material).map_or(usual, |own| &own.diffuse_texture).as_ref()
 }
 
 fn texture(container: &Container, info: &Info) -> Result<Option<Texture>, DocumentError> {
@@ -76,7 +93,7 @@ fn texture(container: &Container, info: &Info) -> Result<Option<Texture>, Docume
 
 /// Which of a mesh's sets of texture coordinates the material's texture uses, and how it maps them.
 pub(super) fn mapping(material: &json::Material) -> Option<(u32, Affine2)> {
-    let info = material.pbr_metallic_roughness.base_color_texture.as_ref()?;
+    let info = base_texture(material)?;
     let Some(transform) = info.extensions.as_ref().and_then(|all| all.texture_transform.as_ref())
     else {
         return Some((info.tex_coord, Affine2::IDENTITY));

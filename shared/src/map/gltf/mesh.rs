@@ -11,6 +11,7 @@ use serde::Deserialize;
 
 use super::accessor::Accessor;
 use super::container::Container;
+use super::deform::{Deformer, Shape};
 use super::{Marks, find, material};
 use crate::document::DocumentError;
 use crate::map::draft::{Budget, Draft};
@@ -24,6 +25,7 @@ pub(super) struct Copy<'a> {
     pub(super) mesh: Index<Mesh>,
     pub(super) placement: Affine3A,
     pub(super) marks: Marks,
+    pub(super) shape: &'a Shape,
     pub(super) label: &'a str,
 }
 
@@ -45,6 +47,9 @@ impl Copy<'_> {
                 continue;
             };
             draft.spend(Budget::Triangles, faces.count).map_err(named)?;
+            let morphed = (faces.count + 1).saturating_mul(self.shape.morphs.len());
+            draft.spend(Budget::Morphs, morphed).map_err(named)?;
+            let deformer = Deformer::open(container, primitive, self.shape).map_err(named)?;
             let details = [faces.uvs.is_some(), faces.colors.is_some()];
             let piece = match pieces.entry((
                 primitive.material.map(|index| index.value()),
@@ -57,7 +62,7 @@ impl Copy<'_> {
                 ),
             };
             let first = draft.pieces[piece].triangles.len();
-            faces.append(self.placement, &mut draft.pieces[piece]).map_err(named)?;
+            faces.append(self, &deformer, &mut draft.pieces[piece]).map_err(named)?;
             draft.vet(piece, first, || self.label.to_owned())?;
         }
         Ok(())
@@ -130,9 +135,14 @@ impl Faces {
         Ok(Some(Self { count, mode, indices, positions, normals, uvs, colors }))
     }
 
-    fn append(&self, placement: Affine3A, piece: &mut Piece) -> Result<(), DocumentError> {
+    fn append(
+        &self,
+        &Copy { placement, shape, .. }: &Copy,
+        deformer: &Deformer,
+        piece: &mut Piece,
+    ) -> Result<(), DocumentError> {
         // A mirror turns faces inside out, and an uneven scale tilts normals the other way.
-        let mirrored = placement.matrix3.determinant() < 0.0;
+        let mirrored = (placement.matrix3.determinant() < 0.0) != shape.is_mirrored();
         let for_normals = placement.matrix3.inverse().transpose();
         for face in 0..self.count {
             let [a, b, c] = match self.mode {
@@ -145,15 +155,16 @@ impl Faces {
                 vertices = each(vertices, |corner| indices.index(corner))?;
             }
             let read = |accessor: &Accessor| each(vertices, |vertex| accessor.vector(vertex));
+            let position = |at| deformer.position(at, self.positions.vector(at)?.xyz());
             let [a, b, c] =
-                read(&self.positions)?.map(|point| placement.transform_point3(point.xyz()));
+                each(vertices, position)?.map(|point| placement.transform_point3(point));
             let flat = (b - a).cross(c - a).normalize_or(Vec3::Y);
-            let normals = self.normals.as_ref().map(read).transpose()?;
+            let normals =
+                |all: &Accessor| each(vertices, |at| deformer.normal(at, all.vector(at)?.xyz()));
+            let normals = self.normals.as_ref().map(normals).transpose()?;
             piece.triangles.push([a, b, c]);
             piece.normals.push(
-                normals.map_or([flat; 3], |all| {
-                    all.map(|n| (for_normals * n.xyz()).normalize_or(flat))
-                }),
+                normals.map_or([flat; 3], |all| all.map(|n| (for_normals * n).normalize_or(flat))),
             );
             if let Some((uvs, mapping)) = &self.uvs {
                 piece.uvs.push(read(uvs)?.map(|uv| mapping.transform_point2(uv.xy())));

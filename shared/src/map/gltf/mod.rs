@@ -5,9 +5,11 @@
 
 mod accessor;
 mod container;
+mod deform;
 mod material;
 mod mesh;
 mod role;
+mod schema;
 
 use std::collections::BTreeMap;
 
@@ -15,11 +17,13 @@ use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, Vec4Swizzles};
 use gltf::json::{Index, Node};
 
 use self::container::Container;
+use self::deform::Shape;
 pub(super) use self::role::Marks;
 use self::role::Role;
+use self::schema::Root;
 use super::bundle::Source;
 use super::draft::{Budget, Draft};
-use super::{Lens, Rail, Screen, Spawn, Stock, Target, yaw_of};
+use super::{Lens, Rail, Screen, Spawn, Stock, Stops, Target, yaw_of};
 use crate::document::{DocumentError, refuse};
 
 /// The deepest that objects nest.
@@ -32,6 +36,8 @@ pub(super) struct Model {
     container: Container,
     /// The scene, parents first. It is worked out once, however often the model is placed.
     objects: Vec<Object>,
+    /// Where each node of the scene lies, if any mesh has a skin.
+    joints: BTreeMap<usize, Affine3A>,
     /// The draft's piece for each kind of surface.
     pieces: BTreeMap<mesh::Surface, usize>,
 }
@@ -53,19 +59,21 @@ impl Model {
     ) -> Result<Self, DocumentError> {
         let container = Container::open(name, source, draft)?;
         let objects = flatten(&container.root, draft)?;
-        Ok(Self { container, objects, pieces: BTreeMap::new() })
+        let joints = objects.iter().filter(|_| !container.root.skins.is_empty());
+        let joints = joints.map(|object| (object.node, object.placement)).collect();
+        Ok(Self { container, objects, joints, pieces: BTreeMap::new() })
     }
 
     /// `marks` apply to all of it.
     pub(super) fn place(
         &mut self,
-        placement: Affine3A,
+        whole: Affine3A,
         marks: Marks,
         draft: &mut Draft,
     ) -> Result<(), DocumentError> {
         draft.spend(Budget::Objects, self.objects.len() + 1)?;
         for object in &self.objects {
-            let (placement, label) = (placement * object.placement, &object.label);
+            let (placement, label) = (whole * object.placement, &object.label);
             let (at, node) =
                 (placement.translation.into(), &self.container.root.nodes[object.node]);
             let yaw = yaw_of(placement.transform_vector3(Vec3::NEG_Z));
@@ -95,9 +103,12 @@ impl Model {
                     draft.add_stock(stock, placement);
                 }
                 (Role::Scenery | Role::Stock(_), Some(mesh)) => {
+                    let shape = self.shape(node, draft).map_err(named)?;
+                    // A skin's joints place it, and its own node does not.
+                    let placement = if shape.joints.is_empty() { placement } else { whole };
                     for instance in instances(&self.container, node, draft).map_err(named)? {
                         let (placement, marks) = (placement * instance, marks.and(object.marks));
-                        let copy = mesh::Copy { mesh, placement, marks, label };
+                        let copy = mesh::Copy { mesh, placement, marks, shape: &shape, label };
                         copy.add(&self.container, &mut self.pieces, draft)?;
                     }
                 }
@@ -105,6 +116,20 @@ impl Model {
             }
         }
         Ok(())
+    }
+
+    fn shape(&self, node: &Node, draft: &mut Draft) -> Result<Shape, DocumentError> {
+        let weights = Shape::weights(&self.container, node);
+        draft.spend(Budget::Morphs, weights.len())?;
+        let plain = node.skin.is_none() && weights.iter().all(|&weight| weight == 0.0);
+        if plain || !draft.takes_second_edition() {
+            return Ok(Shape::default());
+        }
+        let skin = node.skin.map(|skin| find(&self.container.root.skins, skin)).transpose()?;
+        draft.spend(Budget::Morphs, skin.map_or(0, |skin| skin.joints.len()))?;
+        let placement =
+            |joint: Index<Node>| self.joints.get(&joint.value()).copied().unwrap_or_default();
+        Shape::of(&self.container, weights, skin, placement)
     }
 
     /// The broad face of the node's mesh, or else one of the `usual` size on its origin.
@@ -138,11 +163,12 @@ fn damaged(fault: impl std::fmt::Display) -> DocumentError {
     DocumentError(format!("the glTF data is damaged ({fault:.200}): export it again"))
 }
 
-fn flatten(root: &gltf::json::Root, draft: &mut Draft) -> Result<Vec<Object>, DocumentError> {
-    let Some(scene) = root.scenes.get(root.scene.map_or(0, |scene| scene.value())) else {
+fn flatten(root: &Root, draft: &mut Draft) -> Result<Vec<Object>, DocumentError> {
+    let Some(top) = root.top_nodes().or(root.has_scene().then_some(&[])) else {
         refuse!("it has no scene: export one with at least a floor in it");
     };
-    let top = scene.nodes.iter().rev().map(|&node| (node, Affine3A::IDENTITY, Marks::default(), 0));
+    let of_meshes = Vec::from_iter(root.meshes.iter().map(role::of_mesh));
+    let top = top.iter().rev().map(|&node| (node, Affine3A::IDENTITY, Marks::default(), 0));
     let (mut waiting, mut objects) = (Vec::from_iter(top), Vec::new());
     let mut visited = vec![false; root.nodes.len()];
     while let Some((index, parent, inherited, depth)) = waiting.pop() {
@@ -156,13 +182,28 @@ fn flatten(root: &gltf::json::Root, draft: &mut Draft) -> Result<Vec<Object>, Do
         if depth == MAX_DEPTH {
             refuse!("{label} is nested too deeply: the limit is {MAX_DEPTH} levels");
         }
-        let (role, marks) = role::of(node, |fault| draft.warn(|| format!("{label}: {fault}")));
+        let of_mesh = node.mesh.and_then(|mesh| of_meshes.get(mesh.value()));
+        let of_mesh = of_mesh.filter(|own| !own.is_empty() && draft.takes_second_edition());
+        let warn = |fault| draft.warn(|| format!("{label}: {fault}"));
+        let (role, mut marks) = role::of(node, of_mesh.cloned().unwrap_or_default(), warn);
+        if is_hidden(node) && std::mem::take(&mut marks.visible) && marks.stops != Stops::Nothing {
+            draft.warn(|| {
+                format!(
+                    "{label} is hidden but solid: add `nocollide` to its name, unless that is meant"
+                )
+            });
+        }
         let (placement, marks) = (parent * placement_of(node), inherited.and(marks));
         let children = node.children.iter().flatten().rev();
         waiting.extend(children.map(|&child| (child, placement, marks, depth + 1)));
         objects.push(Object { node: index.value(), label, placement, marks, role });
     }
     Ok(objects)
+}
+
+fn is_hidden(node: &Node) -> bool {
+    let extension = node.extensions.as_ref().and_then(|all| all.others.get("KHR_node_visibility"));
+    extension.is_some_and(|extension| extension["visible"] == false)
 }
 
 fn placement_of(node: &Node) -> Affine3A {

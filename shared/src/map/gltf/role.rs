@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gltf::json::Node;
+use gltf::json::{Extras, Mesh, Node};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -51,7 +51,7 @@ impl Marks {
 
 /// An object's properties. One that makes no sense is reported, and counts as absent.
 struct Properties<W> {
-    all: BTreeMap<String, Value>,
+    all: Table,
     warn: W,
 }
 
@@ -99,19 +99,27 @@ pub(super) fn named<T: DeserializeOwned>(words: &[String]) -> Option<T> {
     words.iter().find_map(|part| word(&part.as_str().into()))
 }
 
-pub(super) fn of(node: &Node, warn: impl FnMut(String)) -> (Role, Marks) {
+/// Custom properties, by their keys in lower case.
+pub(super) type Table = BTreeMap<String, Value>;
+
+fn table(extras: &Extras) -> Table {
+    let all = extras.as_ref().and_then(|raw| serde_json::from_str::<Table>(raw.get()).ok());
+    all.into_iter().flatten().map(|(key, value)| (key.trim().to_lowercase(), value)).collect()
+}
+
+/// Blender has custom properties on an object's mesh too. Those that can mean something here.
+pub(super) fn of_mesh(mesh: &Mesh) -> Table {
+    let mut all = table(&mesh.extras);
+    all.retain(|key, value| KEYS.contains(&key.as_str()) && value.to_string().len() <= 64);
+    all
+}
+
+/// The node's own properties win over the `inherited` ones of its mesh.
+pub(super) fn of(node: &Node, mut inherited: Table, warn: impl FnMut(String)) -> (Role, Marks) {
     let words = words(node.name.as_deref());
     let has = |wanted: &str| words.iter().any(|word| word == wanted);
-    let extras = node
-        .extras
-        .as_ref()
-        .and_then(|raw| serde_json::from_str::<BTreeMap<String, Value>>(raw.get()).ok());
-    let all = extras
-        .into_iter()
-        .flatten()
-        .map(|(key, value)| (key.trim().to_lowercase(), value))
-        .collect();
-    let mut properties = Properties { all, warn };
+    inherited.extend(table(&node.extras));
+    let mut properties = Properties { all: inherited, warn };
 
     let known = |value: &Value| word::<String>(value).filter(|kind| KINDS.contains(&kind.as_str()));
     let kind = properties.take("kind", &format!("one of {}", KINDS.join(", ")), known);

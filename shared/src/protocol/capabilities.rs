@@ -1,0 +1,50 @@
+//! What a peer can do beyond the first release. It trails the hello and the welcome, where that
+//! release passes over it.
+
+use bytes::Bytes;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::stream::{decode, encode};
+use super::{Cause, Goodbye, MAX_SERVER_MESSAGE_BYTES};
+use crate::map::{Edition, Map};
+
+/// A set. The default is the empty one, of the first release.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Capabilities(u64);
+
+impl Capabilities {
+    /// It builds maps by [`Edition::Second`].
+    const SECOND_EDITION: Self = Self(1);
+    /// Those of this release.
+    pub const OURS: Self = Self::SECOND_EDITION;
+
+    /// Those that both have.
+    pub fn shared_with(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    /// `message`, which is a hello or a welcome, with these after it.
+    pub fn after(self, message: Bytes) -> Bytes {
+        if self == Self::default() { message } else { [message, encode(&self)].concat().into() }
+    }
+
+    /// Those that follow a `T`.
+    pub(crate) fn behind<T: DeserializeOwned>(bytes: &[u8]) -> Self {
+        decode::<(T, Self), MAX_SERVER_MESSAGE_BYTES>(bytes).map_or(Self(0), |(_, own)| own)
+    }
+
+    /// Whether a client with these builds `map` as this server does.
+    pub fn check(self, map: &Map) -> Result<(), Goodbye> {
+        let text = "this server's map needs a newer game: update Holdover";
+        (map.edition <= self.edition()).then_some(()).ok_or(Goodbye::new(Cause::Version, text))
+    }
+
+    pub(crate) fn edition(self) -> Edition {
+        if self.has(Self::SECOND_EDITION) { Edition::Second } else { Edition::First }
+    }
+
+    fn has(self, wanted: Self) -> bool {
+        self.shared_with(wanted) == wanted
+    }
+}
