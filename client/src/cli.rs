@@ -14,9 +14,9 @@ use holdover_shared::protocol::Hello;
 use holdover_shared::quic::Address;
 
 use crate::game;
-use crate::net::{Link, Plan, Session};
-use crate::screenshot::{Benchmark, Screenshot};
+use crate::session::{Connector, Plan, Session};
 use crate::settings::Store;
+use crate::tools::{Benchmark, Screenshot};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -162,13 +162,13 @@ pub(crate) fn run() -> Result<()> {
         // Before the window opens, so that a mistake in a file is told on the terminal.
         let mut session = Session::solo(place.config(), faults, watch, &hello)?;
         let first = session.first_frame()?;
-        return game::play(Link::playing(&folder, session), first, true, (store, settings));
+        return game::play(Connector::playing(&folder, session), first, true, (store, settings));
     }
-    let mut link = Link::new(&folder);
-    link.spectate = place.spectate;
+    let mut connector = Connector::new(&folder);
+    connector.spectate = place.spectate;
     if let Some(address) = place.connect.clone() {
-        link.start(Plan::Join { address, password }, &settings.name);
+        connector.start(Plan::Join { address, password }, &settings.name);
     }
-    let first = link.backdrop(Duration::ZERO)?;
-    game::play(link, first, place.connect.is_some(), (store, settings))
+    let first = connector.backdrop(Duration::ZERO)?;
+    game::play(connector, first, place.connect.is_some(), (store, settings))
 }

@@ -15,15 +15,14 @@ use bevy::winit::WinitSettings;
 use holdover_shared::files::Logbook;
 use wgpu::{Backends, Instance, InstanceDescriptor};
 
+use crate::frame::{CurrentFrame, Focus, FrameStep, Notice};
 use crate::input::Actions;
-use crate::menu::{Menu, Page};
-use crate::net::Link;
+use crate::interface::menu::{Menu, Page};
+use crate::interface::{display, hud, menu, rehearsal};
+use crate::session::Connector;
+use crate::session::{records, spectator};
 use crate::settings::{Settings, Store};
-use crate::state::{Focus, Frame, Notice, Seen};
-use crate::{
-    audio, avatars, camera, display, effects, happenings, input, level, menu, models, net,
-    particles, records, rehearsal, render, spectator, state, targets, ui, viewmodel,
-};
+use crate::{frame, input, render, scene, session, sound};
 
 /// What the game uses of Bevy. Pipelined rendering would add a frame of input lag, and sound
 /// devices and gamepads are opened only for a game in a window.
@@ -51,9 +50,7 @@ pub(crate) fn require_graphics_driver() -> Result<()> {
 
 /// Everything that draws. It needs the settings.
 pub(crate) fn presentation(app: &mut App) {
-    app.add_plugins((state::plugin, render::plugin, happenings::plugin, camera::plugin))
-        .add_plugins((level::plugin, targets::plugin, models::plugin, avatars::plugin))
-        .add_plugins((viewmodel::plugin, effects::plugin, particles::plugin, ui::plugin))
+    app.add_plugins((frame::plugin, render::plugin, scene::plugin, hud::plugin))
         .add_plugins((spectator::plugin, records::plugin));
     // These systems take microseconds each, which is less than waking another thread for them.
     // Those with much to do still share it out themselves.
@@ -66,11 +63,11 @@ pub(crate) fn presentation(app: &mut App) {
     }
 }
 
-/// Everything that a player works, but for the window. It needs a [`Link`] and a [`Store`].
+/// Everything that a player works, but for the window. It needs a [`Connector`] and a [`Store`].
 pub(crate) fn interaction(app: &mut App) {
-    app.add_plugins((net::plugin, input::plugin, menu::plugin, rehearsal::plugin))
+    app.add_plugins((session::plugin, input::plugin, menu::plugin, rehearsal::plugin))
         .insert_resource(Focus::Menu)
-        .add_systems(Update, keep_settings.after(Frame::Effects));
+        .add_systems(Update, keep_settings.after(FrameStep::Effects));
 }
 
 /// A slider is saved when it is let go.
@@ -92,10 +89,10 @@ fn keep_settings(
     }
 }
 
-/// With `joining`, it starts in the game that `link` is on its way into. Otherwise at the title.
+/// With `joining`, it starts in the game that `connector` is on its way into. Otherwise at the title.
 pub(crate) fn play(
-    link: Link,
-    first: Seen,
+    connector: Connector,
+    first: CurrentFrame,
     joining: bool,
     (store, settings): (Store, Settings),
 ) -> Result<()> {
@@ -123,8 +120,8 @@ pub(crate) fn play(
         .insert_resource(store)
         .insert_resource(first)
         .insert_resource(menu)
-        .insert_non_send(link)
-        .add_plugins((presentation, interaction, display::plugin, audio::plugin, GilrsPlugin))
+        .insert_non_send(connector)
+        .add_plugins((presentation, interaction, display::plugin, sound::plugin, GilrsPlugin))
         .run();
     ensure!(exit.is_success(), "the game ended for the reason above");
     Ok(())

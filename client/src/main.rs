@@ -1,54 +1,28 @@
 //! `holdover`: the game. A module imports only those listed before it.
 //!
-//! `net`, `input` and `menu` drive the netcode. Everything else only draws the `View` in `state::Seen`.
+//! `session`, `input` and the menus drive the netcode. Everything else only shows `frame::CurrentFrame`.
 
 mod settings;
 
-mod state;
+mod frame;
 
 mod palette;
 
 mod render;
 
-mod net;
+mod session;
 
 mod input;
 
-mod spectator;
+mod scene;
 
-mod records;
+mod sound;
 
-mod happenings;
-
-mod camera;
-
-mod level;
-
-mod targets;
-
-mod models;
-
-mod avatars;
-
-mod viewmodel;
-
-mod effects;
-
-mod particles;
-
-mod audio;
-
-mod ui;
-
-mod menu;
-
-mod rehearsal;
-
-mod display;
+mod interface;
 
 mod game;
 
-mod screenshot;
+mod tools;
 
 mod cli;
 

@@ -8,13 +8,15 @@ use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll};
 use bevy::prelude::*;
 
+use crate::frame::{CurrentFrame, Focus};
 use crate::settings::{Action, Binding, Settings, Situation};
-use crate::state::{Focus, Seen};
 
 /// A stick counts from this far over.
 const DEAD_ZONE: f32 = 0.12;
-/// In a menu, a direction that is held repeats after this many seconds, this many seconds apart.
-const REPEAT_S: (f32, f32) = (0.4, 0.06);
+/// In a menu, a direction that is held repeats after this many seconds.
+const REPEAT_DELAY_S: f32 = 0.4;
+/// The seconds between repeats.
+const REPEAT_PERIOD_S: f32 = 0.06;
 const DIRECTIONS: [(Action, Vec2); 4] = [
     (Action::MenuUp, Vec2::Y),
     (Action::MenuDown, Vec2::NEG_Y),
@@ -96,7 +98,7 @@ pub(super) fn read(
         Res<AccumulatedMouseScroll>,
     ),
     pads: Query<&Gamepad>,
-    (settings, focus, seen, time): (Res<Settings>, Res<Focus>, Res<Seen>, Res<Time<Real>>),
+    (settings, focus, frame, time): (Res<Settings>, Res<Focus>, Res<CurrentFrame>, Res<Time<Real>>),
     mut actions: ResMut<Actions>,
     mut memory: Local<Memory>,
 ) {
@@ -118,7 +120,7 @@ pub(super) fn read(
     down.retain(|binding| !memory.stale.contains(binding));
 
     let context = match *focus {
-        Focus::Playing if seen.is_spectating() => Situation::Spectate,
+        Focus::Playing if frame.is_spectating() => Situation::Spectate,
         Focus::Playing => Situation::Play,
         Focus::Typing(_) => Situation::Chat,
         Focus::Away | Focus::Menu => Situation::Menu,
@@ -141,10 +143,10 @@ pub(super) fn read(
                 .filter(|(_, way)| way.dot(sticks[0]) > 0.72)
                 .map(|(action, _)| action),
         );
-        memory.repeat -= time.delta_secs().min(REPEAT_S.1);
+        memory.repeat -= time.delta_secs().min(REPEAT_PERIOD_S);
         for (action, _) in DIRECTIONS.into_iter().filter(|(action, _)| held.contains(action)) {
             if !actions.held(action) || memory.repeat <= 0.0 {
-                memory.repeat = if actions.held(action) { REPEAT_S.1 } else { REPEAT_S.0 };
+                memory.repeat = if actions.held(action) { REPEAT_PERIOD_S } else { REPEAT_DELAY_S };
                 pressed.insert(action);
             }
         }

@@ -15,16 +15,16 @@ use wgpu::rwh::RawWindowHandle;
 
 pub(crate) use self::actions::Actions;
 pub(crate) use self::prompts::{Layout, Prompts};
-use crate::net::Outgoing;
+use crate::frame::{Focus, FrameStep, ScoresWanted};
+use crate::session::Outgoing;
 use crate::settings::{Action, Settings};
-use crate::state::{Focus, Frame, ScoresWanted};
 
 pub(crate) fn plugin(app: &mut App) {
     let systems = (prompts::learn, actions::read, steering::steer, follow, hold_pointer);
     app.init_resource::<Actions>()
         .init_resource::<Layout>()
         .add_systems(PreUpdate, count_motion_once.after(InputSystems))
-        .add_systems(Update, systems.chain().in_set(Frame::Input));
+        .add_systems(Update, systems.chain().in_set(FrameStep::Input));
 }
 
 /// The actions that act on the game rather than in it. The menu follows its own.

@@ -5,9 +5,9 @@ use holdover_shared::protocol::Request;
 use holdover_shared::sim::Buttons;
 
 use super::Actions;
-use crate::net::Outgoing;
+use crate::frame::{CurrentFrame, Focus};
+use crate::session::Outgoing;
 use crate::settings::{Action, Settings};
-use crate::state::{Focus, Seen};
 
 const WALK: [(Action, Vec2); 4] = [
     (Action::Forward, Vec2::Y),
@@ -30,7 +30,7 @@ const BUTTONS: &[(Action, Buttons)] = &[
 
 /// `latched` is the buttons that have been toggled on, with the life in which they were.
 pub(super) fn steer(
-    (actions, settings, seen, focus): (Res<Actions>, Res<Settings>, Res<Seen>, Res<Focus>),
+    (actions, settings, frame, focus): (Res<Actions>, Res<Settings>, Res<CurrentFrame>, Res<Focus>),
     time: Res<Time<Real>>,
     mut outgoing: ResMut<Outgoing>,
     mut latched: Local<(Buttons, u8)>,
@@ -38,13 +38,13 @@ pub(super) fn steer(
     let (input, intent) = (&settings.input, &mut outgoing.intent);
     let toggles =
         Buttons::CROUCH.when(input.toggle_crouch) | Buttons::SIGHTS.when(input.toggle_sights);
-    let toggles = toggles.when(seen.state.alive);
+    let toggles = toggles.when(frame.state.alive);
     for &(action, button) in BUTTONS {
         intent.held = intent.held | button.when(actions.held(action) && !toggles.has(button));
         intent.pressed = intent.pressed | button.when(actions.pressed(action));
     }
-    let kept = latched.0.when(latched.1 == seen.state.life);
-    *latched = (Buttons(kept.0 ^ intent.pressed.0) & toggles, seen.state.life);
+    let kept = latched.0.when(latched.1 == frame.state.life);
+    *latched = (Buttons(kept.0 ^ intent.pressed.0) & toggles, frame.state.life);
     intent.held = intent.held | latched.0;
     if *focus != Focus::Playing {
         return;
@@ -61,11 +61,11 @@ pub(super) fn steer(
         * Vec2::new(1.0, if input.invert { -1.0 } else { 1.0 });
     // Behind the sights the view is narrower, and so is a turn.
     intent.turn = degrees.map(f32::to_radians)
-        * 1.0.lerp(input.sights_factor / seen.weapon().sights.zoom, seen.sights);
+        * 1.0.lerp(input.sights_factor / frame.weapon().sights.zoom, frame.sights);
     intent.walk = left
         + WALK.iter().filter(|(action, _)| actions.held(*action)).map(|(_, way)| way).sum::<Vec2>();
 
-    let (slot, count) = (seen.state.weapon.slot, seen.rules.weapons.len() as u8);
+    let (slot, count) = (frame.state.weapon.slot, frame.rules.weapons.len() as u8);
     let neighbours = [
         (Action::NextWeapon, (slot + 1) % count),
         (Action::PreviousWeapon, (slot + count - 1) % count),
@@ -73,8 +73,8 @@ pub(super) fn steer(
     let mut choices = Action::weapons().zip(0..).chain(neighbours);
     intent.draw = choices.find(|&(action, _)| actions.pressed(action)).map(|(_, slot)| slot);
     if actions.pressed(Action::Use) {
-        outgoing.request = seen.usable();
+        outgoing.request = frame.usable();
     } else if actions.pressed(Action::ChangeSides) {
-        outgoing.request = seen.standing().and_then(|own| Some(Request::Side(own.team?.other())));
+        outgoing.request = frame.standing().and_then(|own| Some(Request::Side(own.team?.other())));
     }
 }

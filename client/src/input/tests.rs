@@ -12,9 +12,9 @@ use holdover_shared::replica::Event;
 use holdover_shared::sim::PlayerState;
 
 use super::*;
-use crate::net::{Link, Session};
+use crate::frame::CurrentFrame;
+use crate::session::{Connector, Session};
 use crate::settings::Binding;
-use crate::state::Seen;
 
 struct Desk {
     app: App,
@@ -29,14 +29,14 @@ impl Desk {
         app.add_plugins((
             TimePlugin,
             InputPlugin,
-            crate::state::plugin,
-            crate::net::plugin,
+            crate::frame::plugin,
+            crate::session::plugin,
             plugin,
         ))
         .add_message::<WindowFocused>()
         .insert_resource(Settings::default())
         .insert_resource(session.first_frame().unwrap())
-        .insert_non_send(Link::playing("".as_ref(), session));
+        .insert_non_send(Connector::playing("".as_ref(), session));
         let window = app.world_mut().spawn(CursorOptions::default()).id();
         let mut desk = Self { app, window };
         desk.click();
@@ -45,7 +45,7 @@ impl Desk {
     }
 
     fn session(&mut self) -> &mut Session {
-        self.app.world_mut().non_send_mut::<Link>().into_inner().session().unwrap()
+        self.app.world_mut().non_send_mut::<Connector>().into_inner().session().unwrap()
     }
 
     fn settings(&mut self) -> &mut Settings {
@@ -159,7 +159,7 @@ fn typing_wasd_in_chat_says_it_and_moves_nobody() {
     }
     desk.press(KeyCode::NumpadEnter, Key::Enter);
     desk.frames(1, 60);
-    let events = &desk.app.world().resource::<Seen>().events;
+    let events = &desk.app.world().resource::<CurrentFrame>().events;
     assert!(
         events.iter().any(|event| matches!(event, Event::Chat { said, .. } if said.text == "wasd"))
     );
@@ -217,13 +217,13 @@ fn a_new_name_reaches_the_server_and_a_silent_link_is_noticed_within_a_second() 
     let mut desk = Desk::new();
     desk.settings().name = "Ωμέγα".into();
     desk.frames(10, 60);
-    assert_eq!(desk.app.world().resource::<Seen>().standing().unwrap().name, "Ωμέγα");
-    desk.app.insert_resource(crate::state::Connection::default());
+    assert_eq!(desk.app.world().resource::<CurrentFrame>().standing().unwrap().name, "Ωμέγα");
+    desk.app.insert_resource(crate::frame::Connection::default());
     let silent = [0, 900].map(|millis| {
         desk.session().wait(Duration::from_millis(millis));
         while desk.session().host().unwrap().poll_output().is_some() {}
         desk.app.update();
-        desk.app.world().resource::<crate::state::Connection>().silent
+        desk.app.world().resource::<crate::frame::Connection>().silent
     });
     assert_eq!(silent, [false, true]);
 }
@@ -231,18 +231,18 @@ fn a_new_name_reaches_the_server_and_a_silent_link_is_noticed_within_a_second() 
 #[test]
 fn e_pauses_the_radio_that_is_aimed_at() {
     let mut desk = Desk::new();
-    let seen = desk.app.world().resource::<Seen>().clone();
-    let radio = seen.rules.map.radios().next().unwrap();
-    let (feet, eye) = (radio.with_y(0.1) + Vec3::Z * 1.2, seen.camera.y - seen.state.body.feet.y);
+    let frame = desk.app.world().resource::<CurrentFrame>().clone();
+    let radio = frame.rules.map.radios().next().unwrap();
+    let (feet, eye) = (radio.with_y(0.1) + Vec3::Z * 1.2, frame.camera.y - frame.state.body.feet.y);
     let pitch = (radio.y - feet.y - eye).atan2(1.2).to_degrees();
     let playing = [90.0, 0.0].map(|yaw| {
         let aim = holdover_shared::sim::Aim::from_degrees(yaw, pitch);
-        desk.session().host().unwrap().teleport(seen.me, feet, aim, true);
+        desk.session().host().unwrap().teleport(frame.me, feet, aim, true);
         desk.frames(20, 60);
         desk.press(KeyCode::KeyE, Key::Character("e".into()));
         desk.app.world_mut().resource_mut::<ButtonInput<KeyCode>>().reset_all();
         desk.frames(20, 60);
-        desk.app.world().resource::<Seen>().tune_played(0).is_some()
+        desk.app.world().resource::<CurrentFrame>().tune_played(0).is_some()
     });
     assert_eq!(playing, [true, false]);
 }

@@ -13,7 +13,7 @@ use holdover_shared::map::Pattern;
 
 use super::surface::follow_settings;
 use super::{Materials, SurfaceMaterial, shaders, triangle_list};
-use crate::state::Frame;
+use crate::frame::FrameStep;
 
 /// Each corner's share of the width and of the height.
 const OUTLINE: [(f32, f32); 5] = [(-0.5, 0.0), (0.5, 0.0), (-0.4, 0.55), (0.4, 0.55), (0.0, 1.0)];
@@ -92,5 +92,5 @@ impl MaterialExtension for Blades {
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(MaterialPlugin::<BladeMaterial>::default())
-        .add_systems(Update, follow_settings::<BladeMaterial>.in_set(Frame::Draw));
+        .add_systems(Update, follow_settings::<BladeMaterial>.in_set(FrameStep::Draw));
 }

@@ -14,8 +14,8 @@ use bevy::prelude::*;
 use super::ink::Inked;
 use super::sketch::Sketched;
 use super::stencil::HoldsWeapon;
+use crate::frame::FrameStep;
 use crate::settings::{Effect, Settings};
-use crate::state::Frame;
 
 /// Which cameras show a thing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,7 +42,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, |mut clusters: ResMut<GlobalClusterSettings>| {
         clusters.gpu_clustering = None
     });
-    app.add_systems(Update, switch.run_if(resource_changed::<Settings>).in_set(Frame::Draw));
+    app.add_systems(Update, switch.run_if(resource_changed::<Settings>).in_set(FrameStep::Draw));
 }
 
 /// Makes `entity` the camera of the eye, or of a feed. A feed's picture is tone-mapped with the eye's.

@@ -16,8 +16,8 @@ use bevy::render::{RenderApp, RenderStartup};
 use super::pass::Pass;
 use super::stencil::{HoldsWeapon, WeaponMask};
 use super::{SUN_RADIUS, shaders};
+use crate::frame::CurrentFrame;
 use crate::settings::{Effect, Settings};
-use crate::state::Seen;
 
 /// On the camera, while the flare is switched on.
 #[derive(Clone, Copy, Component, ExtractComponent, ShaderType)]
@@ -37,14 +37,17 @@ pub(super) fn plugin(app: &mut App) {
         ExtractComponentPlugin::<Flare>::default(),
         UniformComponentPlugin::<Flare>::default(),
     ))
-    .add_systems(PostUpdate, aim.run_if(resource_exists::<Seen>).after(CameraUpdateSystems));
+    .add_systems(
+        PostUpdate,
+        aim.run_if(resource_exists::<CurrentFrame>).after(CameraUpdateSystems),
+    );
     app.sub_app_mut(RenderApp).add_systems(RenderStartup, prepare);
 }
 
 fn aim(
     mut commands: Commands,
     settings: Res<Settings>,
-    seen: Res<Seen>,
+    frame: Res<CurrentFrame>,
     camera: Single<(Entity, &Transform, &Camera), With<HoldsWeapon>>,
 ) {
     let (entity, transform, camera) = *camera;
@@ -52,7 +55,7 @@ fn aim(
         commands.entity(entity).remove::<Flare>();
         return;
     }
-    let sun = transform.rotation.inverse() * seen.rules.map.sun.direction();
+    let sun = transform.rotation.inverse() * frame.rules.map.sun.direction();
     let lens = camera.clip_from_view();
     let tangents = Vec2::new(lens.x_axis.x, lens.y_axis.y).recip();
     commands.entity(entity).insert(Flare { sun, radius: SUN_RADIUS, tangents });

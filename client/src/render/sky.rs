@@ -12,7 +12,7 @@ use bevy::render::render_resource::{
 use bevy::shader::ShaderRef;
 
 use super::{HDR_FORMAT, SUN_RADIUS, atmosphere, shaders};
-use crate::state::{Frame, Scenery, Seen};
+use crate::frame::{CurrentFrame, FrameStep, Scenery};
 
 /// Past the corners of the largest map, in metres.
 const DOME_SIZE_M: f32 = 9000.0;
@@ -58,18 +58,18 @@ impl Material for Sky {
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(MaterialPlugin::<Sky>::default())
         .insert_resource(GlobalAmbientLight::NONE)
-        .add_systems(Update, light_the_map.in_set(Frame::Level));
+        .add_systems(Update, light_the_map.in_set(FrameStep::Level));
 }
 
 fn light_the_map(
     mut commands: Commands,
-    seen: Res<Seen>,
+    frame: Res<CurrentFrame>,
     cameras: Query<Entity, With<Camera3d>>,
     light: Single<(&mut DirectionalLight, &mut Transform)>,
     (mut meshes, mut images): (ResMut<Assets<Mesh>>, ResMut<Assets<Image>>),
     mut skies: ResMut<Assets<Sky>>,
 ) -> Result {
-    let day = Day::new(seen.rules.map.sun.direction());
+    let day = Day::new(frame.rules.map.sun.direction());
     let (mut light, mut place) = light.into_inner();
     (light.color, light.illuminance) = (color(day.sunlight), SUN_LUX);
     place.look_to(-day.sun, Vec3::Y);

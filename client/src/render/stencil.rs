@@ -26,7 +26,7 @@ use bevy::shader::ShaderDefVal;
 use super::pass::{Pass, attachment};
 use super::surface::follow_settings;
 use super::{SurfaceMaterial, shaders};
-use crate::state::Frame;
+use crate::frame::FrameStep;
 
 const MASK_FORMAT: TextureFormat = TextureFormat::Depth24PlusStencil8;
 /// The stencil value of the weapon's pixels.
@@ -103,7 +103,7 @@ struct Backdrop(Pass);
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(MaterialPlugin::<MaskedMaterial>::default())
         .add_plugins(ExtractComponentPlugin::<HoldsWeapon>::default())
-        .add_systems(Update, follow_settings::<MaskedMaterial>.in_set(Frame::Draw));
+        .add_systems(Update, follow_settings::<MaskedMaterial>.in_set(FrameStep::Draw));
     app.sub_app_mut(RenderApp)
         .add_systems(RenderStartup, prepare)
         .add_systems(Render, prepare_masks.in_set(RenderSystems::PrepareResources));

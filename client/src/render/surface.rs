@@ -12,8 +12,8 @@ use bevy::shader::ShaderRef;
 use holdover_shared::map::Pattern;
 
 use super::{built_in_picture, shaders};
+use crate::frame::FrameStep;
 use crate::settings::{Effect, Settings};
-use crate::state::Frame;
 
 /// The patterns that no map can name, as `surface.wgsl` numbers them.
 const HOLE: u32 = 100;
@@ -136,7 +136,7 @@ impl<E: MaterialExtension> Finished for ExtendedMaterial<SurfaceMaterial, E> {
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(MaterialPlugin::<SurfaceMaterial>::default())
         .init_resource::<Materials>()
-        .add_systems(Update, follow_settings::<SurfaceMaterial>.in_set(Frame::Draw));
+        .add_systems(Update, follow_settings::<SurfaceMaterial>.in_set(FrameStep::Draw));
 }
 
 /// A change sends every material to the graphics card again, so it waits for a switch or a new one.

@@ -8,9 +8,10 @@ use std::time::{Duration, Instant};
 
 use crate::allowance::Allowance;
 
-/// Lines a second, and how many more there may be in each admission period: a full server's kills,
-/// and everyone joining at once.
-const RATE: (u32, u32) = (50, 500);
+/// Enough for a full server's kills.
+const LINES_PER_S: u32 = 50;
+/// How many more there may be in each admission period: everyone joining at once.
+const BURST: u32 = 500;
 const BACKLOG: usize = 4096;
 /// How long the last lines are given to get out.
 const LINGER: Duration = Duration::from_millis(200);
@@ -35,7 +36,7 @@ pub struct Logs {
 impl Logs {
     pub fn start(mut output: impl Write + Send + 'static) -> io::Result<Self> {
         let (items, inbox) = mpsc::sync_channel(BACKLOG);
-        let budget = Arc::new(Mutex::new((Allowance::new(RATE.0, RATE.1), 0)));
+        let budget = Arc::new(Mutex::new((Allowance::new(LINES_PER_S, BURST), 0)));
         let (logs, mut admitted_at) =
             (Self { items, start: Instant::now(), budget: budget.clone() }, Instant::now());
         super::spawn("logs", move || {
@@ -49,7 +50,7 @@ impl Logs {
                     admitted_at = Instant::now();
                     let mut budget = budget.lock().unwrap_or_else(PoisonError::into_inner);
                     let (_, lines) =
-                        std::mem::replace(&mut *budget, (Allowance::new(RATE.0, RATE.1), 0));
+                        std::mem::replace(&mut *budget, (Allowance::new(LINES_PER_S, BURST), 0));
                     drop(budget);
                     if lines > 0 {
                         tracing::warn!(event = "log_dropped", lines);

@@ -17,8 +17,10 @@ use crate::net::Remote;
 
 /// A challenge is good for between one and two of these.
 const CHALLENGE_PERIOD_S: u64 = 30;
-/// Whole answers a second, to everyone together, and how many are in hand.
-const ANSWERS: (u32, u32) = (100, 200);
+/// Whole answers, to everyone together.
+const ANSWERS_PER_S: u32 = 100;
+/// How many are in hand.
+const ANSWER_BURST: u32 = 200;
 /// The most that one packet carries of a longer answer, in bytes.
 const PART_BYTES: usize = 1236;
 /// How soon the port is let go after the server has stopped.
@@ -57,7 +59,7 @@ impl Socket {
 
 pub(super) fn serve(socket: &Socket, server: &Remote, game_port: u16) {
     let (secret, start, mut answers) =
-        (RandomState::new(), Instant::now(), Allowance::new(ANSWERS.0, ANSWERS.1));
+        (RandomState::new(), Instant::now(), Allowance::new(ANSWERS_PER_S, ANSWER_BURST));
     // The top bit is clear, since all ones is what asks for a challenge.
     let challenge = |asker: IpAddr, age: u64| {
         let period = (start.elapsed().as_secs() / CHALLENGE_PERIOD_S).wrapping_sub(age);

@@ -21,8 +21,10 @@ const PART_BYTES: usize = 4096 - OVERHEAD - size_of::<i32>();
 /// Source follows its echo of an empty answer with this, and some clients wait for it.
 const END_MARK: &[u8] = b"\0\x01\0\0";
 const MAX_CONNECTIONS: usize = 8;
-/// For the login, and for each later packet.
-const PATIENCE: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(3600)];
+/// For the login, and for each write.
+const TIMEOUT: Duration = Duration::from_secs(5);
+/// For each packet after the login.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(3600);
 
 /// Each connection holds one, so its count is theirs and one more.
 struct Guard {
@@ -42,8 +44,8 @@ pub(super) fn serve(listener: &TcpListener, console: &Arc<Console>) {
 
 fn converse(mut stream: TcpStream, console: &Console, guard: &Guard) -> io::Result<()> {
     let address = stream.peer_addr()?.ip();
-    stream.set_nodelay(true).and(stream.set_write_timeout(Some(PATIENCE[0])))?;
-    let (id, kind, offered) = read(&stream, PATIENCE[0])?;
+    stream.set_nodelay(true).and(stream.set_write_timeout(Some(TIMEOUT)))?;
+    let (id, kind, offered) = read(&stream, TIMEOUT)?;
     let password = console.rcon_password().unwrap_or_default();
     let admitted = {
         // Held throughout, so that guesses made side by side count one after the other.
@@ -65,7 +67,7 @@ fn converse(mut stream: TcpStream, console: &Console, guard: &Guard) -> io::Resu
     }
     let by = format!("rcon {}", address.to_canonical());
     loop {
-        let (id, kind, body) = read(&stream, PATIENCE[1])?;
+        let (id, kind, body) = read(&stream, IDLE_TIMEOUT)?;
         if console.rcon_password().as_ref() != Some(&password) {
             return Ok(());
         }

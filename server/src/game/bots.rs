@@ -12,7 +12,7 @@ use holdover_shared::time::{PredictedTime, ViewTime};
 use holdover_shared::view::{Scene, View};
 use rand::Rng;
 
-use super::{Game, Mode, Order};
+use super::{BoundedCommand, Game, Mode};
 
 #[rustfmt::skip]
 const NAMES: [&str; 16] = [
@@ -33,7 +33,7 @@ pub(crate) struct Bots {
 
 impl Bots {
     /// Adds or removes bots, until those that are wanted fill at most `places`.
-    pub(crate) fn muster(&mut self, game: &mut Game, mode: &mut dyn Mode, places: usize) {
+    pub(crate) fn fill(&mut self, game: &mut Game, mode: &mut dyn Mode, places: usize) {
         let wanted = &self.wanted[..self.wanted.len().min(places)];
         let kept =
             self.playing.iter().zip(wanted).take_while(|(bot, skill)| bot.1 == **skill).count();
@@ -85,8 +85,9 @@ impl Bots {
 
             let command = bot.command(&shared, graph, &mut may_search);
             let (earliest_own, earliest_view, before) = (own, time.ticks(), player.state.body);
-            let order = Order { command, earliest_own, earliest_view, aim_clamped: false };
-            game.step(*id, game.tick, Some(order));
+            let bounded =
+                BoundedCommand { command, earliest_own, earliest_view, aim_clamped: false };
+            game.step(*id, game.tick, Some(bounded));
             let body = &mut game.players.get_mut(id).expect("it has just stepped").state.body;
             keep_out_of_thickets(&game.rules.map, before, body);
         }

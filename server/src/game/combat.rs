@@ -15,7 +15,7 @@ use super::{Damage, Game, MatchEvent, Mode, Player};
 
 /// A command, with the earliest instants that its sight may name.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Order {
+pub(crate) struct BoundedCommand {
     pub(crate) command: Command,
     pub(crate) earliest_own: PredictedTime,
     /// In ticks.
@@ -70,36 +70,38 @@ impl Ruling {
 
 impl Game {
     /// Every command with a sight gets a ruling at the end of the tick, whether or not a round left.
-    pub(crate) fn step(&mut self, id: PlayerId, number: Tick, order: Option<Order>) {
+    pub(crate) fn step(&mut self, id: PlayerId, number: Tick, bounded: Option<BoundedCommand>) {
         let Some(player) = self.players.get_mut(&id) else { return };
-        let round = player.state.step(&self.rules, order.as_ref().map(|order| &order.command));
+        let round =
+            player.state.step(&self.rules, bounded.as_ref().map(|bounded| &bounded.command));
         player.trail.record(number, &player.state);
         player.last_step = number;
         player.steps += 1;
 
-        let Some((order, sight)) = order.and_then(|order| Some((order, order.command.sight?)))
+        let Some((bounded, sight)) =
+            bounded.and_then(|bounded| Some((bounded, bounded.command.sight?)))
         else {
             return;
         };
         let mut verdict =
             Verdict { shot: number, hits: Vec::new(), rewind_ms: 0, clamped: false, void: None };
         let Some(round) = round else {
-            let up = player.state.alive && player.state.life == order.command.life;
+            let up = player.state.alive && player.state.life == bounded.command.life;
             verdict.void = Some(if up { Void::NotFired } else { Void::ShooterDown });
             return self.shots.push(Ruling { shooter: id, verdict, volley: None });
         };
 
         player.shielded_until = Tick::default();
-        let own = sight.stamp.own.max(order.earliest_own).min(PredictedTime::at(number - 1));
+        let own = sight.stamp.own.max(bounded.earliest_own).min(PredictedTime::at(number - 1));
         let (eye, weapon) = (player.trail.at(own), player.state.weapon.slot);
         let Rewound { scene, time, clamped } =
-            self.history.rewind(self.tick, sight.stamp.view, order.earliest_view);
+            self.history.rewind(self.tick, sight.stamp.view, bounded.earliest_view);
         let trace = |ray| (ray, scene.trace(&self.rules, id, ray, self.rules.weapon(weapon).range));
         let bullets = Vec::from_iter(eye.bullets(sight.aim, round).map(trace));
         verdict.hits = bullets.iter().filter_map(|(_, impact)| impact.hit).collect();
         verdict.rewind_ms =
             self.rules.rate.millis(self.tick.0 as f64 - time.ticks()).round() as u16;
-        verdict.clamped = clamped || own != sight.stamp.own || order.aim_clamped;
+        verdict.clamped = clamped || own != sight.stamp.own || bounded.aim_clamped;
         let volley = Some(Volley { weapon, stamp: Stamp { own, view: time }, bullets, scene });
         self.shots.push(Ruling { shooter: id, verdict, volley });
     }

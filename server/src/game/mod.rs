@@ -23,7 +23,7 @@ use rand_pcg::Pcg64;
 
 pub(crate) use self::bots::Bots;
 pub use self::combat::Fired;
-pub(crate) use self::combat::{Order, Ruling};
+pub(crate) use self::combat::{BoundedCommand, Ruling};
 pub use self::events::{Damage, MatchEvent};
 pub(crate) use self::history::History;
 pub use self::mode::Mode;

@@ -51,7 +51,7 @@ impl Host {
             self.mode.begin(&mut self.game);
             self.departed.clear();
         }
-        self.muster_bots(self.seats.len() + 1);
+        self.fill_with_bots(self.seats.len() + 1);
         let role = if hello.spectate { Role::Spectator } else { Role::Person };
         let you = self.game.join(&hello.name, role);
         self.welcome_back(hello.ticket, you);

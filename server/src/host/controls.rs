@@ -31,7 +31,7 @@ impl Host {
     /// From now on there is a bot of each of these skills, for as long as people leave them room.
     pub fn set_bots(&mut self, skills: &[Skill]) {
         self.bots.wanted = skills.to_vec();
-        self.muster_bots(self.seats.len());
+        self.fill_with_bots(self.seats.len());
     }
 
     /// Starts a new life at `feet`. A `rooted` player can look, crouch and fire, but not move.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use holdover_shared::files::Loaded;
 use holdover_shared::protocol::{Level, Packet, Phase, ToClient};
 
-use super::flow::Flow;
+use super::channel::Channel;
 use super::seat::Seat;
 use super::{Host, Output, PeerId};
 use crate::config::Config;
@@ -98,7 +98,7 @@ impl Host {
         self.bots.enter_level(&mut self.game, &mut *self.mode);
         rotation::discard(old);
         self.level_serial = self.level_serial.wrapping_add(1);
-        self.seats.values_mut().for_each(|seat| (seat.download, seat.flow) = (None, None));
+        self.seats.values_mut().for_each(|seat| (seat.download, seat.channel) = (None, None));
         self.game.announce(self.level_message());
         self.broadcast_news();
     }
@@ -111,7 +111,7 @@ impl Host {
             f64::from(self.config.download_kb_per_s) * 1000.0,
         );
         self.seats.iter_mut().for_each(|(&peer, seat)| seat.backlog.waiting = waiting(peer));
-        let limited = self.seats.values().any(|seat| seat.flow.is_some());
+        let limited = self.seats.values().any(|seat| seat.channel.is_some());
         let mut downloading: Vec<_> =
             self.seats.iter_mut().filter(|(_, seat)| seat.download.is_some()).collect();
         downloading.sort_by_key(|(_, seat)| now < seat.heard_at + LONGEST_WAIT);
@@ -158,8 +158,8 @@ impl Host {
         let (rate, tick) = (self.game.rules.rate, self.game.tick);
         let Some(seat) = self.loading_seat(peer, serial) else { return };
         let id = seat.id;
-        (seat.download, seat.flow, seat.heard_at) =
-            (None, Some(Flow::new(now, id, rate, tick)), now);
+        (seat.download, seat.channel, seat.heard_at) =
+            (None, Some(Channel::new(now, id, rate, tick)), now);
         self.game.enter(&mut *self.mode, id);
         self.send(peer, &ToClient::Begin(tick));
         self.send(peer, &ToClient::Radios(self.game.radios.clone()));
@@ -167,6 +167,8 @@ impl Host {
 
     /// A message about an earlier level crossed the announcement of this one, and means nothing.
     fn loading_seat(&mut self, peer: PeerId, serial: u32) -> Option<&mut Seat> {
-        self.seats.get_mut(&peer).filter(|seat| seat.flow.is_none() && serial == self.level_serial)
+        self.seats
+            .get_mut(&peer)
+            .filter(|seat| seat.channel.is_none() && serial == self.level_serial)
     }
 }

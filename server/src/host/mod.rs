@@ -7,8 +7,8 @@
 mod admission;
 mod aim_bounds;
 mod backlog;
+mod channel;
 mod controls;
-mod flow;
 mod levels;
 mod log;
 mod queue;
@@ -16,7 +16,7 @@ mod replication;
 mod round_trips;
 mod seat;
 mod throttle;
-mod trend;
+mod view_bounds;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
@@ -155,7 +155,7 @@ impl Host {
         {
             self.say(&format!("{} is gone: {goodbye}", player.standing.name));
             self.emptied_at = Some(self.game.rules.rate.start_of(self.game.tick));
-            self.muster_bots(self.seats.len());
+            self.fill_with_bots(self.seats.len());
             self.remember(ticket, player);
             self.pass_on_events();
         } else if self.newcomers.remove(&peer).is_none() {
@@ -203,16 +203,16 @@ impl Host {
             self.outputs
                 .extend(missed.map(|news| Output::Send(peer, Packet::Message(news.encode()))));
             seat.backlog.waiting = 0;
-            let Some(flow) = &mut seat.flow else { continue };
-            let parts = flow.snapshot(now, &self.game, &mut deltas).into_iter();
+            let Some(channel) = &mut seat.channel else { continue };
+            let parts = channel.snapshot(now, &self.game, &mut deltas).into_iter();
             self.outputs.extend(parts.map(|part| Output::Send(peer, Packet::Datagram(part))));
         }
     }
 
     fn run_tick(&mut self, tick: Tick) {
         self.game.begin_tick(&mut *self.mode, tick);
-        let flows = self.seats.values_mut().filter_map(|seat| seat.flow.as_mut());
-        flows.for_each(|flow| flow.run_commands(&mut self.game));
+        let channels = self.seats.values_mut().filter_map(|seat| seat.channel.as_mut());
+        channels.for_each(|channel| channel.run_commands(&mut self.game));
         self.bots.play(&mut self.game);
         for ruling in self.game.end_tick(&mut *self.mode) {
             self.answer(ruling);
@@ -223,7 +223,7 @@ impl Host {
     /// Tells a shooter what came of their shot.
     fn answer(&mut self, ruling: Ruling) {
         let seat = self.seats.iter_mut().find(|(_, seat)| seat.id == ruling.shooter);
-        let Some((&peer, Seat { flow: Some(flow), audited, .. })) = seat else { return };
+        let Some((&peer, Seat { channel: Some(channel), audited, .. })) = seat else { return };
         if *audited && let Some(figure) = ruling.nearest_figure() {
             let (shot, player, pose) = (ruling.verdict.shot, figure.id, figure.pose);
             let tested = ToClient::Tested { shot, player, pose }.encode();
@@ -232,7 +232,7 @@ impl Host {
         if ruling.verdict.void.is_none() {
             self.metrics.rewind_seconds.observe(f64::from(ruling.verdict.rewind_ms) / 1000.0);
         }
-        flow.answer(self.game.tick, ruling);
+        channel.answer(self.game.tick, ruling);
     }
 
     fn pass_on_events(&mut self) {
@@ -254,8 +254,12 @@ impl Host {
 
     /// How many items its queues and tables hold, leaving out holes.
     pub fn backlog(&self) -> usize {
-        let seats: usize =
-            self.seats.values().flat_map(|seat| &seat.flow).map(|flow| flow.backlog()).sum();
+        let seats: usize = self
+            .seats
+            .values()
+            .flat_map(|seat| &seat.channel)
+            .map(|channel| channel.backlog())
+            .sum();
         seats + self.newcomers.len() + self.outputs.len() + self.game.history.backlog()
     }
 
@@ -296,9 +300,9 @@ impl Host {
         self.outputs.push_back(Output::Send(peer, Packet::Message(message.encode())));
     }
 
-    fn muster_bots(&mut self, people: usize) {
+    fn fill_with_bots(&mut self, people: usize) {
         let places = usize::from(self.config.max_players).min(MAX_PLAYERS).saturating_sub(people);
-        self.bots.muster(&mut self.game, &mut *self.mode, places);
+        self.bots.fill(&mut self.game, &mut *self.mode, places);
     }
 
     fn publish(&mut self) {

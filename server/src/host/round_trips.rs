@@ -7,7 +7,8 @@ use std::time::Duration;
 use holdover_shared::time::{Tick, TickRate};
 
 /// A period lasts this long and has this many samples, at least.
-const PERIOD: (Duration, u32) = (Duration::from_millis(125), 4);
+const MIN_PERIOD: Duration = Duration::from_millis(125);
+const MIN_SAMPLES: u32 = 4;
 /// The periods in which the unloaded round trip is looked for.
 const MEMORY: usize = 80;
 /// The least swelling that is worth acting on.
@@ -57,7 +58,7 @@ impl RoundTrips {
         period.swings[usize::from(sample < before)] += sample.abs_diff(before);
         period.samples += 1;
         let best = *period.best.insert(period.best.map_or(sample, |best| best.min(sample)));
-        if now < period.start + PERIOD.0 || period.samples < PERIOD.1 {
+        if now < period.start + MIN_PERIOD || period.samples < MIN_SAMPLES {
             return None;
         }
         let jitter = period.swings[0].min(period.swings[1]) * 2 / period.samples;

@@ -7,7 +7,7 @@ use holdover_shared::sim::PlayerId;
 use holdover_shared::time::TickRate;
 
 use super::backlog::Backlog;
-use super::flow::Flow;
+use super::channel::Channel;
 use crate::allowance::Allowance;
 
 /// A game that sends no input and takes none of the map for this long has hung.
@@ -24,7 +24,7 @@ pub(super) struct Seat {
     /// How many bytes of this level's map it has been sent, once it has asked for them.
     pub(super) download: Option<usize>,
     /// Once it is ready for this level.
-    pub(super) flow: Option<Flow>,
+    pub(super) channel: Option<Channel>,
     pub(super) heard_at: Duration,
     datagrams: Allowance,
     messages: Allowance,
@@ -47,7 +47,7 @@ impl Seat {
             joined_at: now,
             audited: false,
             download: None,
-            flow: None,
+            channel: None,
             heard_at: now,
             // An honest client sends one a tick, and a stall can deliver ten seconds' worth at once.
             datagrams: Allowance::new(3 * rate.hz(), 12 * rate.hz()),
@@ -60,9 +60,9 @@ impl Seat {
         if !self.datagrams.spend(now) {
             return Err(Goodbye::new(Cause::Misconduct, "too many datagrams"));
         }
-        if let Some(flow) = &mut self.flow {
+        if let Some(channel) = &mut self.channel {
             self.heard_at = now;
-            flow.handle_input(now, input);
+            channel.handle_input(now, input);
         }
         Ok(())
     }

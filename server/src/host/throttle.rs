@@ -12,7 +12,8 @@ use holdover_shared::time::TickRate;
 use super::round_trips::{Reading, RoundTrips};
 
 /// The share of its capacity that a link is given while its queue drains, and once that has gone.
-const LOAD: [f64; 2] = [0.5, 0.6];
+const DRAINING_LOAD: f64 = 0.5;
+const DRAINED_LOAD: f64 = 0.6;
 /// The share of all ticks that a narrow link wins back in each calm period.
 const RECOVERY: f64 = 0.01;
 /// A swollen round trip is tested once it has been level for this many more periods: on a wide link,
@@ -137,11 +138,11 @@ impl Throttle {
 
     fn back_off(&mut self, capacity: f64) {
         self.capacity = capacity;
-        self.share = self.share.min(capacity * LOAD[0]).max(self.floor);
+        self.share = self.share.min(capacity * DRAINING_LOAD).max(self.floor);
     }
 
     fn recover(&mut self) -> State {
-        let share = self.share.max(self.capacity * LOAD[1]) + RECOVERY;
+        let share = self.share.max(self.capacity * DRAINED_LOAD) + RECOVERY;
         self.narrow &= share < 1.0;
         (self.share, self.peak) = (if self.narrow { share } else { 1.0 }, Duration::ZERO);
         State::Calm

@@ -1,7 +1,7 @@
 //! The built-in modes.
 
 mod deathmatch;
-mod heat;
+mod drill_race;
 mod range;
 mod spawning;
 mod teams;

@@ -5,7 +5,7 @@ use holdover_shared::map::{Duty, Spawn};
 use holdover_shared::protocol::{Kill, Request, Status};
 use holdover_shared::sim::{Aim, Hit, PlayerId, Victim, Zone};
 
-use super::heat::Heat;
+use super::drill_race::DrillRace;
 use crate::game::{Fired, Game, Mode};
 
 /// A spawn with nobody this close counts as free, in metres.
@@ -13,29 +13,29 @@ const ELBOW_ROOM_M: f32 = 2.0;
 const KILL_POINTS: i32 = 25;
 
 pub(super) struct Range {
-    heat: Option<Heat>,
+    race: Option<DrillRace>,
     seconds: Option<f32>,
 }
 
 impl Range {
     pub(super) fn lasting(seconds: Option<f32>) -> Self {
-        Self { heat: None, seconds }
+        Self { race: None, seconds }
     }
 }
 
 impl Mode for Range {
     fn begin(&mut self, game: &mut Game) {
-        self.heat.take().into_iter().for_each(|heat| heat.end(game));
+        self.race.take().into_iter().for_each(|race| race.end(game));
         let until = self.seconds.map(|seconds| game.after(seconds));
         game.status = Status { title: "Range".into(), until, ..Status::default() };
         game.players_mut().for_each(|player| player.standing.team = None);
     }
 
     fn tick(&mut self, game: &mut Game) {
-        if let Some(heat) = self.heat.take_if(|heat| !heat.tick(game)) {
-            heat.end(game);
+        if let Some(race) = self.race.take_if(|race| !race.tick(game)) {
+            race.end(game);
         }
-        if self.heat.is_none() && game.status.until.is_some_and(|until| until <= game.tick()) {
+        if self.race.is_none() && game.status.until.is_some_and(|until| until <= game.tick()) {
             game.finish();
         }
     }
@@ -57,7 +57,7 @@ impl Mode for Range {
     }
 
     fn fired(&mut self, game: &mut Game, shot: &Fired) {
-        self.heat.iter_mut().for_each(|heat| heat.fired(game, shot));
+        self.race.iter_mut().for_each(|race| race.fired(game, shot));
         let targets = &game.rules().map.targets;
         let points = |hit: &Hit| match (hit.victim, hit.zone) {
             (Victim::Player(_), _) => 0,
@@ -83,13 +83,13 @@ impl Mode for Range {
                 if at_post
                     .is_some_and(|(own, drill)| !own.racing && own.reaches(&map, drill.button))
                 {
-                    self.heat
-                        .get_or_insert_with(|| Heat::new(game, index))
+                    self.race
+                        .get_or_insert_with(|| DrillRace::new(game, index))
                         .enter(game, player, index);
                 }
             }
             Request::LeaveDrill => {
-                self.heat.iter_mut().for_each(|heat| heat.withdraw(game, player))
+                self.race.iter_mut().for_each(|race| race.withdraw(game, player))
             }
             Request::SwitchRadio(_) | Request::Side(_) | Request::Unknown => {}
         }

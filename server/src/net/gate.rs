@@ -14,12 +14,14 @@ use crate::backoff::{Backoff, MAX_ADDRESSES, party};
 use crate::config::AddressLimits;
 use crate::store::Ban;
 
-/// Handshakes a second from everyone together, and how many are in hand. Each costs the tick's thread
-/// a signature.
-const HANDSHAKES: (u32, u32) = (100, 128);
+/// From everyone together. Each costs the tick's thread a signature.
+const HANDSHAKES_PER_S: u32 = 100;
+/// How many are in hand.
+const HANDSHAKE_BURST: u32 = 128;
 /// The same for those whose address is taken on trust. Beyond it the server is under load, and asks
 /// each to prove its address first, which costs them a round trip.
-const UNPROVEN: (u32, u32) = (2, 8);
+const UNPROVEN_PER_S: u32 = 2;
+const UNPROVEN_BURST: u32 = 8;
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Answer {
@@ -40,12 +42,10 @@ pub(crate) struct Gate {
 
 impl Default for Gate {
     fn default() -> Self {
-        let [handshakes, unproven] =
-            [HANDSHAKES, UNPROVEN].map(|(rate, burst)| Allowance::new(rate, burst));
         Self {
             bans: Vec::new(),
-            handshakes,
-            unproven,
+            handshakes: Allowance::new(HANDSHAKES_PER_S, HANDSHAKE_BURST),
+            unproven: Allowance::new(UNPROVEN_PER_S, UNPROVEN_BURST),
             parties: BTreeMap::new(),
             passwords: Backoff::default(),
         }

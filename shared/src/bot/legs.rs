@@ -15,7 +15,8 @@ use crate::view::View;
 /// This close to a step it heads for the next, in metres.
 const REACHED_M: f32 = 0.45;
 /// It expects to cover this many metres in this many seconds.
-const PROGRESS: (f32, f32) = (1.0, 0.9);
+const PROGRESS_M: f32 = 1.0;
+const PROGRESS_S: f32 = 0.9;
 /// How long it then runs and jumps some other way, in seconds.
 const BOLT_S: f32 = 0.45;
 /// It looks this many steps down its route.
@@ -62,9 +63,9 @@ impl Legs {
     ) {
         let (feet, dt) = (view.state.body.feet, view.rules.rate.step_s());
         (self.milestone.1, self.bolt.1) = (self.milestone.1 + dt, self.bolt.1 - dt);
-        if feet.xz().distance(self.milestone.0.xz()) > PROGRESS.0 || view.state.waiting > 0 {
+        if feet.xz().distance(self.milestone.0.xz()) > PROGRESS_M || view.state.waiting > 0 {
             self.milestone = (feet, 0.0);
-        } else if self.milestone.1 > PROGRESS.1 && self.bolt.1 <= 0.0 && std::mem::take(may_search)
+        } else if self.milestone.1 > PROGRESS_S && self.bolt.1 <= 0.0 && std::mem::take(may_search)
         {
             let way = most_open(view, dice);
             (self.bolt, self.route) = ((way, BOLT_S), None);

@@ -14,8 +14,9 @@ use crate::document::{DocumentError, MAX_COORDINATE_M, refuse};
 use crate::text::{self, MAX_LINE_CHARS};
 
 const MAX_WARNINGS: usize = 100;
-/// A level that is wider than this, or narrower, was probably made in other units. In metres.
-const LIKELY_SIZE_M: (f32, f32) = (2.0, 1000.0);
+/// A level that is narrower than this, or wider, was probably made in other units. In metres.
+const MIN_LIKELY_SIZE_M: f32 = 2.0;
+const MAX_LIKELY_SIZE_M: f32 = 1000.0;
 /// Of a mirror or a monitor, in metres.
 const SCREEN_SIDE_M: std::ops::RangeInclusive<f32> = 0.05..=100.0;
 const UNITS: &str = "are its units metres?";
@@ -214,7 +215,7 @@ impl Draft {
         let bounds =
             corners.fold([Vec3::MAX, Vec3::MIN], |[min, max], &c| [min.min(c), max.max(c)]);
         let size = (bounds[1] - bounds[0]).max_element();
-        if !(LIKELY_SIZE_M.0..=LIKELY_SIZE_M.1).contains(&size) {
+        if !(MIN_LIKELY_SIZE_M..=MAX_LIKELY_SIZE_M).contains(&size) {
             let object = std::mem::take(&mut self.farthest.1);
             self.warn(|| {
                 format!("the level is {size} m across, and {object} reaches farthest: {UNITS}")

@@ -50,10 +50,10 @@ impl Row for Figure {
     const MAX_ROWS: usize = MAX_PLAYERS;
     const COLUMNS: &[Column<Self>] = &[
         Column { field: Field::FLAG, get: |_| 1.0, set: |_, _| {} },
-        replicate!(pose.yaw, YAW.1),
-        replicate!(pose.pace, PACE.1),
+        replicate!(pose.yaw, YAW),
+        replicate!(pose.pace, PACE),
         replicate!(pose.air, Field::share(3)),
-        replicate!(pose.heading, HEADING.1.guessed(turn)),
+        replicate!(pose.heading, HEADING.guessed(turn)),
         replicate!(pose.gait, GAIT.guessed(stride)),
         replicate!(pose.feet.x, POSITION.guessed(travel::<0>)),
         replicate!(pose.feet.z, POSITION.guessed(travel::<1>)),
@@ -79,37 +79,43 @@ impl Row for TargetPose {
 }
 
 // The places of the columns that are read by number.
-const PRESENT: usize = 0;
-const YAW: (usize, Field) = (1, Field::angle(11));
-const PACE: (usize, Field) = (2, Field::share(5));
-const AIR: usize = 3;
-const HEADING: (usize, Field) = (4, Field::angle(7));
+const PRESENT_COLUMN: usize = 0;
+const YAW_COLUMN: usize = 1;
+const PACE_COLUMN: usize = 2;
+const AIR_COLUMN: usize = 3;
+const HEADING_COLUMN: usize = 4;
 
 /// Two millimetres, out to 4 km.
 const POSITION: Field = Field::signed(22, 1.0 / 512.0);
+const YAW: Field = Field::angle(11);
+const PACE: Field = Field::share(5);
+const HEADING: Field = Field::angle(7);
 const GAIT: Field = Field::angle(8);
 
 /// Whoever moves keeps their keys down, so their heading turns as they do.
 fn turn(old: &[i32], new: &[i32], _: f32) -> i32 {
-    let radians = YAW.1.difference(new[YAW.0], old[YAW.0]) as f32 * YAW.1.unit;
-    if new[PACE.0] > 0 { steps(radians, HEADING.1) } else { 0 }
+    let radians = YAW.difference(new[YAW_COLUMN], old[YAW_COLUMN]) as f32 * YAW.unit;
+    if new[PACE_COLUMN] > 0 { steps(radians, HEADING) } else { 0 }
 }
 
 /// The legs go round while they are on the ground.
 fn stride(old: &[i32], new: &[i32], seconds: f32) -> i32 {
-    let walking = new[PACE.0] > 0 && (new[AIR] == 0 || new[AIR] < old[AIR]);
-    let pace = (new[PACE.0] as f32 * PACE.1.unit).min(1.0);
+    let walking =
+        new[PACE_COLUMN] > 0 && (new[AIR_COLUMN] == 0 || new[AIR_COLUMN] < old[AIR_COLUMN]);
+    let pace = (new[PACE_COLUMN] as f32 * PACE.unit).min(1.0);
     if walking { steps(TAU * seconds / skeleton::cycle_s(pace), GAIT) } else { 0 }
 }
 
 /// At the mean of the old velocity and the new, along X or along Z.
 fn travel<const AXIS: usize>(old: &[i32], new: &[i32], seconds: f32) -> i32 {
     static DIRECTIONS: LazyLock<[[f32; 2]; 128]> = LazyLock::new(|| {
-        std::array::from_fn(|step| libm::sincosf(step as f32 * HEADING.1.unit).into())
+        std::array::from_fn(|step| libm::sincosf(step as f32 * HEADING.unit).into())
     });
     let directions = &*DIRECTIONS;
-    let paces = |row: &[i32]| row[PACE.0] as f32 * directions[row[HEADING.0] as usize % 128][AXIS];
-    steps((paces(old) + paces(new)) * seconds * (-0.5 * PACE.1.unit * RUN_SPEED), POSITION)
+    let paces = |row: &[i32]| {
+        row[PACE_COLUMN] as f32 * directions[row[HEADING_COLUMN] as usize % 128][AXIS]
+    };
+    steps((paces(old) + paces(new)) * seconds * (-0.5 * PACE.unit * RUN_SPEED), POSITION)
 }
 
 fn steps(change: f32, field: Field) -> i32 {
@@ -135,7 +141,7 @@ impl World {
     }
 
     pub(crate) fn figure(&self, id: PlayerId) -> Option<Figure> {
-        let cells = self.players.cells(id.0.into()).filter(|cells| cells[PRESENT] != 0)?;
+        let cells = self.players.cells(id.0.into()).filter(|cells| cells[PRESENT_COLUMN] != 0)?;
         Some(Figure { id, ..Table::restore(cells) })
     }
 
@@ -175,7 +181,7 @@ mod tests {
     fn players_who_run_straight_on_cost_under_two_bytes_each_after_a_long_round_trip() {
         let after = |seconds: f32| {
             let runner = |slot: u8| {
-                let heading = f32::from(slot) * HEADING.1.unit;
+                let heading = f32::from(slot) * HEADING.unit;
                 let feet = Vec3::new(heading.sin(), 0.0, heading.cos()) * -RUN_SPEED * seconds;
                 let gait = TAU * seconds / skeleton::cycle_s(1.0);
                 let pose = Pose { feet, heading, gait, pace: 1.0, ..Pose::default() };

@@ -18,7 +18,7 @@ use super::{Arrival, Backend, Change, Port};
 const LINGER: Duration = Duration::from_millis(100);
 
 pub(crate) struct Real {
-    links: BTreeMap<Port, Link>,
+    links: BTreeMap<Port, QuicClient>,
     /// Unless it is in another process.
     server: Option<Server>,
     address: SocketAddr,
@@ -27,7 +27,7 @@ pub(crate) struct Real {
     reactor: Reactor,
 }
 
-struct Link {
+struct QuicClient {
     relay: Option<Relay>,
     dialling: oneshot::Receiver<Result<Line, ConnectError>>,
     line: Option<Line>,
@@ -80,7 +80,7 @@ impl Backend for Real {
         self.reactor.spawn(async move {
             let _ = done.send(Dialled::connect(&address, pinned).await.map(Line::start));
         });
-        self.links.insert(port, Link { relay, dialling, line: None });
+        self.links.insert(port, QuicClient { relay, dialling, line: None });
         Ok(())
     }
 
@@ -106,7 +106,7 @@ impl Backend for Real {
     }
 
     fn close(&mut self, port: Port, goodbye: Goodbye) {
-        if let Some(Link { relay, line: Some(line), .. }) = self.links.remove(&port) {
+        if let Some(QuicClient { relay, line: Some(line), .. }) = self.links.remove(&port) {
             line.close(goodbye);
             self.reactor.spawn(async move {
                 line.leave().await;

@@ -14,11 +14,11 @@ pub(crate) struct Simulated {
     host: Host,
     now: Duration,
     stalled_until: Duration,
-    links: BTreeMap<Port, Link>,
+    links: BTreeMap<Port, SimulatedClient>,
     ports: BTreeMap<PeerId, Port>,
 }
 
-struct Link {
+struct SimulatedClient {
     peer: PeerId,
     /// By the client, which reads no more.
     closed: bool,
@@ -97,7 +97,7 @@ impl Backend for Simulated {
         let peer = self.host.connect(self.now);
         let (up, mut down) = (Wire::new(link, seed), Wire::new(link, !seed));
         put(&mut down, self.now, Arrival::Opened);
-        self.links.insert(port, Link { peer, closed: false, waiting: 0, up, down });
+        self.links.insert(port, SimulatedClient { peer, closed: false, waiting: 0, up, down });
         self.ports.insert(peer, port);
         Ok(())
     }
@@ -130,7 +130,7 @@ impl Backend for Simulated {
 
     /// There are no addresses here. What the netcode would notice is a round trip without answers.
     fn rebind(&mut self, port: Port) {
-        if let Some(Link { down, .. }) = self.links.get_mut(&port) {
+        if let Some(SimulatedClient { down, .. }) = self.links.get_mut(&port) {
             down.weather.dark_until = self.now + down.weather.faults.delay * 2;
         }
     }

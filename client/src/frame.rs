@@ -1,0 +1,154 @@
+//! What the netcode hands to the rest of the game, and the order of a frame.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use holdover_shared::map::Map;
+use holdover_shared::protocol::{Figure, Said};
+use holdover_shared::replica::{Event, Intent, Shot, Stats};
+use holdover_shared::sim::{PlayerId, Pose};
+use holdover_shared::view::View;
+
+/// Inside `Update`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, SystemSet)]
+pub(crate) enum FrameStep {
+    Input,
+    Net,
+    /// Runs when the map has changed, after the old [`Scenery`] has gone. It and the later sets run
+    /// only once there is a [`CurrentFrame`].
+    Level,
+    Camera,
+    Viewmodel,
+    Draw,
+    /// What needs everything else in its place: particles and sound.
+    Effects,
+}
+
+/// It belongs to one map, and goes with it.
+#[derive(Component)]
+pub(crate) struct Scenery;
+
+/// How the game stands towards a server.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Resource)]
+pub(crate) struct Connection {
+    /// There is no game, and [`CurrentFrame`] is the view behind the title.
+    pub(crate) backdrop: bool,
+    /// What play is waiting for.
+    pub(crate) wait: Option<Wait>,
+    /// It has heard nothing for a while.
+    pub(crate) silent: bool,
+    /// A solo game is paused.
+    pub(crate) frozen: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Wait {
+    Server,
+    /// With the bytes that have arrived, and how many there are.
+    Download(usize, usize),
+    Map,
+    Shaders,
+}
+
+/// A line that shows over everything, and for how many seconds more.
+#[derive(Default, Resource)]
+pub(crate) struct Notice(pub(crate) String, pub(crate) f32);
+
+impl Notice {
+    pub(crate) fn post(&mut self, line: impl ToString) {
+        self.0 = line.to_string();
+        self.1 = 3.0 + self.0.len() as f32 / 15.0;
+    }
+}
+
+/// This frame. It is there from the first snapshot on.
+#[derive(Clone, Deref, Resource)]
+pub(crate) struct CurrentFrame {
+    #[deref]
+    pub(crate) view: Arc<View>,
+    /// Since the last frame.
+    pub(crate) events: Vec<Event>,
+    pub(crate) intent: Intent,
+    pub(crate) stats: Stats,
+}
+
+impl CurrentFrame {
+    /// The player's own.
+    pub(crate) fn shots(&self) -> impl Iterator<Item = &Shot> {
+        self.events.iter().filter_map(|event| match event {
+            Event::Shot(shot) => Some(shot),
+            _ => None,
+        })
+    }
+
+    /// Everyone. The player's own figure is where the camera is, not where the server last had it.
+    pub(crate) fn figures(&self) -> impl Iterator<Item = Figure> {
+        let (state, aim) = (&self.state, self.sight.aim.angles());
+        let feet = self.camera.with_y(state.body.feet.y);
+        let pose = Pose { feet, yaw: aim.x, pitch: aim.y, ..Pose::of(state) };
+        let own = Figure { pose, ..Figure::of(self.me, state) };
+        self.others().copied().chain((!self.is_spectating()).then_some(own))
+    }
+
+    /// Drops what happened in this frame, so that it is not acted on twice.
+    pub(crate) fn forget(&mut self) {
+        self.events.clear();
+        self.intent = Intent::default();
+    }
+
+    pub(crate) fn name(&self, id: PlayerId) -> &str {
+        self.standings.get(&id).map_or("Someone", |standing| &standing.name)
+    }
+}
+
+/// Whether the key for the scoreboard is down.
+#[derive(Default, Resource)]
+pub(crate) struct ScoresWanted(pub(crate) bool);
+
+/// What the keyboard and mouse are doing.
+#[derive(Clone, Debug, Default, PartialEq, Resource)]
+pub(crate) enum Focus {
+    /// The pointer is free, the player stands still, and the keys are on show.
+    #[default]
+    Away,
+    Playing,
+    /// With the line so far.
+    Typing(Said),
+    Menu,
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    let drawing = (
+        FrameStep::Level.run_if(map_changed),
+        FrameStep::Camera,
+        FrameStep::Viewmodel,
+        FrameStep::Draw,
+        FrameStep::Effects,
+    );
+    app.init_resource::<Focus>()
+        .init_resource::<Notice>()
+        .init_resource::<ScoresWanted>()
+        .init_resource::<Connection>()
+        .configure_sets(
+            Update,
+            (
+                FrameStep::Input,
+                FrameStep::Net,
+                drawing.chain().run_if(resource_exists::<CurrentFrame>),
+            )
+                .chain(),
+        )
+        .add_systems(
+            Update,
+            clear_scenery.run_if(map_changed).after(FrameStep::Net).before(FrameStep::Level),
+        );
+}
+
+fn map_changed(frame: Option<Res<CurrentFrame>>, mut last: Local<Option<Arc<Map>>>) -> bool {
+    let Some(map) = frame.map(|frame| frame.rules.map.clone()) else { return false };
+    last.replace(map.clone()).is_none_or(|last| !Arc::ptr_eq(&last, &map))
+}
+
+fn clear_scenery(mut commands: Commands, scenery: Query<Entity, With<Scenery>>) {
+    scenery.iter().for_each(|entity| commands.entity(entity).despawn());
+}

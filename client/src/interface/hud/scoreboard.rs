@@ -1,0 +1,110 @@
+//! Everyone's scores, for as long as their key is held, and with the winner when a match is over.
+
+use std::cmp::{Ordering, Reverse};
+
+use bevy::prelude::*;
+use holdover_shared::protocol::{Phase, Role, Standing, Team};
+
+use super::block::{Block, card, chip, row, text};
+use super::{BODY, GAP, LARGE, SMALL, faint};
+use crate::frame::{CurrentFrame, ScoresWanted};
+use crate::input::Prompts;
+use crate::palette::{BRASS, PAPER, TEAL, colors_of, livery};
+use crate::settings::Action;
+
+/// The leaders that fit on the screen, of all teams together. The player's own row is always added.
+const MAX_ROWS: usize = 14;
+const COLUMNS: [&str; 5] = ["SCORE", "KILLS", "DEATHS", "ACCURACY", "PING"];
+
+pub(super) fn view(
+    frame: Res<CurrentFrame>,
+    wanted: Res<ScoresWanted>,
+    prompts: Prompts,
+) -> Option<Block> {
+    let (status, over) = (&frame.status, frame.status.phase == Phase::Results);
+    if !wanted.0 && !over {
+        return None;
+    }
+    let (watching, mut ranked): (Vec<_>, Vec<_>) =
+        frame.standings.values().partition(|own| own.role == Role::Spectator);
+    ranked.sort_by_key(|own| (Reverse(own.score), own.deaths));
+    let note =
+        |line: String, color| text(line, BODY, color).with(|node| node.max_width = px(80.0 * GAP));
+    let mut lines = Vec::from_iter(over.then(|| verdict(&frame, &ranked)));
+    lines.push(note(
+        format!("{} · {} · {}", frame.server_name, frame.rules.map.name, status.title),
+        BRASS,
+    ));
+
+    let sides = status.team_scores.map_or(vec![None], |_| Team::BOTH.map(Some).into());
+    for &side in &sides {
+        let heading = match side.zip(status.team_scores) {
+            Some((team, scores)) => text(
+                format!("{team:?}  {}", scores[team as usize]),
+                BODY,
+                colors_of(team).lighter(0.18),
+            ),
+            None => text("PLAYER", SMALL, faint()),
+        };
+        let heading = line(heading, COLUMNS.map(|title| text(title, SMALL, faint())));
+        lines.push(heading.with(|node| node.margin.top = px(GAP)));
+        let members = ranked.iter().filter(|own| own.team == side).enumerate();
+        let listed =
+            members.filter(|(rank, own)| *rank < MAX_ROWS / sides.len() || own.id == frame.me);
+        lines.extend(listed.map(|(_, own)| standing(&frame, own)));
+    }
+    let left =
+        status.until.filter(|_| over).map(|until| (-frame.seconds_since(until)).max(0.0).ceil());
+    let next = left.map(|left| format!("Next: {}, in {left} s", status.next_map));
+    let watching = (!watching.is_empty()).then(|| format!("{} watching", watching.len()));
+    let mut footer = Vec::from_iter(next.into_iter().chain(watching));
+    if let Some(side) = frame.standing().and_then(|own| own.team).filter(|_| !over) {
+        footer.push(format!("{} joins {:?}", prompts.of(Action::ChangeSides), side.other()));
+    }
+    let footer = footer.join(" · ");
+    lines.extend(
+        (!footer.is_empty()).then(|| note(footer, faint()).with(|node| node.margin.top = px(GAP))),
+    );
+    Some(card(0.25, lines).across(if over { 10.0 } else { 16.0 }))
+}
+
+fn line(name: Block, numbers: [Block; COLUMNS.len()]) -> Block {
+    let numbers = numbers.map(|number| number.cell(11.0, JustifyContent::End));
+    row(0.0, [name.cell(32.0, JustifyContent::Start)].into_iter().chain(numbers))
+}
+
+fn standing(frame: &CurrentFrame, own: &Standing) -> Block {
+    let color = if own.id == frame.me { TEAL } else { PAPER };
+    let numbers = [
+        own.score.to_string(),
+        own.kills.to_string(),
+        own.deaths.to_string(),
+        own.accuracy.map_or("–".into(), |percent| format!("{percent}%")),
+        if own.role == Role::Bot { "BOT".into() } else { own.ping_ms.to_string() },
+    ];
+    let name =
+        row(1.0, [chip(GAP / 2.0, 2.0 * GAP, livery(frame, own.id)), text(&own.name, BODY, color)]);
+    line(name, numbers.map(|number| text(number, BODY, color)))
+}
+
+fn verdict(frame: &CurrentFrame, ranked: &[&Standing]) -> Block {
+    let team = |team: Team| (format!("{team:?} wins"), colors_of(team).lighter(0.18));
+    let (line, color) = match (frame.status.team_scores.map(|[blue, red]| blue.cmp(&red)), ranked) {
+        (Some(Ordering::Greater), _) => team(Team::Blue),
+        (Some(Ordering::Less), _) => team(Team::Red),
+        (None, [first, rest @ ..])
+            if rest.first().is_none_or(|second| second.score < first.score) =>
+        {
+            (
+                if first.id == frame.me {
+                    "You win".into()
+                } else {
+                    format!("{} wins", first.name)
+                },
+                PAPER,
+            )
+        }
+        _ => ("A draw".into(), PAPER),
+    };
+    text(line, LARGE, color)
+}

@@ -1,0 +1,167 @@
+//! Everything around the match. Each page is a function that fills a [`Form`].
+
+mod form;
+
+mod games;
+
+mod joining;
+
+mod preferences;
+
+use bevy::prelude::*;
+
+pub(crate) use self::form::NAME;
+use self::form::{Cursor, Form};
+use crate::frame::{Connection, Focus};
+use crate::input::{Actions, Layout};
+use crate::interface::hud::block::{Block, Layer, Target, overlay};
+use crate::session::{Connector, Failure, Plan};
+use crate::settings::Settings;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum Page {
+    /// The title, or in a game the pause menu.
+    #[default]
+    Home,
+    Host,
+    Join,
+    Settings,
+    /// With the page that cancelling leads to.
+    Joining(Box<Page>),
+    Failed(Failure),
+}
+
+#[derive(Default, Resource)]
+pub(crate) struct Menu {
+    pub(crate) page: Page,
+    /// What the window is called after.
+    pub(crate) title: &'static str,
+    cursor: Cursor,
+    host: games::HostDraft,
+    join: joining::JoinDraft,
+    preferences: preferences::Draft,
+    /// What was wrong with the last thing tried on this page.
+    fault: String,
+    pointer: Option<Vec2>,
+}
+
+/// What a page works with.
+struct Desk<'a> {
+    settings: &'a mut Settings,
+    connector: &'a mut Connector,
+    fault: &'a mut String,
+    next: Option<Next>,
+}
+
+enum Next {
+    Open(Page),
+    Start(Plan),
+    Resume,
+    Quit,
+}
+
+impl Desk<'_> {
+    /// A last row that leads home, as the key for going back does.
+    fn way_back(&mut self, form: &mut Form) {
+        if form.button("Back") || form.back() {
+            self.next = Some(Next::Open(Page::Home));
+        }
+    }
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Menu>();
+    overlay(app, Layer::Menu, view);
+}
+
+impl Menu {
+    pub(crate) fn open(&mut self, page: Page) {
+        (self.page, self.cursor, self.fault) = (page, Cursor::default(), String::new());
+        self.join.reopen();
+    }
+}
+
+fn view(
+    (mut menu, mut focus, mut stored): (ResMut<Menu>, ResMut<Focus>, ResMut<Settings>),
+    (actions, layout, connection, time): (
+        Res<Actions>,
+        Res<Layout>,
+        Res<Connection>,
+        Res<Time<Real>>,
+    ),
+    (windows, rows): (Query<&Window>, Query<(&Target, &ComputedNode, &UiGlobalTransform)>),
+    mut connector: NonSendMut<Connector>,
+    mut exit: MessageWriter<AppExit>,
+) -> Option<Block> {
+    let (menu, mut settings) = (&mut *menu, stored.clone());
+    if let Some(failure) = connector.failure.take() {
+        menu.open(Page::Failed(failure));
+        *focus = Focus::Menu;
+    } else if matches!(menu.page, Page::Joining(_))
+        && !connection.backdrop
+        && connection.wait.is_none()
+    {
+        joining::remember(&connector, &mut settings);
+        *focus =
+            if std::mem::take(&mut settings.hud.show_keys) { Focus::Away } else { Focus::Playing };
+        menu.open(Page::Home);
+        stored.set_if_neq(settings.clone());
+    }
+    if *focus != Focus::Menu {
+        (menu.title, menu.cursor) = ("", Cursor::default());
+        return None;
+    }
+
+    let pointer = windows.iter().find_map(Window::physical_cursor_position);
+    let moved = std::mem::replace(&mut menu.pointer, pointer) != pointer;
+    let under = |point| rows.iter().find(|(_, node, place)| node.contains_point(**place, point));
+    let over = pointer.filter(|_| moved || actions.clicked).and_then(under).map(|(row, ..)| row.0);
+    let along = pointer
+        .zip(rows.iter().next())
+        .and_then(|(point, (_, node, place))| node.normalize_point(*place, point));
+    // While a binding is awaited, whatever is pressed is for that alone.
+    let (deaf, binding) = (Actions::default(), menu.preferences.bind(&actions, &mut settings));
+    let (actions, over) = if binding { (&deaf, None) } else { (&*actions, over) };
+    let blink = time.elapsed_secs_f64().fract() < 0.6;
+    let mut form =
+        Form::new(actions, &mut menu.cursor, over, along.unwrap_or_default().x + 0.5, blink);
+
+    let mut desk = Desk {
+        settings: &mut settings,
+        connector: &mut connector,
+        fault: &mut menu.fault,
+        next: None,
+    };
+    menu.title = match &menu.page {
+        Page::Home if desk.connector.session().is_none() => games::title(&mut form, &mut desk),
+        Page::Home => games::pause(&mut form, &mut desk, connection.frozen),
+        Page::Host => menu.host.page(&mut form, &mut desk),
+        Page::Join => menu.join.page(&mut form, &mut desk),
+        Page::Settings => menu.preferences.page(&mut form, &mut desk, &layout),
+        Page::Joining(origin) => joining::wait(&mut form, &mut desk, origin),
+        Page::Failed(failure) => menu.join.failure(&mut form, &mut desk, failure),
+    };
+    let next = desk.next;
+    let page = if let Page::Joining(_) = menu.page {
+        form.finish_bare()
+    } else {
+        form.finish(menu.title, &menu.fault)
+    };
+    match next {
+        Some(Next::Open(page)) => menu.open(page),
+        Some(Next::Start(plan)) => {
+            let origin =
+                if let Page::Failed(_) = menu.page { Page::Home } else { menu.page.clone() };
+            connector.start(plan, &settings.name);
+            menu.open(Page::Joining(Box::new(origin)));
+        }
+        Some(Next::Resume) => *focus = Focus::Playing,
+        Some(Next::Quit) => drop(exit.write(AppExit::Success)),
+        None => {}
+    }
+    stored.set_if_neq(settings);
+    Some(page)
+}
+
+#[cfg(test)]
+mod tests;

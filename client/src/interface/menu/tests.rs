@@ -1,0 +1,286 @@
+//! The menus of the whole game, off screen, worked by keyboard against real servers.
+
+use std::net::UdpSocket;
+use std::time::{Duration, Instant};
+
+use bevy::input::ButtonState;
+use bevy::input::keyboard::{Key, KeyboardInput, NativeKey};
+use bevy::time::TimeUpdateStrategy;
+use holdover_server::admin::Station;
+use holdover_server::{Config, DataFolder};
+use holdover_shared::quic::{Identity, KnownServers};
+use tempfile::TempDir;
+
+use super::*;
+use crate::frame::CurrentFrame;
+use crate::settings::{Action, Binding, Store};
+use crate::tools::Studio;
+
+struct Game {
+    app: App,
+    folder: TempDir,
+}
+
+impl Game {
+    fn with(settings: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("settings.toml"), settings).unwrap();
+        let (store, settings) = Store::open(
+            folder.path(),
+            &["hud.show_keys=false".into(), "graphics.preset=low".into()],
+        )
+        .unwrap();
+        let mut connector = Connector::new(folder.path());
+        let first = connector.backdrop(Duration::ZERO).unwrap();
+        let more = |app: &mut App| {
+            app.insert_resource(store)
+                .insert_non_send(connector)
+                .add_plugins(crate::game::interaction);
+        };
+        let mut app = Studio::with(UVec2::new(320, 180), settings, first, more).app;
+        app.insert_resource(TimeUpdateStrategy::Automatic).update();
+        Self { app, folder }
+    }
+
+    fn get<R: Resource>(&self) -> &R {
+        self.app.world().resource()
+    }
+
+    fn stroke(&mut self, key_code: KeyCode, text: Option<&str>) {
+        for state in [ButtonState::Pressed, ButtonState::Released] {
+            let (logical_key, text) =
+                (Key::Unidentified(NativeKey::Unidentified), text.map(Into::into));
+            let input = KeyboardInput {
+                key_code,
+                logical_key,
+                state,
+                text,
+                repeat: false,
+                window: Entity::PLACEHOLDER,
+            };
+            self.app.world_mut().write_message(input);
+        }
+        (0..2).for_each(|_| self.app.update());
+    }
+
+    fn press(&mut self, key: KeyCode) {
+        self.stroke(key, None);
+    }
+
+    fn write(&mut self, text: &str) {
+        self.stroke(KeyCode::KeyX, Some(text));
+    }
+
+    fn shows(&mut self, words: &str) -> bool {
+        let world = self.app.world_mut();
+        world.query::<&Text>().iter(world).any(|text| text.contains(words))
+    }
+
+    fn go_to(&mut self, label: &str) {
+        for _ in 0..60 {
+            let world = self.app.world_mut();
+            let mut texts = world.query::<(&Text, &TextColor)>();
+            if texts
+                .iter(world)
+                .any(|(text, color)| text.0 == label && color.0 == crate::palette::TEAL)
+            {
+                return;
+            }
+            self.press(KeyCode::ArrowDown);
+        }
+        panic!("{} has no row {label}", self.get::<Menu>().title);
+    }
+
+    fn choose(&mut self, label: &str) {
+        self.go_to(label);
+        self.press(KeyCode::Enter);
+    }
+
+    fn until(&mut self, what: &str, condition: impl Fn(&mut Self) -> bool) {
+        let start = Instant::now();
+        while !condition(self) {
+            assert!(start.elapsed().as_secs() < 60, "{what}: at {:?}", self.get::<Menu>().page);
+            self.app.update();
+        }
+    }
+
+    fn reach(&mut self, title: &str) {
+        self.until(title, |game| game.get::<Menu>().title == title);
+    }
+
+    fn await_play(&mut self) {
+        self.until("play", |game| *game.get::<Focus>() == Focus::Playing);
+    }
+
+    fn join(&mut self, address: impl ToString) {
+        self.app.world_mut().resource_mut::<Menu>().join = default();
+        self.choose("Join");
+        self.write(&address.to_string());
+        self.press(KeyCode::Enter);
+    }
+}
+
+fn serve(folder: &TempDir, change: impl FnOnce(&mut Config)) -> Station {
+    let mut config = Config::default();
+    (config.bind, config.map) = (Some("127.0.0.1:0".parse().unwrap()), "gen:1".into());
+    change(&mut config);
+    Station::start(DataFolder::open(folder.path()).unwrap(), move || Ok(config.clone())).unwrap()
+}
+
+#[test]
+fn every_failure_is_a_sentence_and_a_way_on() {
+    let (mut game, folder) = (Game::with(""), tempfile::tempdir().unwrap());
+    let deaf = UdpSocket::bind("127.0.0.1:0").unwrap();
+    game.join("no such:address");
+    assert!(game.shows("That is no address"));
+    game.press(KeyCode::Escape);
+    game.join(deaf.local_addr().unwrap());
+    game.choose("Cancel");
+    game.reach("Join");
+    game.press(KeyCode::Enter);
+    game.reach("Nobody answered");
+    game.choose("Back");
+
+    let station = serve(&folder, |config| config.password = "sesame".into());
+    let (address, other) = (station.server.address, Identity::throwaway().fingerprint());
+    KnownServers::in_folder(game.folder.path()).trust(&address.into(), other.clone()).unwrap();
+    game.join(address);
+    game.reach("Another certificate");
+    for fingerprint in [other, station.server.fingerprint.clone()] {
+        assert!(game.shows(&fingerprint.to_string()[56..]) && !game.shows("Trust the new"));
+    }
+    game.choose("The host confirms it");
+    game.choose("Trust the new certificate and join");
+    game.reach("Password needed");
+    game.write("sesame");
+    game.press(KeyCode::Enter);
+    game.await_play();
+    assert_eq!(game.get::<Settings>().servers.recent, [address.to_string()]);
+
+    for (command, title, sentence) in [
+        ("kick #0 calm down", "Kicked", "Kicked by the host: calm down."),
+        ("ban #0", "Banned", "Banned from this server."),
+    ] {
+        station.console.run(command);
+        game.reach(title);
+        assert!(game.shows(sentence));
+        station.console.run("unban 127.0.0.1");
+        game.press(KeyCode::Enter);
+        game.await_play();
+    }
+    drop(station);
+    game.reach("Server shut down");
+    game.choose("Back");
+    game.reach(NAME);
+}
+
+#[test]
+fn the_pause_menu_freezes_a_solo_game_with_its_bots() {
+    let mut game = Game::with("");
+    game.choose("Deathmatch against bots");
+    game.await_play();
+    game.press(KeyCode::Escape);
+    game.reach("Paused");
+    let clock = |game: &Game| game.get::<CurrentFrame>().seconds_since(default());
+    let (before, start) = (clock(&game), Instant::now());
+    game.until("three seconds have passed", |_| start.elapsed().as_secs() >= 3);
+    assert_eq!((clock(&game), game.get::<CurrentFrame>().others().count()), (before, 7));
+    let resumed = Instant::now();
+    game.choose("Resume");
+    game.until("the clock goes on", |game| clock(game) > before + 0.5);
+    // The view may have been as far behind as the longest frame before the pause.
+    assert!(clock(&game) - before < resumed.elapsed().as_secs_f64() + 1.5);
+}
+
+#[test]
+fn a_hosted_game_tells_what_to_say_to_friends_and_is_not_frozen() {
+    let (mut game, mut config) = (Game::with(""), Config::default());
+    (config.bind, config.password) = (Some("127.0.0.1:0".parse().unwrap()), "sesame".into());
+    game.choose("Host");
+    assert!(game.shows("opens a UDP port"));
+    // The page itself would listen beyond loopback.
+    game.app.world_mut().non_send_mut::<Connector>().start(Plan::Host(Box::new(config)), "Ada");
+    game.app.world_mut().resource_mut::<Menu>().open(Page::Joining(default()));
+    game.await_play();
+    game.press(KeyCode::Escape);
+    game.reach("Menu");
+    let fingerprint = Identity::load_or_create(game.folder.path()).unwrap().fingerprint();
+    assert!(game.shows("127.0.0.1:") && game.shows(&fingerprint.to_string()[..16]));
+}
+
+#[test]
+fn a_faulty_settings_file_is_shown_with_its_line_and_kept_when_a_binding_is_changed() {
+    let typed = "# Mine\nname = \"Ada\n";
+    let mut game = Game::with(typed);
+    game.until("the fault is shown", |game| game.shows("line 2"));
+    game.choose("Settings");
+    (0..2).for_each(|_| game.press(KeyCode::ArrowRight));
+    game.choose("Jump");
+    game.press(KeyCode::KeyR);
+    assert!(game.shows("shares a binding with Reload") && game.shows("settings.faulty-1.toml"));
+    let (_, saved) = Store::open(game.folder.path(), &[]).unwrap();
+    assert_eq!(saved.controls.of(Action::Jump)[0], Binding::Key(KeyCode::KeyR));
+    assert_eq!(
+        std::fs::read_to_string(game.folder.path().join("settings.faulty-1.toml")).unwrap(),
+        typed
+    );
+}
+
+#[test]
+fn a_gamepad_drives_the_menus() {
+    let mut game = Game::with("");
+    let mut hold = |button: Option<GamepadButton>, stick: f32| {
+        let mut pad = Gamepad::default();
+        pad.analog_mut().set(GamepadAxis::LeftStickY, stick);
+        button.into_iter().for_each(|button| pad.digital_mut().press(button));
+        let pad = game.app.world_mut().spawn(pad).id();
+        game.app.world_mut().run_schedule(Update);
+        game.app.world_mut().despawn(pad);
+        game.app.update();
+        game.get::<Menu>().title
+    };
+    hold(None, 1.0);
+    hold(Some(GamepadButton::DPadUp), 0.0);
+    assert_eq!(
+        [GamepadButton::South, GamepadButton::East].map(|button| hold(Some(button), 0.0)),
+        ["Settings", NAME]
+    );
+}
+
+/// It counts the threads of its process, so it runs again in one of its own.
+#[cfg(target_os = "linux")]
+#[test]
+fn leaving_and_joining_twenty_times_leaks_nothing() {
+    use crate::scene::particles::Pooled;
+
+    if std::env::var_os("ALONE").is_none() {
+        let mut alone = std::process::Command::new(std::env::current_exe().unwrap());
+        let output =
+            alone.arg("leaving_and_joining_twenty_times").env("ALONE", "1").output().unwrap();
+        return assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+    }
+    let mut game = Game::with("");
+    let holdings = |game: &mut Game| {
+        let world = game.app.world_mut();
+        let assets =
+            [world.resource::<Assets<Mesh>>().len(), world.resource::<Assets<Image>>().len()];
+        let entities = world
+            .query_filtered::<(), (Or<(With<Transform>, With<Node>)>, Without<Pooled>)>()
+            .iter(world)
+            .count();
+        [entities, assets[0], assets[1], std::fs::read_dir("/proc/self/task").unwrap().count()]
+    };
+    let visit = |game: &mut Game| {
+        game.choose("Deathmatch against bots");
+        game.await_play();
+        game.press(KeyCode::Escape);
+        game.choose("Leave");
+        game.reach(NAME);
+    };
+    // Glyphs are drawn in the first visit. The pool of particles has a bound of its own.
+    visit(&mut game);
+    let first = holdings(&mut game);
+    (0..20).for_each(|_| visit(&mut game));
+    let what = format!("{:?} has shrunk to {first:?}", holdings(&mut game));
+    game.until(&what, |game| holdings(game).iter().zip(first).all(|(&now, first)| now <= first));
+}

@@ -1,0 +1,9 @@
+//! What lies over and around the world: the HUD, the menus, the loading screen and the window.
+
+pub(crate) mod hud;
+
+pub(crate) mod menu;
+
+pub(crate) mod rehearsal;
+
+pub(crate) mod display;

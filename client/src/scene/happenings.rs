@@ -1,0 +1,115 @@
+//! The shots and footfalls of this frame, told from how the view has changed. Particles and sound
+//! both follow them.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use holdover_shared::map::{Ray, Substance, TargetKind, facing};
+use holdover_shared::protocol::Figure;
+use holdover_shared::sim::{PlayerId, Pose, Victim, skeleton};
+use holdover_shared::view::Impact;
+
+use crate::frame::{CurrentFrame, FrameStep};
+
+/// Slower than this share of a run, a player makes no sound.
+const SNEAKING: f32 = 0.15;
+/// A player whose legs were drawn up this far has been in the air long enough to land.
+const AIRBORNE: f32 = 0.6;
+
+#[derive(Default, Resource)]
+pub(crate) struct Happenings {
+    pub(crate) bullets: Vec<Bullet>,
+    pub(crate) footfalls: Vec<Footfall>,
+}
+
+pub(crate) struct Bullet {
+    pub(crate) shooter: PlayerId,
+    /// The slot of the weapon, for the first bullet of a shot. Further pellets make no flash or noise.
+    pub(crate) fired_from: Option<u8>,
+    /// Another player's spread is not known, so this is their aim.
+    pub(crate) ray: Ray,
+    pub(crate) end: Vec3,
+    pub(crate) struck: Option<Struck>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Struck {
+    Level { substance: Substance, normal: Vec3, color: Color },
+    Steel,
+    Paper,
+    Player(PlayerId),
+}
+
+pub(crate) struct Footfall {
+    pub(crate) player: PlayerId,
+    pub(crate) pose: Pose,
+    pub(crate) substance: Substance,
+    /// With both feet, after a jump or a fall.
+    pub(crate) lands: bool,
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Happenings>().add_systems(Update, notice.in_set(FrameStep::Camera));
+}
+
+/// Each player's last figure, and whether they have yet to land.
+type Memory = BTreeMap<PlayerId, (Figure, bool)>;
+
+fn notice(frame: Res<CurrentFrame>, mut happenings: ResMut<Happenings>, mut memory: Local<Memory>) {
+    let own = frame.shots().flat_map(|shot| {
+        let weapons = [Some(shot.weapon)].into_iter().chain(std::iter::repeat(None));
+        shot.bullets
+            .iter()
+            .zip(weapons)
+            .map(|(&(ray, end), weapon)| bullet(&frame, frame.me, weapon, ray, end))
+    });
+    *happenings = Happenings { bullets: own.collect(), footfalls: Vec::new() };
+    let before = std::mem::take(&mut *memory);
+    for figure @ Figure { id, pose, .. } in frame.figures() {
+        let last = before.get(&id).filter(|(last, _)| last.life == figure.life);
+        let (last, aloft) = last.copied().unwrap_or((figure, false));
+        let lands = aloft && pose.air < last.pose.air;
+        memory.insert(id, (figure, !lands && (aloft || pose.air > last.pose.air.max(AIRBORNE))));
+
+        if id != frame.me && figure.shots != last.shots {
+            let origin = (skeleton::placement(&pose) * skeleton::bones(&pose)[skeleton::HEAD])
+                .transform_point3(Vec3::Y * 0.12);
+            let ray =
+                Ray { origin, direction: facing(Vec2::new(pose.yaw, pose.pitch)) * Vec3::NEG_Z };
+            let end =
+                frame.scene.trace(&frame.rules, id, ray, frame.rules.weapon(figure.weapon).range);
+            happenings.bullets.push(bullet(&frame, id, Some(figure.weapon), ray, end));
+        }
+        if figure.alive && (lands || skeleton::treads(&last.pose, &pose) && pose.pace > SNEAKING) {
+            let down = Ray { origin: pose.feet + Vec3::Y * 0.5, direction: Vec3::NEG_Y };
+            let ground = frame.rules.map.surface(down, 1.2);
+            let substance = ground.map_or(Substance::Stone, |ground| ground.material.substance);
+            happenings.footfalls.push(Footfall { player: id, pose, substance, lands });
+        }
+    }
+}
+
+fn bullet(
+    frame: &CurrentFrame,
+    shooter: PlayerId,
+    fired_from: Option<u8>,
+    ray: Ray,
+    impact: Impact,
+) -> Bullet {
+    let map = &frame.rules.map;
+    let struck = match impact.hit.map(|hit| hit.victim) {
+        Some(Victim::Player(id)) => Some(Struck::Player(id)),
+        Some(Victim::Target(index)) => {
+            map.targets.get(usize::from(index)).map(|target| match target.kind {
+                TargetKind::Paper => Struck::Paper,
+                TargetKind::Silhouette | TargetKind::Box => Struck::Steel,
+            })
+        }
+        None => map.surface(ray, impact.distance + 0.01).map(|wall| Struck::Level {
+            substance: wall.material.substance,
+            normal: wall.normal,
+            color: LinearRgba::from_vec3(wall.color.truncate()).into(),
+        }),
+    };
+    Bullet { shooter, fired_from, ray, end: ray.at(impact.distance), struck }
+}

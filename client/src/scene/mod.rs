@@ -1,0 +1,27 @@
+//! The world as the current frame shows it. Nothing here reaches the simulation.
+
+pub(crate) mod happenings;
+
+pub(crate) mod camera;
+
+mod level;
+
+mod targets;
+
+pub(crate) mod models;
+
+pub(crate) mod avatars;
+
+pub(crate) mod viewmodel;
+
+mod effects;
+
+pub(crate) mod particles;
+
+use bevy::prelude::*;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_plugins((happenings::plugin, camera::plugin, level::plugin, targets::plugin))
+        .add_plugins((models::plugin, avatars::plugin, viewmodel::plugin))
+        .add_plugins((effects::plugin, particles::plugin));
+}

@@ -1,0 +1,161 @@
+//! The game's one way to a server: none, one that is being joined, or one that is played on. Joining
+//! and leaving run on threads of their own, so the window never waits for either.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use holdover_server::Config;
+use holdover_shared::protocol::Hello;
+use holdover_shared::quic::Address;
+use holdover_shared::replica::Intent;
+
+use super::{Failure, Session};
+use crate::frame::{CurrentFrame, Wait};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Plan {
+    Solo(Box<Config>),
+    Host(Box<Config>),
+    Join { address: Address, password: String },
+}
+
+pub(crate) struct Connector {
+    /// The last that was tried.
+    pub(crate) plan: Option<Plan>,
+    pub(crate) spectate: bool,
+    /// Until the menu takes it.
+    pub(crate) failure: Option<Failure>,
+    folder: PathBuf,
+    ticket: u64,
+    state: State,
+    backdrop: Option<Session>,
+    leaving: Option<JoinHandle<()>>,
+}
+
+enum State {
+    Idle,
+    /// The thread gives up once nobody else holds its progress.
+    Joining(JoinHandle<Result<Session>>, Arc<Mutex<Wait>>),
+    /// With whether that is news.
+    Playing(Box<Session>, bool),
+}
+
+impl Connector {
+    /// `folder` is the data folder.
+    pub(crate) fn new(folder: &Path) -> Self {
+        let (plan, spectate, failure, backdrop, leaving) = Default::default();
+        let (folder, ticket) = (folder.to_owned(), rand::random());
+        Self { plan, spectate, failure, folder, ticket, state: State::Idle, backdrop, leaving }
+    }
+
+    /// One whose session has had its first frame.
+    pub(crate) fn playing(folder: &Path, session: Session) -> Self {
+        let mut connector = Self::new(folder);
+        connector.state = State::Playing(Box::new(session), true);
+        connector
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub(crate) fn session(&mut self) -> Option<&mut Session> {
+        if let State::Playing(session, _) = &mut self.state { Some(session) } else { None }
+    }
+
+    pub(crate) fn start(&mut self, plan: Plan, name: &str) {
+        self.leave();
+        self.plan = Some(plan.clone());
+        let (folder, progress) = (self.folder.clone(), Arc::new(Mutex::new(Wait::Server)));
+        let (watched, leaving) = (Arc::downgrade(&progress), self.leaving.take());
+        let hello = Hello { spectate: self.spectate, ticket: self.ticket, ..Hello::new(name, "") };
+        let join = move || {
+            // The last game may still hold the port or the data folder.
+            leaving.into_iter().for_each(|thread| drop(thread.join()));
+            let mut session = match plan {
+                Plan::Solo(config) => Session::solo(*config, None, false, &hello)?,
+                Plan::Host(config) => Session::hosting(*config, &folder, &hello)?,
+                Plan::Join { address, password } => {
+                    Session::online(&address, &folder, &Hello { password, ..hello })?
+                }
+            };
+            session.await_level(|wait| {
+                let progress = watched.upgrade().context("cancelled")?;
+                *progress.lock().unwrap_or_else(PoisonError::into_inner) = wait;
+                Ok(())
+            })?;
+            Ok(session)
+        };
+        self.state = State::Joining(spawn(join), progress);
+    }
+
+    /// Leaves the game, or gives up joining it.
+    pub(crate) fn leave(&mut self) {
+        let (state, earlier) =
+            (std::mem::replace(&mut self.state, State::Idle), self.leaving.take());
+        self.leaving = match state {
+            State::Idle => earlier,
+            State::Playing(session, _) => Some(spawn(|| drop(session))),
+            // A server that does not answer must not hold up the next game.
+            State::Joining(..) if matches!(self.plan, Some(Plan::Join { .. })) => None,
+            State::Joining(thread, _) => Some(spawn(|| drop(thread.join()))),
+        };
+    }
+
+    pub(super) fn lose(&mut self, failure: Failure) {
+        self.leave();
+        self.failure = Some(failure);
+    }
+
+    /// Returns whether a game has just begun.
+    pub(super) fn poll(&mut self) -> bool {
+        if matches!(&self.state, State::Joining(thread, _) if thread.is_finished())
+            && let State::Joining(thread, _) = std::mem::replace(&mut self.state, State::Idle)
+        {
+            match thread.join().expect("joining panicked") {
+                Ok(session) => self.state = State::Playing(Box::new(session), true),
+                Err(error) => self.failure = Some(Failure::of(&error)),
+            }
+        }
+        if let State::Playing(_, news) = &mut self.state { std::mem::take(news) } else { false }
+    }
+
+    pub(super) fn wait(&self) -> Option<Wait> {
+        let State::Joining(_, progress) = &self.state else { return None };
+        Some(*progress.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// The range behind the title, `elapsed` later.
+    pub(crate) fn backdrop(&mut self, elapsed: Duration) -> Result<CurrentFrame> {
+        let session = match &mut self.backdrop {
+            Some(session) => session,
+            none => {
+                let session = none.insert(Session::staged(
+                    Config::default(),
+                    &Hello { spectate: true, ..Hello::default() },
+                )?);
+                session.first_frame()?;
+                session
+            }
+        };
+        session.wait(elapsed.min(Duration::from_millis(100)));
+        session.frame(&Intent::default())?.context("a replica keeps its last view")
+    }
+}
+
+/// The server hears of a leaving before the process ends.
+impl Drop for Connector {
+    fn drop(&mut self) {
+        self.leaving.take().into_iter().for_each(|thread| drop(thread.join()));
+    }
+}
+
+fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> JoinHandle<T> {
+    std::thread::Builder::new()
+        .name("link".into())
+        .spawn(work)
+        .expect("the system can start a thread")
+}

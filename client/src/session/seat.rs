@@ -1,0 +1,211 @@
+//! A seat in a match: the replica, whatever carries its packets, and where it finds its maps.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use holdover_server::{Config, Host, Server};
+use holdover_shared::files::Shelf;
+use holdover_shared::link::Faults;
+use holdover_shared::protocol::{Goodbye, Hello, Request, Said};
+use holdover_shared::quic::Address;
+use holdover_shared::replica::{Intent, Replica};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::transport::{Quic, Staged, Transport};
+use crate::frame::{CurrentFrame, Wait};
+
+/// How long a server may keep a client waiting without any progress.
+const PATIENCE: Duration = Duration::from_secs(30);
+const POLL_PERIOD: Duration = Duration::from_millis(5);
+
+/// It exists only once the server has let it in.
+pub(crate) struct Session {
+    replica: Replica,
+    transport: Box<dyn Transport>,
+    shelf: Shelf,
+    audited: bool,
+    /// The last that was asked for.
+    name: String,
+    heard_at: Duration,
+}
+
+impl Session {
+    /// `folder` holds the known servers and the cache of maps.
+    /// The ticket in `hello` stays secret: each server gets one of its own that follows from it.
+    pub(crate) fn online(address: &Address, folder: &Path, hello: &Hello) -> Result<Self> {
+        let quic = Quic::online(address, folder)?;
+        let hello = Hello { ticket: quic.fingerprint.ticket(hello.ticket), ..hello.clone() };
+        Self::join(quic, Shelf::in_folder(folder), &hello)
+            .with_context(|| format!("cannot join {address}"))
+    }
+
+    /// On a server of its own, over real QUIC on loopback.
+    pub(crate) fn solo(
+        config: Config,
+        link: Option<Faults>,
+        watch: bool,
+        hello: &Hello,
+    ) -> Result<Self> {
+        let (host, shelf) = own_host(config, rand::random())?;
+        Self::join(Quic::solo(host, link, watch)?, shelf, hello)
+    }
+
+    /// On a server of its own that others can join, with the identity and the bans in `folder`.
+    pub(crate) fn hosting(config: Config, folder: &Path, hello: &Hello) -> Result<Self> {
+        let hello = Hello { password: config.password.clone(), ..hello.clone() };
+        let quic = Quic::hosting(config, folder)?;
+        let shelf = quic.hosted().context("it hosts")?.with_host(|host| shelf_of(host));
+        Self::join(quic, shelf, &hello)
+    }
+
+    /// On a host of its own, in a time that passes only in [`Session::wait`]. It always plays alike.
+    pub(crate) fn staged(config: Config, hello: &Hello) -> Result<Self> {
+        let (host, shelf) = own_host(config, 0)?;
+        Self::join(Staged::new(host), shelf, hello)
+    }
+
+    fn join(transport: impl Transport + 'static, shelf: Shelf, hello: &Hello) -> Result<Self> {
+        let mut session = Self {
+            replica: Replica::new(hello),
+            transport: Box::new(transport),
+            shelf,
+            audited: false,
+            name: hello.name.clone(),
+            heard_at: Duration::ZERO,
+        };
+        session.wait_for(|replica| replica.stats().bytes_in > 0, |_| Ok(()))?;
+        Ok(session)
+    }
+
+    /// Waits for the map and a first snapshot, with a progress bar if there is a terminal.
+    pub(crate) fn first_frame(&mut self) -> Result<CurrentFrame> {
+        let style = ProgressStyle::with_template("map {wide_bar} {bytes} of {total_bytes}")?;
+        let bar = ProgressBar::no_length().with_style(style);
+        self.await_level(|wait| {
+            if let Wait::Download(bytes, total) = wait {
+                bar.set_length(total as u64);
+                bar.set_position(bytes as u64);
+            }
+            Ok(())
+        })?;
+        bar.finish_and_clear();
+        self.frame(&Intent::default())?.context("a replica keeps its last view")
+    }
+
+    /// There is no frame until the map and a first snapshot have come.
+    pub(crate) fn frame(&mut self, intent: &Intent) -> Result<Option<CurrentFrame>, Goodbye> {
+        self.exchange(intent)?;
+        let Some(view) = self.replica.view().cloned() else { return Ok(None) };
+        let events = std::iter::from_fn(|| self.replica.poll_event()).collect();
+        Ok(Some(CurrentFrame { view, events, intent: *intent, stats: *self.replica.stats() }))
+    }
+
+    /// The same without a frame. An error from `report` ends the wait.
+    pub(super) fn await_level(&mut self, report: impl FnMut(Wait) -> Result<()>) -> Result<()> {
+        self.wait_for(|replica| replica.view().is_some(), report)?;
+        if self.transport.host().is_none() {
+            self.shelf.build_in_background();
+        }
+        Ok(())
+    }
+
+    pub(super) fn wait_for_level(&self) -> Option<Wait> {
+        let download =
+            self.replica.download_progress().map(|(done, total)| Wait::Download(done, total));
+        self.replica.is_loading().then(|| download.unwrap_or(Wait::Map))
+    }
+
+    pub(super) fn silence(&self) -> Duration {
+        self.transport.now().saturating_sub(self.heard_at)
+    }
+
+    /// Stops or starts the clock of a solo game. Returns whether it stands still.
+    pub(super) fn freeze(&mut self, wanted: bool) -> bool {
+        self.transport.freeze(wanted)
+    }
+
+    /// The server, if it is this game's own and others can join it.
+    pub(crate) fn hosted(&self) -> Option<&Server> {
+        self.transport.hosted()
+    }
+
+    /// Takes a new name whenever `setting` changes.
+    pub(super) fn follow_name(&mut self, setting: &str) {
+        if self.name != setting {
+            setting.clone_into(&mut self.name);
+            self.replica.rename(setting);
+        }
+    }
+
+    pub(crate) fn say(&mut self, line: &Said) {
+        self.replica.say(line);
+    }
+
+    pub(crate) fn ask(&mut self, request: Request) {
+        self.replica.ask(request);
+    }
+
+    /// Whether the server should tell which pose it tested each shot against.
+    pub(crate) fn audit(&mut self, on: bool) {
+        if std::mem::replace(&mut self.audited, on) != on {
+            self.replica.audit(on);
+        }
+    }
+
+    pub(crate) fn wait(&mut self, span: Duration) {
+        self.transport.wait(span);
+    }
+
+    /// The host of a staged session.
+    pub(crate) fn host(&mut self) -> Option<&mut Host> {
+        self.transport.host()
+    }
+
+    fn wait_for(
+        &mut self,
+        done: fn(&Replica) -> bool,
+        mut report: impl FnMut(Wait) -> Result<()>,
+    ) -> Result<()> {
+        let (mut last, mut since) = (None, self.transport.now());
+        while !done(&self.replica) {
+            self.wait(POLL_PERIOD);
+            self.exchange(&Intent::default())?;
+            let wait = self.wait_for_level().unwrap_or(Wait::Map);
+            if last.replace(wait) != Some(wait) {
+                since = self.transport.now();
+            }
+            report(wait)?;
+            ensure!(
+                self.transport.now() < since + PATIENCE,
+                "the server sent no game for {PATIENCE:?}"
+            );
+        }
+        Ok(())
+    }
+
+    fn exchange(&mut self, intent: &Intent) -> Result<(), Goodbye> {
+        while let Some((at, packet)) = self.transport.receive()? {
+            self.heard_at = at;
+            self.replica.handle_packet(at, &packet)?;
+        }
+        self.shelf.serve(&mut self.replica)?;
+        self.replica.frame(self.transport.now(), intent);
+        while let Some(packet) = self.replica.poll_transmit() {
+            self.transport.send(packet);
+        }
+        Ok(())
+    }
+}
+
+/// A host, and a shelf that shares its map. The map's warnings go to the terminal.
+fn own_host(config: Config, seed: u64) -> Result<(Host, Shelf)> {
+    let host = Host::new(config, seed)?;
+    host.level().rules.map.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    let shelf = shelf_of(&host);
+    Ok((host, shelf))
+}
+
+fn shelf_of(host: &Host) -> Shelf {
+    Shelf::holding(host.level().bundle.id, host.level().rules.map.clone())
+}

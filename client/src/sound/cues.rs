@@ -1,0 +1,172 @@
+//! Which sounds a frame starts.
+
+use bevy::prelude::*;
+use holdover_shared::map::{Duty, Substance};
+use holdover_shared::protocol::{Kill, Phase, Radio};
+use holdover_shared::replica::Event;
+use holdover_shared::sim::{Buttons, Victim, Zone};
+use holdover_shared::view::View;
+
+use super::bank::Sound;
+use crate::frame::CurrentFrame;
+use crate::scene::happenings::{Bullet, Footfall, Happenings, Struck};
+use crate::scene::viewmodel::RELOAD;
+
+/// Metres a second.
+const SPEED_OF_SOUND: f32 = 343.0;
+/// From here on, in metres, a shot has lost its crack.
+const FAR_M: f32 = 35.0;
+/// How long a spent case takes to reach the ground, in seconds.
+const CASE_FALL_S: f32 = 0.65;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cue {
+    pub(super) sound: Sound,
+    /// Without a place it is the player's own.
+    pub(super) at: Option<Vec3>,
+    pub(super) gain: f32,
+    pub(super) delay_s: f32,
+}
+
+impl Cue {
+    fn own(sound: Sound) -> Self {
+        Self { sound, at: None, gain: 1.0, delay_s: 0.0 }
+    }
+
+    fn placed(sound: Sound, at: Vec3) -> Self {
+        Self { at: Some(at), ..Self::own(sound) }
+    }
+}
+
+/// `last` is the view of the frame before.
+pub(super) fn of_frame(last: &View, frame: &CurrentFrame, happenings: &Happenings) -> Vec<Cue> {
+    let bullets = happenings
+        .bullets
+        .iter()
+        .filter_map(|bullet| Some(of_bullet(frame, bullet, bullet.fired_from?)))
+        .flatten();
+    let footfalls = happenings.footfalls.iter().map(|footfall| of_footfall(frame, footfall));
+    let events = frame.events.iter().filter_map(|event| of_event(frame, event)).map(Cue::own);
+    let is_on = |radio: &Radio| matches!(radio, Radio::Playing { .. });
+    let radios = last.radios.iter().zip(&*frame.radios).zip(frame.rules.map.radios());
+    let switched = radios.filter(|((was, is), _)| is_on(was) != is_on(is));
+    let switched = switched.map(|(_, at)| Cue::placed(Sound::RadioSwitch, at));
+    bullets
+        .chain(footfalls)
+        .chain(events)
+        .chain(of_player(last, frame))
+        .chain(of_clock(last, frame))
+        .chain(switched)
+        .collect()
+}
+
+fn of_bullet(frame: &CurrentFrame, bullet: &Bullet, weapon: u8) -> impl Iterator<Item = Cue> {
+    let make = frame.rules.weapon(weapon).sound();
+    let (report, case) = if bullet.shooter == frame.me {
+        let ground = frame.state.body.feet + frame.rotation() * Vec3::new(1.0, 0.0, -0.9);
+        (
+            Cue::own(Sound::Shot(make)),
+            Some(Cue { delay_s: CASE_FALL_S, ..Cue::placed(Sound::Case, ground) }),
+        )
+    } else {
+        let far = bullet.ray.origin.distance(frame.camera) > FAR_M;
+        (
+            Cue::placed(
+                if far { Sound::FarShot(make) } else { Sound::Shot(make) },
+                bullet.ray.origin,
+            ),
+            None,
+        )
+    };
+    let impact = bullet.struck.map(|struck| match struck {
+        Struck::Level { substance, .. } => Sound::Impact(name(substance)),
+        Struck::Steel => Sound::TargetRing,
+        Struck::Paper => Sound::Impact("paper"),
+        Struck::Player(_) => Sound::Impact("body"),
+    });
+    // It takes time to come back, which also keeps it from being drowned by the shot.
+    let delay_s = bullet.end.distance(frame.camera) / SPEED_OF_SOUND;
+    let impact = impact.map(|sound| Cue { delay_s, ..Cue::placed(sound, bullet.end) });
+    [Some(report), case, impact].into_iter().flatten()
+}
+
+fn of_footfall(
+    frame: &CurrentFrame,
+    &Footfall { player, pose, substance, lands }: &Footfall,
+) -> Cue {
+    let ground = if substance == Substance::Glass { Substance::Stone } else { substance };
+    let (sound, gain) =
+        if lands { (Sound::Land, 1.0) } else { (Sound::Step(name(ground)), pose.pace) };
+    match player == frame.me {
+        true => Cue { gain: 0.3 * gain, ..Cue::own(sound) },
+        false => Cue { gain, ..Cue::placed(sound, pose.feet) },
+    }
+}
+
+fn of_event(frame: &CurrentFrame, event: &Event) -> Option<Sound> {
+    let duty = |index| frame.rules.map.targets.get(usize::from(index)).map(|target| target.duty);
+    let is_no_shoot = |index| duty(index) == Some(Duty::NoShoot);
+    match *event {
+        Event::Finish(ref finish) => (finish.runner == frame.me).then_some(Sound::Finish),
+        // As with the hit marker, the server is going to agree.
+        Event::Shot(ref shot) => {
+            match shot.hits().min_by_key(|hit| hit.zone).map(|hit| (hit.victim, hit.zone))? {
+                (Victim::Target(index), _) if is_no_shoot(index) => {
+                    frame.run().map(|_| Sound::Foul)
+                }
+                (_, Zone::Head | Zone::Bullseye) => Some(Sound::HeadHit),
+                (Victim::Player(_), _) => Some(Sound::Hit),
+                (Victim::Target(_), _) => None,
+            }
+        }
+        Event::Kill(Kill { killer: Some((killer, _)), .. }) if killer == frame.me => {
+            Some(Sound::Kill)
+        }
+        _ => None,
+    }
+}
+
+fn of_player(last: &View, frame: &CurrentFrame) -> impl Iterator<Item = Cue> {
+    let (was, is) = (last.state.weapon, frame.state.weapon);
+    let [from, to] = [was, is].map(|weapon| weapon.reloading(frame.weapon()).unwrap_or(0.0));
+    let passes = |moment: f32| from < moment && moment <= to;
+    let changes = [
+        (
+            Sound::DryFire,
+            frame.intent.pressed.has(Buttons::FIRE) && was.rounds == 0 && frame.state.alive,
+        ),
+        (Sound::Selector, was.mode != is.mode && was.slot == is.slot),
+        (Sound::Draw, was.slot != is.slot),
+        (Sound::MagazineOut, passes(RELOAD.unlatched)),
+        (Sound::MagazineIn, passes(RELOAD.returned)),
+        (Sound::Bolt, passes(RELOAD.cocked)),
+        (Sound::Hurt, frame.health < last.health),
+    ];
+    let same_life = last.state.life == frame.state.life;
+    changes.into_iter().filter(move |&(_, due)| due && same_life).map(|(sound, _)| Cue::own(sound))
+}
+
+/// A countdown's last three seconds, its end, and the end of a match.
+fn of_clock(last: &View, frame: &CurrentFrame) -> Option<Cue> {
+    let [was, is] =
+        [last, frame].map(|view| u32::from(view.state.waiting).div_ceil(view.rules.rate.hz()));
+    let sound = match (was, is) {
+        (1, 0) if last.state.life == frame.state.life => Sound::Go,
+        (_, 1..=3) if was != is => Sound::Beep,
+        _ if [last, frame].map(|view| view.status.phase) == [Phase::Playing, Phase::Results] => {
+            Sound::Finish
+        }
+        _ => return None,
+    };
+    Some(Cue::own(sound))
+}
+
+fn name(substance: Substance) -> &'static str {
+    match substance {
+        Substance::Stone => "stone",
+        Substance::Wood => "wood",
+        Substance::Metal => "metal",
+        Substance::Earth => "earth",
+        Substance::Glass => "glass",
+    }
+}

@@ -1,0 +1,134 @@
+//! Plays a session by script, and shows each frame in a studio.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use bevy::math::{UVec2, Vec3};
+use holdover_shared::map::Viewpoint;
+use holdover_shared::replica::Intent;
+use holdover_shared::sim::{Aim, Buttons};
+use holdover_shared::view::View;
+
+use super::studio::Studio;
+use crate::game;
+use crate::session::Session;
+use crate::settings::Settings;
+
+const FRAME: Duration = Duration::from_micros(15_625);
+/// Long enough to crouch, raise the sights and let the weapon come to rest, in seconds.
+const SETTLE_S: f32 = 0.6;
+/// The most frames from one round to the next: a reload, or a death and a respawn.
+const PATIENCE_FRAMES: u32 = 64 * 70;
+
+pub(super) struct Shoot {
+    pub(super) studio: Studio,
+    pub(super) view: Arc<View>,
+    pub(super) session: Session,
+    held: Buttons,
+    /// On someone else's server the player cannot be moved, so the camera is: to these feet.
+    flown_to: Option<Vec3>,
+}
+
+impl Shoot {
+    pub(super) fn new(mut session: Session, size: UVec2, settings: Settings) -> Result<Self> {
+        game::require_graphics_driver()?;
+        session.audit(settings.debug.hitboxes);
+        let first = session.first_frame()?;
+        let view = first.view.clone();
+        Ok(Self {
+            studio: Studio::new(size, settings, first),
+            view,
+            session,
+            held: Buttons::NONE,
+            flown_to: None,
+        })
+    }
+
+    pub(super) fn viewpoint(&self, name: &str) -> Result<Viewpoint> {
+        let all = &self.view.rules.map.viewpoints;
+        all.get(name.trim()).copied().with_context(|| {
+            format!(
+                "the map has no view {name:?}: use --at and --look, or one of {:?}",
+                Vec::from_iter(all.keys())
+            )
+        })
+    }
+
+    pub(super) fn where_the_player_is(&self) -> Viewpoint {
+        let (state, angles) = (&self.view.state, self.view.sight.aim.angles());
+        Viewpoint {
+            at: state.body.feet,
+            yaw: angles.x.to_degrees(),
+            pitch: angles.y.to_degrees(),
+            crouch: false,
+        }
+    }
+
+    /// `held` stays down from now on.
+    pub(super) fn go_to(&mut self, viewpoint: Viewpoint, held: Buttons) -> Result<()> {
+        let aim = Aim::from_degrees(viewpoint.yaw, viewpoint.pitch);
+        self.held = held | Buttons::CROUCH.when(viewpoint.crouch);
+        if let Some(host) = self.session.host() {
+            host.teleport(self.view.me, viewpoint.at, aim, true);
+        } else {
+            self.flown_to = Some(viewpoint.at);
+            self.frame(Intent {
+                turn: aim.angles() - self.view.sight.aim.angles(),
+                ..Intent::default()
+            })?;
+        }
+        self.wait(SETTLE_S)?;
+        while self.view.state.alive && self.held.has(Buttons::SIGHTS) && self.view.sights < 1.0 {
+            self.frame(Intent::default())?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn draw(&mut self, slot: u8) -> Result<()> {
+        let count = self.view.rules.weapons.len();
+        ensure!(usize::from(slot) < count, "there are only {count} weapons");
+        if slot != self.view.state.weapon.slot {
+            self.frame(Intent { draw: Some(slot), ..Intent::default() })?;
+            self.wait(SETTLE_S)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn use_it(&mut self) -> Result<()> {
+        self.session.ask(self.view.usable().context("nothing that can be used is aimed at")?);
+        Ok(())
+    }
+
+    /// Pulls the trigger as fast as the weapon fires, and reloads when it must.
+    pub(super) fn fire(&mut self, rounds: u16) -> Result<()> {
+        for _ in 0..rounds {
+            let mut frames = 0;
+            while !self.frame(Intent { pressed: Buttons::FIRE, ..Intent::default() })? {
+                frames += 1;
+                ensure!(frames < PATIENCE_FRAMES, "the weapon would not fire");
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn wait(&mut self, seconds: f32) -> Result<()> {
+        let frames = (seconds / FRAME.as_secs_f32()).round() as u32;
+        (0..frames).try_for_each(|_| self.frame(Intent::default()).map(drop))
+    }
+
+    /// Returns whether a round was fired.
+    pub(super) fn frame(&mut self, intent: Intent) -> Result<bool> {
+        self.session.wait(FRAME);
+        let mut frame =
+            self.session.frame(&Intent { held: self.held, ..intent })?.context("no frame")?;
+        if let Some(feet) = self.flown_to {
+            let view = Arc::make_mut(&mut frame.view);
+            view.camera += feet - view.state.body.feet;
+        }
+        let fired = frame.shots().next().is_some();
+        self.view = frame.view.clone();
+        self.studio.show(frame, FRAME);
+        Ok(fired)
+    }
+}
