@@ -5,9 +5,8 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use holdover_shared::map::Map;
 use holdover_shared::protocol::{Figure, Said};
-use holdover_shared::replica::{Event, Intent, Shot, Stats};
+use holdover_shared::replica::{Frame, Intent};
 use holdover_shared::sim::{PlayerId, Pose};
-use holdover_shared::view::View;
 
 /// Inside `Update`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, SystemSet)]
@@ -62,25 +61,10 @@ impl Notice {
 }
 
 /// This frame. It is there from the first snapshot on.
-#[derive(Clone, Deref, Resource)]
-pub(crate) struct CurrentFrame {
-    #[deref]
-    pub(crate) view: Arc<View>,
-    /// Since the last frame.
-    pub(crate) events: Vec<Event>,
-    pub(crate) intent: Intent,
-    pub(crate) stats: Stats,
-}
+#[derive(Clone, Deref, DerefMut, Resource)]
+pub(crate) struct CurrentFrame(pub(crate) Frame);
 
 impl CurrentFrame {
-    /// The player's own.
-    pub(crate) fn shots(&self) -> impl Iterator<Item = &Shot> {
-        self.events.iter().filter_map(|event| match event {
-            Event::Shot(shot) => Some(shot),
-            _ => None,
-        })
-    }
-
     /// Everyone. The player's own figure is where the camera is, not where the server last had it.
     pub(crate) fn figures(&self) -> impl Iterator<Item = Figure> {
         let (state, aim) = (&self.state, self.sight.aim.angles());

@@ -8,11 +8,14 @@ use holdover_shared::files::{FileError, Loaded, Recipe};
 use holdover_shared::map::{MapId, ModeName};
 use holdover_shared::sim::{Rules, WeaponSpec};
 
-use crate::config::Config;
+use crate::config::{Config, Turn, name_of};
+use crate::modes;
 
 pub(crate) struct Rotation {
     /// It need not be one of the entries.
     current: Loaded,
+    /// That of its entry.
+    mode: Option<String>,
     entries: Vec<Entry>,
     /// The index of the entry that follows. With a single entry, the current level is played again.
     upcoming: usize,
@@ -25,34 +28,59 @@ pub(crate) struct Rotation {
 
 /// What is remembered of a level that is not in memory.
 struct Entry {
-    map: String,
+    turn: Turn,
     name: String,
     id: MapId,
-    mode: ModeName,
+    own_mode: ModeName,
     /// One that was handed over in memory, and so cannot be loaded again.
     held: Option<Loaded>,
 }
 
 impl Entry {
-    fn of(Loaded { map, rules, bundle, .. }: &Loaded) -> Self {
-        let (map, name) = (map.clone(), rules.map.name.clone());
-        Self { map, name, id: bundle.id, mode: rules.map.mode, held: None }
+    fn of(Loaded { map, rules, bundle, .. }: &Loaded, mode: Option<String>) -> Self {
+        let (turn, name) = (Turn { map: map.clone(), mode }, rules.map.name.clone());
+        Self { turn, name, id: bundle.id, own_mode: rules.map.mode, held: None }
+    }
+
+    fn holding(level: &Loaded, mode: Option<String>) -> Self {
+        Self { held: Some(level.clone()), ..Self::of(level, mode) }
     }
 }
 
 impl Rotation {
-    /// Loads each of the config's maps in turn, to see that it is sound, and keeps the first.
+    /// Checks the config's modes, loads each of its maps in turn to see that it is sound, and keeps
+    /// the first.
     pub(crate) fn load(config: &Config) -> Result<Self, FileError> {
-        let mut levels = config
-            .maps()
-            .into_iter()
-            .map(|map| Recipe { map, ..config.recipe() }.load().inspect(report));
-        let current = levels.next().expect("a config names a map")?;
-        let rest = levels.map(|level| Ok(Entry::of(&level?)));
-        let entries =
-            [Ok(Entry::of(&current))].into_iter().chain(rest).collect::<Result<Vec<_>, _>>()?;
+        modes::check(config)?;
+        let (mut first, mut entries) = (None, Vec::new());
+        for Turn { map, mode } in config.turns() {
+            let level = Recipe { map, ..config.recipe() }.load().inspect(report)?;
+            entries.push(Entry::of(&level, mode));
+            first.get_or_insert(level);
+        }
+        Ok(Self::starting_with(first.expect("a config names a map"), entries))
+    }
+
+    /// Of levels that stay in memory.
+    pub(crate) fn holding(levels: &[Loaded]) -> Option<Self> {
+        let entries = levels.iter().map(|level| Entry::holding(level, None)).collect();
+        Some(Self::starting_with(levels.first()?.clone(), entries))
+    }
+
+    fn starting_with(current: Loaded, entries: Vec<Entry>) -> Self {
         let (weapons, upcoming) = (weapons_of(&current), 1 % entries.len());
-        Ok(Self { current, entries, upcoming, loading: None, failures: 0, weapons })
+        let mode = entries[0].turn.mode.clone();
+        Self { current, mode, entries, upcoming, loading: None, failures: 0, weapons }
+    }
+
+    /// The name of the mode that the current level is played in.
+    pub(crate) fn mode<'a>(&'a self, config: &'a Config) -> &'a str {
+        self.mode.as_deref().or(config.mode_name()).unwrap_or(name_of(self.current.rules.map.mode))
+    }
+
+    /// The current level no longer has a mode of its own.
+    pub(crate) fn forget_mode(&mut self) {
+        self.mode = None;
     }
 
     pub(crate) fn current(&self) -> &Loaded {
@@ -66,10 +94,12 @@ impl Rotation {
         }
     }
 
-    /// The first map that is a range, unless the host chooses the mode.
-    pub(crate) fn first_range(&self, chosen: Option<ModeName>) -> Option<&str> {
-        let is_range = |entry: &&Entry| chosen.unwrap_or(entry.mode) == ModeName::Range;
-        self.entries.iter().find(is_range).map(|entry| entry.map.as_str())
+    fn first_range(&self, config: &Config) -> Option<&str> {
+        let is_range = |Entry { turn, own_mode, .. }: &&Entry| {
+            let mode = turn.mode.as_deref().or(config.mode_name()).unwrap_or(name_of(*own_mode));
+            mode == name_of(ModeName::Range)
+        };
+        self.entries.iter().find(is_range).map(|entry| entry.turn.map.as_str())
     }
 
     /// Starts to load the next level, unless that is under way.
@@ -77,7 +107,7 @@ impl Rotation {
         let next = &self.entries[self.upcoming];
         if self.loading.is_none() && self.entries.len() > 1 && next.held.is_none() {
             let recipe =
-                Recipe { map: next.map.clone(), weapons: None, rate: self.current.rules.rate };
+                Recipe { map: next.turn.map.clone(), weapons: None, rate: self.current.rules.rate };
             self.loading = Some(std::thread::spawn(move || recipe.load()));
         }
     }
@@ -96,9 +126,11 @@ impl Rotation {
                     None => return false,
                 },
             };
+            let mode = self.entries[self.upcoming].turn.mode.clone();
             self.go_on_after(self.upcoming);
             match next {
                 Ok(level) => {
+                    self.mode = mode;
                     self.set_current(level);
                     break;
                 }
@@ -115,8 +147,10 @@ impl Rotation {
     /// Plays `level` now. If it is an entry the rotation goes on from there, and else from where it was.
     pub(crate) fn play(&mut self, level: Loaded) {
         report(&level);
-        if let Some(index) = self.entries.iter().position(|entry| entry.map == level.map) {
-            self.entries[index] = Entry::of(&level);
+        self.mode = None;
+        if let Some(index) = self.entries.iter().position(|entry| entry.turn.map == level.map) {
+            self.mode = self.entries[index].turn.mode.clone();
+            self.entries[index] = Entry::of(&level, self.mode.clone());
             self.go_on_after(index);
         }
         self.set_current(level);
@@ -126,8 +160,8 @@ impl Rotation {
     pub(crate) fn replace(&mut self, level: Loaded) {
         report(&level);
         let index = (self.upcoming + self.entries.len() - 1) % self.entries.len();
-        if self.entries[index].map == self.current.map {
-            self.entries[index] = Entry { held: Some(level.clone()), ..Entry::of(&level) };
+        if self.entries[index].turn.map == self.current.map {
+            self.entries[index] = Entry::holding(&level, self.entries[index].turn.mode.take());
         }
         self.set_current(level);
     }
@@ -137,7 +171,7 @@ impl Rotation {
     pub(crate) fn refresh(&mut self, level: Loaded) -> bool {
         report(&level);
         self.weapons = weapons_of(&level);
-        self.loading.take_if(|_| self.entries[self.upcoming].map == level.map);
+        self.loading.take_if(|_| self.entries[self.upcoming].turn.map == level.map);
         match (level.map == self.current.map, level.weapons == self.current.weapons) {
             (true, _) => self.set_current(level),
             (false, false) => self.set_current(self.armed(self.current.clone())),
@@ -163,10 +197,12 @@ impl Rotation {
         let index = self.entries.iter().position(|entry| entry.id == id);
         let goes_on = (index.is_some() || self.current.bundle.id == id)
             && self.weapons.0 == old.current.weapons;
-        let same_maps = self.entries.iter().map(|e| &e.map).eq(old.entries.iter().map(|e| &e.map));
-        if same_maps && (goes_on || self.current.map == old.current.map) {
-            self.upcoming = old.upcoming;
+        let same_turns =
+            self.entries.iter().map(|e| &e.turn).eq(old.entries.iter().map(|e| &e.turn));
+        if same_turns && (goes_on || self.current.map == old.current.map) {
+            (self.upcoming, self.mode) = (old.upcoming, old.mode.clone());
         } else if let Some(index) = index.filter(|_| goes_on) {
+            self.mode = self.entries[index].turn.mode.clone();
             self.go_on_after(index);
         }
         if goes_on {
@@ -215,7 +251,7 @@ impl Config {
     pub fn check(&self) -> Result<(), FileError> {
         let rotation = Rotation::load(self)?;
         let endless = self.rotates() && self.deathmatch.time_limit_minutes == 0.0;
-        rotation.first_range(self.mode).filter(|_| endless).map_or(Ok(()), |map| {
+        rotation.first_range(self).filter(|_| endless).map_or(Ok(()), |map| {
             let fault = "the rotation would stay on this range for ever: set `time_limit_minutes` or `mode`";
             Err(FileError::new(map, fault))
         })

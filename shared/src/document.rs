@@ -145,6 +145,20 @@ pub(crate) fn point<'de, D: Deserializer<'de>>(input: D) -> Result<Vec3, D::Erro
     }
 }
 
+/// For `deserialize_with`: `"#c8b89a"`, as a linear colour.
+pub(crate) fn hex_color<'de, D: Deserializer<'de>>(input: D) -> Result<Vec3, D::Error> {
+    let text = String::deserialize(input)?;
+    let digits = text.trim().trim_start_matches('#');
+    let linear = |byte: u8| match f32::from(byte) / 255.0 {
+        dark if dark <= 0.04045 => dark / 12.92,
+        light => libm::powf((light + 0.055) / 1.055, 2.4),
+    };
+    match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
+        Ok([_, red, green, blue]) if digits.len() == 6 => Ok([red, green, blue].map(linear).into()),
+        _ => Err(Error::custom("must be a colour such as \"#c8b89a\"")),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

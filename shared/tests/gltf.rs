@@ -5,7 +5,7 @@ mod model;
 
 use base64::Engine;
 use glam::{Vec2, Vec3};
-use holdover_shared::map::{Bundle, Map, Opacity, Ray, Stops, TargetKind, Triangle};
+use holdover_shared::map::{Bundle, Map, Opacity, Ray, Stops, TargetKind, Team, Triangle};
 use model::{Model, floats};
 use serde_json::{Value, json};
 
@@ -310,4 +310,20 @@ fn each_limit_is_refused_by_name_however_small_the_file() {
         model.json["meshes"][0]["primitives"][0]["attributes"]["POSITION"] =
             model.vectors(&[[f32::NAN; 3]; 3]).into()
     });
+}
+
+#[test]
+fn a_marker_needs_its_sign_or_its_property_and_a_spawn_can_have_a_team() {
+    let mut model = with_walls(&[json!({ "name": "Marker board" })]);
+    model.place(json!({ "name": "@Marker Hill.001", "translation": [1, 0, 0] }));
+    model.place(json!({ "name": "Empty", "extras": { "kind": "marker", "name": "HILL" } }));
+    model.place(json!({ "name": "spawn", "translation": [4, 0, 0], "extras": { "team": "Red" } }));
+    let map = load(&model);
+    assert_eq!(Vec::from_iter(map.markers_named("Hill").map(|marker| marker.at.x)), [1.0, 0.0]);
+    assert!(beyond_the_floor(&map).len() == 2 && map.warnings.is_empty(), "{:?}", map.warnings);
+    let xs = |team| Vec::from_iter(map.spawns_for(team).iter().map(|spawn| spawn.at.x));
+    assert_eq!(
+        [Some(Team::Red), Some(Team::Blue), None].map(xs),
+        [vec![4.0], vec![0.0], vec![0.0, 4.0]]
+    );
 }

@@ -68,8 +68,7 @@ impl Match {
             self.replica.handle_packet(now, &packet).expect("the host is honest");
         }
         self.shelf.serve(&mut self.replica).expect("it has the map");
-        self.replica.frame(now, &intent);
-        while self.replica.poll_event().is_some() {}
+        self.replica.advance(now, &intent);
         let spent = start.elapsed();
 
         while let Some(mut packet) = self.replica.poll_transmit() {

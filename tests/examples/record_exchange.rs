@@ -52,7 +52,7 @@ fn main() -> Result<()> {
         for (player, (replica, shelf)) in clients.iter_mut().enumerate() {
             shelf.serve(replica)?;
             let intent = script(player, millis, replica);
-            replica.frame(now, &intent);
+            replica.advance(now, &intent);
             while let Some(packet) = replica.poll_transmit() {
                 print(["first", "second"][player], &packet);
                 host.handle_packet(now, peers[player], &packet);

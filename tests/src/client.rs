@@ -1,6 +1,7 @@
 //! One client on a stage: a real `Replica`, with its own clock and frame rate, played by a pilot or
 //! by hand.
 
+use std::collections::VecDeque;
 use std::hash::{DefaultHasher, Hash};
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,7 +10,7 @@ use glam::{Vec2, Vec3};
 use holdover_shared::files::Shelf;
 use holdover_shared::link::Faults;
 use holdover_shared::protocol::{Finish, Goodbye, Hello, Input, Kill, Packet, Verdict};
-use holdover_shared::replica::{Event, Intent, Replica, Stats};
+use holdover_shared::replica::{Event, Frame, Intent, Replica, Stats};
 use holdover_shared::sim::{Buttons, PlayerId, Pose};
 use holdover_shared::time::Tick;
 use holdover_shared::view::View;
@@ -59,6 +60,9 @@ pub struct Client {
     replica: Option<Replica>,
     /// If the server is the stage's own, and so its clock is known too.
     dealt: Option<Wounds>,
+    frame: Option<Frame>,
+    /// When each snapshot came that no frame has told of yet, on the server's clock.
+    arrivals: VecDeque<Duration>,
     last_frame: Duration,
     last_stats: Stats,
 }
@@ -82,6 +86,8 @@ impl Client {
             by_hand: Intent::default(),
             replica: None,
             dealt,
+            frame: None,
+            arrivals: VecDeque::new(),
             last_frame: Duration::ZERO,
             last_stats: Stats::default(),
         }
@@ -96,7 +102,12 @@ impl Client {
         Some(self.replica.as_ref()?.download_progress()?.0)
     }
 
-    /// Its latest frame. Panics if it has never joined.
+    /// Its latest frame, without the events. Panics if it has never joined.
+    pub fn frame(&self) -> &Frame {
+        self.frame.as_ref().expect("the client has joined")
+    }
+
+    /// The view of that frame.
     pub fn view(&self) -> &Arc<View> {
         self.replica.as_ref().and_then(Replica::view).expect("the client has joined")
     }
@@ -157,7 +168,7 @@ impl Client {
     }
 
     /// `trace` takes in everything that arrives.
-    pub(crate) fn frame(
+    pub(crate) fn run_frame(
         &mut self,
         backend: &mut dyn Backend,
         shelf: &mut Shelf,
@@ -169,12 +180,11 @@ impl Client {
             if let Arrival::Packet(packet) = &arrival {
                 (self.port, at, packet).hash(trace);
             }
-            match self.receive(at, arrival) {
-                Ok(()) => self.take_events(Some(at).filter(|_| self.dealt.is_some())),
-                Err(goodbye) => {
-                    self.tally.add(Count::Disconnects, self.is_playing());
-                    return self.end(backend, goodbye);
-                }
+            if let Err(goodbye) = self.receive(at, arrival) {
+                self.tally.add(Count::Disconnects, self.is_playing());
+                // What came just before the end still counts.
+                self.advance(self.local(at), &Intent::default());
+                return self.end(backend, goodbye);
             }
         }
         if let Some(Err(fault)) = self.replica.as_mut().map(|replica| shelf.serve(replica)) {
@@ -190,9 +200,8 @@ impl Client {
         };
         self.by_hand =
             Intent { turn: Vec2::ZERO, pressed: Buttons::NONE, draw: None, ..self.by_hand };
-        replica.frame(local, &intent);
+        self.advance(local, &intent);
         self.transmit(backend);
-        self.take_events(None);
 
         let Some(replica) = &self.replica else { return };
         let before = std::mem::replace(&mut self.last_stats, *replica.stats());
@@ -219,7 +228,11 @@ impl Client {
         let local = self.local(at);
         match (arrival, &mut self.replica) {
             (Arrival::Ended(goodbye), _) => return Err(goodbye),
-            (Arrival::Packet(packet), Some(replica)) => replica.handle_packet(local, &packet)?,
+            (Arrival::Packet(packet), Some(replica)) => {
+                let known = replica.stats().snapshots_received;
+                replica.handle_packet(local, &packet)?;
+                self.arrivals.extend((replica.stats().snapshots_received > known).then_some(at));
+            }
             (Arrival::Packet(_), None) => {}
             (Arrival::Opened, _) => {
                 let hello = Hello::new(&self.guest.name, &self.guest.password);
@@ -255,15 +268,19 @@ impl Client {
         }
     }
 
-    /// `arrival` is when the packet behind these events came, on the server's clock.
-    fn take_events(&mut self, arrival: Option<Duration>) {
-        let Some(replica) = &mut self.replica else { return };
-        while let Some(event) = replica.poll_event() {
+    fn advance(&mut self, now: Duration, intent: &Intent) {
+        let Some(mut frame) = self.replica.as_mut().and_then(|own| own.advance(now, intent)) else {
+            return;
+        };
+        for event in std::mem::take(&mut frame.events) {
             match event {
                 Event::Snapshot(tick) => {
-                    if let Some((arrival, view)) = arrival.zip(replica.view()) {
-                        let age = arrival.saturating_sub(view.rules.rate.start_of(tick));
-                        self.tally.count_snapshot_age(age);
+                    if let Some(arrival) =
+                        self.arrivals.pop_front().filter(|_| self.dealt.is_some())
+                    {
+                        self.tally.count_snapshot_age(
+                            arrival.saturating_sub(frame.rules.rate.start_of(tick)),
+                        );
                     }
                 }
                 Event::Shot(shot) => {
@@ -271,8 +288,7 @@ impl Client {
                         .count_shot(&shot, self.dealt.as_ref().map(|all| all.expected(&shot)));
                 }
                 Event::Verdict(verdict) => {
-                    let dealt = self.dealt.as_ref().zip(replica.view());
-                    let dealt = dealt.map(|(all, view)| all.take(view.me, verdict.shot));
+                    let dealt = self.dealt.as_ref().map(|all| all.take(frame.me, verdict.shot));
                     self.tally.count_verdict(&verdict, dealt);
                     self.verdicts.push(verdict);
                 }
@@ -283,5 +299,6 @@ impl Client {
                 Event::Tested { pose, .. } => self.tested.push(pose),
             }
         }
+        self.frame = Some(frame);
     }
 }

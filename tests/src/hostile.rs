@@ -88,7 +88,7 @@ fn play([upwards, downwards]: [&[u8]; 2]) -> bool {
         if shelf.serve(&mut replica).is_err() {
             return false;
         }
-        replica.frame(now, &intent);
+        replica.advance(now, &intent);
         while let Some(packet) = replica.poll_transmit() {
             host.handle_packet(now, peer, &spoil(packet, &mut sent, upwards));
         }

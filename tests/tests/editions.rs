@@ -73,7 +73,7 @@ fn a_new_client_builds_a_map_as_its_server_does() -> Result<()> {
         let peer = host.connect(Duration::ZERO);
         for now in (1..20).map(|frame| Duration::from_millis(10) * frame) {
             shelf.serve(&mut replica)?;
-            replica.frame(now, &Intent::default());
+            replica.advance(now, &Intent::default());
             std::iter::from_fn(|| replica.poll_transmit())
                 .for_each(|p| host.handle_packet(now, peer, &p));
             host.advance(now);

@@ -148,6 +148,7 @@ fn the_server_plays_the_duel_that_recorded_clients_played() -> Result<()> {
 }
 
 #[test]
+#[expect(deprecated, reason = "it also drives the replica as a program of the first release does")]
 fn the_client_sees_the_duel_that_a_recorded_server_sent() -> Result<()> {
     let (mut replica, mut shelf) = (Replica::new(&Hello::default()), Shelf::default());
     replay(|now, packets| {

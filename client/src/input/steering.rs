@@ -65,15 +65,17 @@ pub(super) fn steer(
     intent.walk = left
         + WALK.iter().filter(|(action, _)| actions.held(*action)).map(|(_, way)| way).sum::<Vec2>();
 
-    let (slot, count) = (frame.state.weapon.slot, frame.rules.weapons.len() as u8);
-    let neighbours = [
-        (Action::NextWeapon, (slot + 1) % count),
-        (Action::PreviousWeapon, (slot + count - 1) % count),
-    ];
+    let (weapon, count) = (frame.state.weapon, frame.rules.weapons.len() as u8);
+    let others = || {
+        (1..count).map(|step| (weapon.slot + step) % count).filter(|&slot| weapon.may_draw(slot))
+    };
+    let neighbours =
+        [(Action::NextWeapon, others().next()), (Action::PreviousWeapon, others().next_back())];
+    let neighbours = neighbours.map(|(action, slot)| (action, slot.unwrap_or(weapon.slot)));
     let mut choices = Action::weapons().zip(0..).chain(neighbours);
     intent.draw = choices.find(|&(action, _)| actions.pressed(action)).map(|(_, slot)| slot);
     if actions.pressed(Action::Use) {
-        outgoing.request = frame.usable();
+        outgoing.used = frame.usable();
     } else if actions.pressed(Action::ChangeSides) {
         outgoing.request = frame.standing().and_then(|own| Some(Request::Side(own.team?.other())));
     }

@@ -8,6 +8,8 @@ mod level;
 
 mod targets;
 
+mod things;
+
 pub(crate) mod models;
 
 pub(crate) mod avatars;
@@ -22,6 +24,6 @@ use bevy::prelude::*;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((happenings::plugin, camera::plugin, level::plugin, targets::plugin))
-        .add_plugins((models::plugin, avatars::plugin, viewmodel::plugin))
+        .add_plugins((things::plugin, models::plugin, avatars::plugin, viewmodel::plugin))
         .add_plugins((effects::plugin, particles::plugin));
 }

@@ -16,7 +16,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use holdover_shared::protocol::{Request, Said};
-use holdover_shared::replica::Intent;
+use holdover_shared::replica::{Intent, Usable};
 
 pub(crate) use self::connector::{Connector, Plan};
 pub(crate) use self::failure::{Failure, Remedy};
@@ -33,6 +33,7 @@ pub(crate) struct Outgoing {
     pub(crate) intent: Intent,
     pub(crate) chat: Option<Said>,
     pub(crate) request: Option<Request>,
+    pub(crate) used: Option<Usable>,
 }
 
 /// Needs a [`Connector`] as a non-send resource, and a first [`CurrentFrame`].
@@ -51,7 +52,7 @@ fn exchange(
     mut time: ResMut<Time<Virtual>>,
 ) -> Result {
     frame.forget();
-    let Outgoing { intent, chat, request } = std::mem::take(&mut *outgoing);
+    let Outgoing { intent, chat, request, used } = std::mem::take(&mut *outgoing);
     // Shaders are waited for from a join on, until `rehearsal` has seen them ready.
     let rehearsing = connector.poll() || connection.wait == Some(Wait::Shaders);
     let Some(session) = connector.session() else {
@@ -74,6 +75,7 @@ fn exchange(
     }
     chat.iter().for_each(|line| session.say(line));
     request.into_iter().for_each(|request| session.ask(request));
+    used.into_iter().for_each(|usable| session.use_it(usable));
     if *focus != Focus::Menu {
         session.follow_name(&settings.name);
     }

@@ -9,7 +9,7 @@ use holdover_shared::files::Shelf;
 use holdover_shared::link::Faults;
 use holdover_shared::protocol::{Goodbye, Hello, Request, Said};
 use holdover_shared::quic::Address;
-use holdover_shared::replica::{Intent, Replica};
+use holdover_shared::replica::{Event, Frame, Intent, Replica, Usable};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::transport::{Quic, Staged, Transport};
@@ -28,6 +28,8 @@ pub(crate) struct Session {
     /// The last that was asked for.
     name: String,
     heard_at: Duration,
+    /// The events of frames that passed during a wait.
+    unshown: Vec<Event>,
 }
 
 impl Session {
@@ -73,6 +75,7 @@ impl Session {
             audited: false,
             name: hello.name.clone(),
             heard_at: Duration::ZERO,
+            unshown: Vec::new(),
         };
         session.wait_for(|replica| replica.stats().bytes_in > 0, |_| Ok(()))?;
         Ok(session)
@@ -95,10 +98,9 @@ impl Session {
 
     /// There is no frame until the map and a first snapshot have come.
     pub(crate) fn frame(&mut self, intent: &Intent) -> Result<Option<CurrentFrame>, Goodbye> {
-        self.exchange(intent)?;
-        let Some(view) = self.replica.view().cloned() else { return Ok(None) };
-        let events = std::iter::from_fn(|| self.replica.poll_event()).collect();
-        Ok(Some(CurrentFrame { view, events, intent: *intent, stats: *self.replica.stats() }))
+        let Some(mut frame) = self.exchange(intent)? else { return Ok(None) };
+        frame.events.splice(..0, self.unshown.drain(..));
+        Ok(Some(CurrentFrame(frame)))
     }
 
     /// The same without a frame. An error from `report` ends the wait.
@@ -146,6 +148,10 @@ impl Session {
         self.replica.ask(request);
     }
 
+    pub(crate) fn use_it(&mut self, usable: Usable) {
+        self.replica.use_it(usable);
+    }
+
     /// Whether the server should tell which pose it tested each shot against.
     pub(crate) fn audit(&mut self, on: bool) {
         if std::mem::replace(&mut self.audited, on) != on {
@@ -170,7 +176,8 @@ impl Session {
         let (mut last, mut since) = (None, self.transport.now());
         while !done(&self.replica) {
             self.wait(POLL_PERIOD);
-            self.exchange(&Intent::default())?;
+            let frame = self.exchange(&Intent::default())?;
+            self.unshown.extend(frame.into_iter().flat_map(|frame| frame.events));
             let wait = self.wait_for_level().unwrap_or(Wait::Map);
             if last.replace(wait) != Some(wait) {
                 since = self.transport.now();
@@ -184,17 +191,17 @@ impl Session {
         Ok(())
     }
 
-    fn exchange(&mut self, intent: &Intent) -> Result<(), Goodbye> {
+    fn exchange(&mut self, intent: &Intent) -> Result<Option<Frame>, Goodbye> {
         while let Some((at, packet)) = self.transport.receive()? {
             self.heard_at = at;
             self.replica.handle_packet(at, &packet)?;
         }
         self.shelf.serve(&mut self.replica)?;
-        self.replica.frame(self.transport.now(), intent);
+        let frame = self.replica.advance(self.transport.now(), intent);
         while let Some(packet) = self.replica.poll_transmit() {
             self.transport.send(packet);
         }
-        Ok(())
+        Ok(frame)
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use bevy::audio::Decodable;
 use bevy::prelude::*;
 use holdover_shared::sim::Make;
+use holdover_shared::things;
 use include_dir::{Dir, include_dir};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
@@ -42,6 +43,7 @@ pub(super) enum Sound {
     Go,
     Foul,
     Finish,
+    Thing(things::Sound),
     Wind,
     Tune,
 }
@@ -74,6 +76,16 @@ impl Sound {
             Self::Go => ("go", 0.25, 1.0),
             Self::Foul => ("foul", 0.4, 1.0),
             Self::Finish => ("finish", 0.45, 1.0),
+            Self::Thing(sound) => match sound {
+                things::Sound::Go => ("go", 0.3, 200.0),
+                things::Sound::Foul => ("foul", 0.4, 200.0),
+                things::Sound::Fanfare => ("finish", 0.45, 200.0),
+                things::Sound::Bell => ("target_ring", 0.7, 200.0),
+                things::Sound::Click => ("radio_switch", 0.7, 15.0),
+                things::Sound::Thud => ("land", 0.7, 30.0),
+                things::Sound::Rattle => ("draw", 0.5, 20.0),
+                _ => ("beep", 0.3, 60.0),
+            },
             Self::Wind => ("wind", 0.1, 1.0),
             Self::Tune => ("tune", 0.5, 24.0),
         }

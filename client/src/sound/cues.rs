@@ -1,10 +1,13 @@
 //! Which sounds a frame starts.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 use holdover_shared::map::{Duty, Substance};
 use holdover_shared::protocol::{Kill, Phase, Radio};
-use holdover_shared::replica::Event;
+use holdover_shared::replica::{Event, Frame};
 use holdover_shared::sim::{Buttons, Victim, Zone};
+use holdover_shared::things::{Place, Sounds, Thing};
 use holdover_shared::view::View;
 
 use super::bank::Sound;
@@ -18,6 +21,8 @@ const SPEED_OF_SOUND: f32 = 343.0;
 const FAR_M: f32 = 35.0;
 /// How long a spent case takes to reach the ground, in seconds.
 const CASE_FALL_S: f32 = 0.65;
+/// The most things that are heard in one frame.
+const MAX_THINGS_HEARD: usize = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cue {
@@ -38,8 +43,8 @@ impl Cue {
     }
 }
 
-/// `last` is the view of the frame before.
-pub(super) fn of_frame(last: &View, frame: &CurrentFrame, happenings: &Happenings) -> Vec<Cue> {
+/// `last` is the frame before.
+pub(super) fn of_frame(last: &Frame, frame: &CurrentFrame, happenings: &Happenings) -> Vec<Cue> {
     let bullets = happenings
         .bullets
         .iter()
@@ -57,7 +62,30 @@ pub(super) fn of_frame(last: &View, frame: &CurrentFrame, happenings: &Happening
         .chain(of_player(last, frame))
         .chain(of_clock(last, frame))
         .chain(switched)
+        .chain(of_things(last, frame))
         .collect()
+}
+
+/// A table that arrives whole, as a level begins, is silent.
+fn of_things(last: &Frame, frame: &Frame) -> Vec<Cue> {
+    if Arc::ptr_eq(&last.things, &frame.things) || last.things.kinds() != frame.things.kinds() {
+        return Vec::new();
+    }
+    let sound = |was: Option<&Thing>, is: &Thing, sounds: Sounds| match (was, is.place) {
+        (None, _) => sounds.appears,
+        (Some(was), Place::Carried(_)) if was.place != is.place => sounds.taken,
+        (Some(was), _) if was.place != is.place => sounds.moves,
+        (Some(was), _) => sounds.changes_team.filter(|_| was.team != is.team && is.team.is_some()),
+    };
+    let changed = frame.things.iter().map(|(id, thing, kind)| {
+        (thing, sound(last.things.get(id).map(|(was, _)| was), thing, kind.sounds))
+    });
+    let gone = last.things.iter().filter(|&(id, ..)| frame.things.get(id).is_none());
+    let heard = changed.chain(gone.map(|(_, thing, kind)| (thing, kind.sounds.vanishes)));
+    let cues = heard.filter_map(|(thing, sound)| {
+        Some(Cue::placed(Sound::Thing(sound?), frame.locate(thing)?.0 + Vec3::Y))
+    });
+    cues.take(MAX_THINGS_HEARD).collect()
 }
 
 fn of_bullet(frame: &CurrentFrame, bullet: &Bullet, weapon: u8) -> impl Iterator<Item = Cue> {

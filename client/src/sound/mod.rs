@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bevy::audio::AudioPlugin;
 use bevy::prelude::*;
-use holdover_shared::view::View;
+use holdover_shared::replica::Frame;
 
 use self::bank::{Bank, Sound};
 use self::cues::Cue;
@@ -52,9 +52,9 @@ fn hear(
     (frame, happenings, connection): (Res<CurrentFrame>, Res<Happenings>, Res<Connection>),
     (settings, speakers, time): (Res<Settings>, Res<Speakers>, Res<Time<Real>>),
     mut bank: ResMut<Bank>,
-    mut last: Local<Option<Arc<View>>>,
+    mut last: Local<Option<Frame>>,
 ) {
-    let last = last.replace(frame.view.clone()).unwrap_or_else(|| frame.view.clone());
+    let last = last.replace(frame.0.clone()).unwrap_or_else(|| frame.0.clone());
     let voice = |Cue { sound, at, gain, delay_s }| {
         let voice = bank.varied(sound, at);
         Voice {

@@ -130,7 +130,7 @@ impl Listener {
     /// What `intent` presses is pressed once.
     fn listen(&mut self, seconds: f32, mut intent: Intent) -> Vec<Vec2> {
         let frame = |_| {
-            let last = self.seen().view.clone();
+            let last = self.seen().0.clone();
             self.app.world_mut().resource_mut::<Outgoing>().intent = intent;
             intent.pressed = Buttons::NONE;
             self.app.world_mut().non_send_mut::<Connector>().session().unwrap().wait(FRAME);
@@ -204,6 +204,32 @@ fn the_radio_is_heard_from_its_side_until_it_is_paused_and_then_goes_on_where_it
     let [(start, playing), (none, paused), (resumed, _)] = [2.0, 5.0, 0.1].map(&mut switch);
     assert!(playing.y > 2.0 * playing.x && playing.y > 3.0 * paused.y, "{playing} {paused}");
     assert!(none.is_none() && (resumed.unwrap() - start.unwrap() - 2.5).abs() < 0.1);
+}
+
+#[test]
+fn a_thing_is_heard_as_its_kind_says_when_it_appears_is_taken_is_dropped_and_goes() {
+    use holdover_shared::things::{self, Kind, Place};
+    let mut listener = Listener::at(Vec3::new(0.0, 0.02, -14.0), 0.0, 0.0);
+    let (me, place) = (listener.seen().me, Place::at(Vec3::NEG_Z * 16.0));
+    let mut heard_after = |job: &mut dyn FnMut(&mut holdover_server::Game)| {
+        let mut connector = listener.app.world_mut().non_send_mut::<Connector>();
+        connector.session().unwrap().host().unwrap().with_game(job);
+        listener.press(Buttons::NONE, 0.3)
+    };
+    let flag = "name = 'Flag'\nsounds = { appears = 'go', taken = 'rattle', moves = 'thud', vanishes = 'fanfare' }";
+    let (mut kind, mut id) = Default::default();
+    let heard = [
+        heard_after(&mut |game| kind = game.things.define(Kind::from_toml(flag).unwrap()).unwrap()),
+        heard_after(&mut |game| id = game.things.add(kind, place).unwrap()),
+        heard_after(&mut |game| {
+            game.things.change(id, |flag| flag.place = Place::Carried(me)).unwrap()
+        }),
+        heard_after(&mut |game| game.things.change(id, |flag| flag.place = place).unwrap()),
+        heard_after(&mut |game| game.things.remove(id)),
+    ];
+    let expected =
+        [things::Sound::Go, things::Sound::Rattle, things::Sound::Thud, things::Sound::Fanfare];
+    assert_eq!(heard.concat(), expected.map(Sound::Thing));
 }
 
 #[test]

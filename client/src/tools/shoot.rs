@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use bevy::math::{UVec2, Vec3};
 use holdover_shared::map::Viewpoint;
-use holdover_shared::replica::Intent;
+use holdover_shared::replica::{Intent, Usable};
 use holdover_shared::sim::{Aim, Buttons};
 use holdover_shared::view::View;
 
@@ -25,6 +25,7 @@ pub(super) struct Shoot {
     pub(super) studio: Studio,
     pub(super) view: Arc<View>,
     pub(super) session: Session,
+    usable: Option<Usable>,
     held: Buttons,
     /// On someone else's server the player cannot be moved, so the camera is: to these feet.
     flown_to: Option<Vec3>,
@@ -40,6 +41,7 @@ impl Shoot {
             studio: Studio::new(size, settings, first),
             view,
             session,
+            usable: None,
             held: Buttons::NONE,
             flown_to: None,
         })
@@ -96,7 +98,7 @@ impl Shoot {
     }
 
     pub(super) fn use_it(&mut self) -> Result<()> {
-        self.session.ask(self.view.usable().context("nothing that can be used is aimed at")?);
+        self.session.use_it(self.usable.context("nothing that can be used is aimed at")?);
         Ok(())
     }
 
@@ -127,7 +129,7 @@ impl Shoot {
             view.camera += feet - view.state.body.feet;
         }
         let fired = frame.shots().next().is_some();
-        self.view = frame.view.clone();
+        (self.view, self.usable) = (frame.view.clone(), frame.usable());
         self.studio.show(frame, FRAME);
         Ok(fired)
     }

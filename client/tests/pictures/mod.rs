@@ -12,6 +12,7 @@ mod model;
 mod screens;
 mod shading;
 mod shots;
+mod things;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,6 +21,7 @@ use bevy::math::{UVec2, Vec2, Vec3};
 use holdover_server::Config;
 use holdover_shared::map::Viewpoint;
 use holdover_shared::protocol::Hello;
+use holdover_shared::replica::Frame;
 use holdover_shared::sim::Buttons;
 use holdover_shared::view::View;
 use image::RgbImage;
@@ -114,12 +116,7 @@ fn retouched(studio: &mut Studio, view: &View, edit: impl FnOnce(&mut View)) -> 
 }
 
 fn still(view: View) -> CurrentFrame {
-    CurrentFrame {
-        view: Arc::new(view),
-        events: Vec::new(),
-        intent: Default::default(),
-        stats: Default::default(),
-    }
+    CurrentFrame(Frame::of(Arc::new(view)))
 }
 
 /// Where a point of the world is drawn, from the hip.

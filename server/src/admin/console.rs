@@ -17,6 +17,7 @@ use tokio::sync::Notify;
 use self::subject::Subject;
 use super::roster::{Member, Roster};
 use crate::config::Config;
+use crate::modes;
 use crate::net::{Driver, Remote};
 use crate::rotation::Rotation;
 use crate::store::DataFolder;
@@ -31,7 +32,7 @@ ban WHO [TIME] [REASON]      WHO is a player, an address or a range; TIME is as 
 unban ADDRESS                an address or a range, as `bans` lists it
 bans [PAGE|all]              the bans that hold
 map MAP                      range, arena, gen:SEED or a file
-mode MODE                    range, deathmatch, team-deathmatch, or map for each map's own
+mode MODE                    a mode such as deathmatch, or map for each map's own
 restart                      this map again, from zero
 bots N [easy|normal|hard]    how many bots play
 reload                       the settings, maps, weapons and bans, from their files
@@ -150,7 +151,13 @@ impl Console {
                 })?
             }
             ("mode", name) => {
-                let mode = (!name.eq_ignore_ascii_case("map")).then(|| choice(name)).transpose()?;
+                let known = modes::names(&roster.config.modes);
+                let mode = known.iter().copied().find(|own| own.eq_ignore_ascii_case(name));
+                ensure!(
+                    mode.is_some() || name.eq_ignore_ascii_case("map"),
+                    "choose one of {}",
+                    known.join(", ")
+                );
                 self.act("The mode is changed.", move |driver| driver.host.choose_mode(mode))?
             }
             ("bots", rest) => {
@@ -190,13 +197,13 @@ impl Console {
                 "Reloaded. A new port, tick rate or rewind cap needs the server to be started again."
             }
         };
-        if asked.mode == filed.mode {
-            config.mode = running.mode;
+        if asked.mode_name() == filed.mode_name() {
+            config.set_mode(running.mode_name());
         }
         if (asked.bots, asked.bot_skill) == (filed.bots, filed.bot_skill) {
             (config.bots, config.bot_skill) = (running.bots, running.bot_skill);
         }
-        if asked.maps() == filed.maps() {
+        if asked.turns() == filed.turns() {
             rotation.stay_on(roster.level.clone());
         }
         files.filed = asked;

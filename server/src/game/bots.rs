@@ -38,8 +38,7 @@ impl Bots {
         let kept =
             self.playing.iter().zip(wanted).take_while(|(bot, skill)| bot.1 == **skill).count();
         for (id, ..) in self.playing.drain(kept..) {
-            game.concede(id).into_iter().for_each(|kill| mode.killed(game, kill));
-            game.leave(id, "made room");
+            game.leave(mode, id, "made room");
         }
         for (index, &skill) in wanted.iter().enumerate().skip(kept) {
             let id = game.join(NAMES[index % NAMES.len()], Role::Bot);
@@ -83,6 +82,7 @@ impl Bots {
             view.eye = player.trail.at(own);
             view.camera = view.eye.position;
 
+            bot.set_goal(player.goal);
             let command = bot.command(&shared, graph, &mut may_search);
             let (earliest_own, earliest_view, before) = (own, time.ticks(), player.state.body);
             let bounded =

@@ -4,14 +4,14 @@
 
 use glam::Vec3;
 use holdover_shared::map::Ray;
-use holdover_shared::protocol::{Figure, Kill, Phase, ToClient, Verdict, Void};
+use holdover_shared::protocol::{Figure, Phase, Verdict, Void};
 use holdover_shared::sim::{Anchor, Command, Hit, Hole, PlayerId, Stamp, Victim};
 use holdover_shared::time::{PredictedTime, Tick};
 use holdover_shared::view::{Impact, Scene};
 use rand::seq::SliceRandom;
 
 use super::history::Rewound;
-use super::{Damage, Game, MatchEvent, Mode, Player};
+use super::{Damage, Game, Mode, Player};
 
 /// A command, with the earliest instants that its sight may name.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +34,18 @@ pub struct Fired {
     pub stamp: Stamp,
     /// One for each victim that it did something to, with the best zone.
     pub hits: Vec<Hit>,
+    /// One, or each pellet.
+    pub bullets: Vec<Bullet>,
+}
+
+/// The path of one bullet, in the world as its shooter saw it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Bullet {
+    pub from: Vec3,
+    /// On what it met, or else at the weapon's range.
+    pub end: Vec3,
+    pub hit: Option<Hit>,
 }
 
 pub(crate) struct Ruling {
@@ -143,7 +155,13 @@ impl Game {
                 None => blows.push((hit, harm)),
             }
         }
-        let mut fired = Fired { shooter, weapon, stamp: *stamp, hits: Vec::new() };
+        let path = |&(ray, Impact { distance, hit, .. }): &(Ray, Impact)| Bullet {
+            from: ray.origin,
+            end: ray.at(distance),
+            hit,
+        };
+        let bullets = bullets.iter().map(path).collect();
+        let mut fired = Fired { shooter, weapon, stamp: *stamp, hits: Vec::new(), bullets };
         for (hit, amount) in blows {
             if !self.is_as_seen(hit.victim, scene) {
                 void = Some(Void::VictimDown);
@@ -161,7 +179,10 @@ impl Game {
                     }
                     let (attacker, zone, shot, from) =
                         (Some(shooter), hit.zone, Some(shot), Some(eye));
-                    self.wound(mode, Damage { victim, amount, attacker, weapon, zone, shot, from });
+                    let mut damage = Damage { victim, amount, attacker, weapon, zone, shot, from };
+                    mode.adjust_damage(self, &mut damage);
+                    self.wound(damage);
+                    self.tell_mode(mode);
                 }
             }
             fired.hits.push(hit);
@@ -170,6 +191,7 @@ impl Game {
             *shots = (shots.0 + 1, shots.1 + u32::from(!fired.hits.is_empty()));
         }
         mode.fired(self, &fired);
+        self.tell_mode(mode);
         void
     }
 
@@ -182,21 +204,6 @@ impl Game {
             Victim::Player(id) => self.players.get(&id).zip(seen.figure(id)).is_some_and(
                 |(Player { state, .. }, figure)| state.alive && state.life == figure.life,
             ),
-        }
-    }
-
-    fn wound(&mut self, mode: &mut dyn Mode, damage: Damage) {
-        let Damage { victim: id, amount, attacker, weapon, zone, from, .. } = damage;
-        let Some(victim) = self.players.get_mut(&id) else { return };
-        let blow = Kill { killer: attacker.map(|attacker| (attacker, zone)), weapon, victim: id };
-        (victim.health, victim.hurt_at) = (victim.health.saturating_sub(amount), self.tick);
-        victim.last_blow = Some(blow);
-        let fatal = victim.health == 0;
-        from.into_iter().for_each(|from| self.tell(id, ToClient::Hurt(from)));
-        self.events.push_back(MatchEvent::Damaged(damage));
-        if fatal {
-            self.kill(blow);
-            mode.killed(self, blow);
         }
     }
 

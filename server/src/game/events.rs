@@ -1,11 +1,16 @@
-//! What happens in a match, as one typed stream. The log is written from it.
+//! What happens in a match, as one typed stream. The mode, the log and the host's observers all
+//! follow it.
 
 use glam::Vec3;
 use holdover_shared::protocol::{Kill, Phase, Said, Standing};
 use holdover_shared::sim::{PlayerId, Zone};
+use holdover_shared::things::ThingId;
 use holdover_shared::time::Tick;
 
-use super::Game;
+use super::{Game, Mode, log};
+
+/// The most events that are passed on at once. A mode that answers each with another gets no more.
+const MAX_EVENTS: usize = 4096;
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -29,6 +34,23 @@ pub enum MatchEvent {
     },
     Damaged(Damage),
     Killed(Kill),
+    /// A player has come into a thing's reach. [`Game::touching`] tells who is still there.
+    #[non_exhaustive]
+    Touched {
+        player: PlayerId,
+        thing: ThingId,
+    },
+    #[non_exhaustive]
+    Used {
+        player: PlayerId,
+        thing: ThingId,
+    },
+    /// A player has died, left or been placed anew, and what they carried now rests where they were.
+    #[non_exhaustive]
+    Dropped {
+        player: PlayerId,
+        thing: ThingId,
+    },
     /// The phase has become [`Phase::Playing`].
     Started,
     /// A match is `aborted` if it ends without its results: by a command, say.
@@ -38,7 +60,7 @@ pub enum MatchEvent {
     },
 }
 
-/// Harm to one player, from one shot.
+/// Harm to one player: all of one shot's bullets, or what a mode deals.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Damage {
@@ -56,7 +78,42 @@ pub struct Damage {
     pub from: Option<Vec3>,
 }
 
+impl Damage {
+    /// From nobody, to the torso.
+    pub fn new(victim: PlayerId, amount: u8) -> Self {
+        Self {
+            victim,
+            amount,
+            attacker: None,
+            weapon: 0,
+            zone: Zone::Torso,
+            shot: None,
+            from: None,
+        }
+    }
+
+    /// The attacker gets the kill, if there is one.
+    pub fn by(self, attacker: PlayerId) -> Self {
+        Self { attacker: Some(attacker), ..self }
+    }
+}
+
 impl Game {
+    /// Tells the mode what has happened, and then what its answers have caused. No hook of a mode is
+    /// called inside another.
+    pub(crate) fn tell_mode(&mut self, mode: &mut dyn Mode) {
+        for _ in 0..MAX_EVENTS {
+            let Some(event) = self.events.pop_front() else { return };
+            log::write(self, &event);
+            if let MatchEvent::Killed(kill) = event {
+                mode.killed(self, kill);
+            }
+            mode.event(self, &event);
+            self.told.push(event);
+        }
+        self.events.truncate(MAX_EVENTS);
+    }
+
     /// Notes the start or the end of a match, if the mode has changed the phase.
     pub(super) fn follow_phase(&mut self) {
         match (self.match_is_on, self.status.phase) {

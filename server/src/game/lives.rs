@@ -1,11 +1,11 @@
-//! How lives begin and end.
+//! How lives begin and end, and what a mode can do to one.
 
 use glam::Vec3;
 use holdover_shared::protocol::{Kill, Phase, Role, ToClient};
-use holdover_shared::sim::{Aim, PlayerId, PlayerState};
+use holdover_shared::sim::{Aim, FULL_HEALTH, PlayerId, PlayerState, Weapon, WeaponSpec, Zone};
 use rand::Rng;
 
-use super::{Game, MatchEvent, Mode, Player};
+use super::{Damage, Game, MatchEvent, Mode, Player};
 
 /// How far below the level a fall ends, in metres.
 const FALL_LIMIT_M: f32 = 30.0;
@@ -13,11 +13,14 @@ const FALL_LIMIT_M: f32 = 30.0;
 const RESPAWN_S: f32 = 3.0;
 /// For this many seconds after a wound, a life that ends some other way is the attacker's kill.
 const CLAIM_S: f32 = 5.0;
+/// The fastest that a push sends a player, in metres a second.
+const MAX_PUSHED_SPEED: f32 = 55.0;
 
 impl Game {
-    /// Starts a new life at `feet`, with the weapon that was last in hand. Until its first step, its
-    /// state may be altered without causing a correction. A player who is loading is left alone.
+    /// Starts a new life at `feet`, with every weapon, and the one that was last in hand. Until its first
+    /// step, its state may be altered without causing a correction. A player who is loading is left alone.
     pub fn place(&mut self, id: PlayerId, feet: Vec3, aim: Aim) -> Option<&mut Player> {
+        self.drop_things(id);
         let player = self.players.get_mut(&id).filter(|player| player.present)?;
         let life = &mut self.lives[usize::from(id.0)];
         *life = life.wrapping_add(1);
@@ -27,35 +30,109 @@ impl Game {
         Some(player)
     }
 
+    /// Takes a player out of the world without a death. [`Mode::spawn`] is called after `seconds`, or
+    /// at the end of this tick for zero.
+    pub fn respawn(&mut self, id: PlayerId, seconds: f32) {
+        let at = self.after(seconds);
+        self.drop_things(id);
+        if let Some(player) = self.players.get_mut(&id).filter(|player| player.present) {
+            (player.state.alive, player.health, player.respawn_at) = (false, 0, Some(at));
+        }
+    }
+
+    /// Deals harm as it is given, whatever the shield or the team. It may kill.
+    pub fn wound(&mut self, damage: Damage) {
+        let Damage { victim: id, amount, attacker, weapon, zone, from, .. } = damage;
+        let killer = attacker.filter(|&attacker| self.player(attacker).is_some());
+        let blow = Kill { killer: killer.map(|killer| (killer, zone)), weapon, victim: id };
+        let tick = self.tick;
+        let Some(victim) = self.living(id) else { return };
+        (victim.health, victim.hurt_at) = (victim.health.saturating_sub(amount), tick);
+        victim.last_blow = Some(blow).filter(|_| killer.is_some()).or(victim.last_blow);
+        let fatal = victim.health == 0;
+        if let Some(from) = from.filter(|from| from.length() < 1e4) {
+            self.tell(id, ToClient::Hurt(from));
+        }
+        self.events.push_back(MatchEvent::Damaged(damage));
+        if fatal {
+            self.end_life(blow);
+        }
+    }
+
+    /// Up to [`FULL_HEALTH`]. The dead stay dead.
+    pub fn heal(&mut self, id: PlayerId, amount: u8) {
+        if let Some(player) = self.living(id) {
+            player.health =
+                player.health.max(player.health.saturating_add(amount).min(FULL_HEALTH));
+        }
+    }
+
+    /// A `killer` is shown with the weapon that they have in hand.
+    pub fn kill(&mut self, victim: PlayerId, killer: Option<PlayerId>) {
+        let killer = killer.and_then(|id| self.player(id));
+        let weapon = killer.map_or(0, |killer| killer.state.weapon.slot);
+        let killer = killer.map(|killer| (killer.standing.id, Zone::Torso));
+        self.end_life(Kill { killer, weapon, victim });
+    }
+
+    /// Adds to a player's velocity, in metres a second. Their client is corrected once.
+    pub fn push(&mut self, id: PlayerId, velocity: Vec3) {
+        let Some(player) = self.living(id).filter(|_| velocity.is_finite()) else { return };
+        let body = &mut player.state.body;
+        body.grounded &= velocity.y <= 0.0;
+        body.velocity = (body.velocity + velocity).clamp_length_max(MAX_PUSHED_SPEED);
+        // On the ground a velocity is level.
+        body.velocity.y *= f32::from(!body.grounded);
+    }
+
+    /// See [`Weapon::give`]. This and the next two last for one life, and correct the client once.
+    pub fn give_weapon(&mut self, id: PlayerId, slot: u8) {
+        self.arm(id, |weapon, specs| weapon.give(specs, slot));
+    }
+
+    /// See [`Weapon::take`].
+    pub fn take_weapon(&mut self, id: PlayerId, slot: u8) {
+        self.arm(id, |weapon, specs| weapon.take(specs, slot));
+    }
+
+    /// See [`Weapon::lock`].
+    pub fn lock_weapon(&mut self, id: PlayerId, slot: Option<u8>) {
+        self.arm(id, |weapon, specs| weapon.lock(specs, slot));
+    }
+
+    /// Call it before a player escapes a fight, as by changing sides. If they were wounded in the
+    /// last five seconds, their attacker gets the kill. Returns whether that is so.
+    pub fn concede(&mut self, id: PlayerId) -> bool {
+        self.claim_on(id).map(|kill| self.end_life(kill)).is_some()
+    }
+
     /// Puts a player into the world: where they were before a change of rules, or else at a spawn.
     pub(crate) fn enter(&mut self, mode: &mut dyn Mode, id: PlayerId) {
+        self.tell_mode(mode);
         let Some(player) = self.players.get_mut(&id) else { return };
         (player.present, player.last_step) = (player.standing.role != Role::Spectator, self.tick);
         match player.kept_place.take() {
             _ if !player.present => player.watch_from(&self.rules),
-            Some((feet, aim)) => drop(self.place(id, feet, aim)),
-            None => mode.spawn(self, id),
+            // A mode that hands out weapons must see every life begin.
+            Some((feet, aim)) if !self.needs_updated_clients() => drop(self.place(id, feet, aim)),
+            _ => mode.spawn(self, id),
         }
     }
 
     pub(super) fn end_and_begin_lives(&mut self, mode: &mut dyn Mode) {
         let (lowest, tick) = (self.rules.map.collision.bottom() - FALL_LIMIT_M, self.tick);
-        let fallen = |player: &Player| player.state.alive && player.state.body.feet.y < lowest;
-        while let Some(victim) = self.find(fallen) {
-            let kill = self.claim_on(victim).unwrap_or(Kill { killer: None, weapon: 0, victim });
-            self.kill(kill);
-            mode.killed(self, kill);
+        for victim in self.all(|player| player.state.alive && player.state.body.feet.y < lowest) {
+            self.end_life(self.claim_on(victim).unwrap_or(Kill {
+                killer: None,
+                weapon: 0,
+                victim,
+            }));
         }
-        while let Some(id) = self.find(|player| player.respawn_at.is_some_and(|at| at <= tick)) {
+        self.tell_mode(mode);
+        for id in self.all(|player| player.respawn_at.is_some_and(|at| at <= tick)) {
             self.players.entry(id).and_modify(|player| player.respawn_at = None);
             mode.spawn(self, id);
         }
-    }
-
-    /// Call it before a player leaves or changes sides. If they are fleeing a fight, they die, and
-    /// the caller tells the mode of the kill.
-    pub(crate) fn concede(&mut self, id: PlayerId) -> Option<Kill> {
-        self.claim_on(id).inspect(|&kill| self.kill(kill))
     }
 
     fn claim_on(&self, id: PlayerId) -> Option<Kill> {
@@ -64,20 +141,31 @@ impl Game {
         player.last_blow.filter(|_| fresh && self.status.phase != Phase::Results)
     }
 
-    pub(super) fn kill(&mut self, kill: Kill) {
-        let killer = kill.killer.map(|(id, _)| id);
+    fn end_life(&mut self, kill: Kill) {
         let respawn_at = self.after(RESPAWN_S);
-        let Some(victim) = self.players.get_mut(&kill.victim) else { return };
+        let Some(victim) = self.living(kill.victim) else { return };
         victim.die(respawn_at);
         let victim = victim.standing.clone();
+        let killer = kill.killer.map(|(id, _)| id).filter(|&id| id != kill.victim);
         if let Some(player) = killer.and_then(|id| self.players.get_mut(&id)) {
             player.standing.kills += u32::from(!player.standing.is_with(&victim));
         }
         self.announce(ToClient::Kill(kill));
         self.events.push_back(MatchEvent::Killed(kill));
+        self.drop_things(kill.victim);
     }
 
-    fn find(&self, wanted: impl Fn(&Player) -> bool) -> Option<PlayerId> {
-        self.players.iter().find(|(_, player)| wanted(player)).map(|(&id, _)| id)
+    fn arm(&mut self, id: PlayerId, change: impl FnOnce(&mut Weapon, &[WeaponSpec])) {
+        if let Some(player) = self.players.get_mut(&id) {
+            change(&mut player.state.weapon, &self.rules.weapons);
+        }
+    }
+
+    fn living(&mut self, id: PlayerId) -> Option<&mut Player> {
+        self.players.get_mut(&id).filter(|player| player.state.alive)
+    }
+
+    fn all(&self, wanted: impl Fn(&Player) -> bool) -> Vec<PlayerId> {
+        self.players.iter().filter(|(_, player)| wanted(player)).map(|(&id, _)| id).collect()
     }
 }

@@ -1,38 +1,48 @@
-//! The match: players, targets, holes and scores. It knows nothing of connections.
+//! The match: players, targets, things, holes and scores. It knows nothing of connections.
 
 mod bots;
 mod combat;
 mod events;
 mod history;
 mod lives;
+mod log;
 mod mode;
 mod news;
 mod player;
 mod radios;
 mod targets;
+mod things;
+mod touches;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
-use holdover_shared::protocol::{Radio, Role, Status, ToClient, World};
+use holdover_shared::protocol::{HudItem, Radio, Role, Status, ToClient, World};
 use holdover_shared::sim::{Holes, MAX_PLAYERS, PlayerId, Rules};
 use holdover_shared::time::Tick;
 use rand::SeedableRng;
 use rand_pcg::Pcg64;
 
 pub(crate) use self::bots::Bots;
-pub use self::combat::Fired;
 pub(crate) use self::combat::{BoundedCommand, Ruling};
+pub use self::combat::{Bullet, Fired};
 pub use self::events::{Damage, MatchEvent};
 pub(crate) use self::history::History;
 pub use self::mode::Mode;
+pub(crate) use self::news::Message;
 use self::news::News;
 pub use self::player::Player;
 use self::targets::PopUp;
+pub use self::things::ThingTable;
 
+/// What a [`Mode`] reads and changes.
 pub struct Game {
+    /// The title, the clock, the goal and the teams' scores, as every client shows them.
     pub status: Status,
+    pub things: ThingTable,
+    /// What is on everyone's HUD, before each player's [own](Player::hud). Eight items show in all.
+    pub hud: Vec<HudItem>,
     /// For whatever a mode leaves to chance.
     pub dice: Pcg64,
     pub(crate) rules: Arc<Rules>,
@@ -43,8 +53,11 @@ pub struct Game {
     pub(crate) history: History,
     /// The mode has asked for the next level.
     pub(crate) finished: bool,
-    /// Those that have yet to be passed on.
-    pub(crate) events: VecDeque<MatchEvent>,
+    /// Those that the mode has been told of, until the host takes them.
+    pub(crate) told: Vec<MatchEvent>,
+    /// Those that it has yet to be told of.
+    events: VecDeque<MatchEvent>,
+    updated_clients_only: bool,
     match_is_on: bool,
     /// The tick's shots, until they land together.
     shots: Vec<Ruling>,
@@ -95,6 +108,29 @@ impl Game {
         self.finished = true;
     }
 
+    /// Clients of the first release cannot show things, or predict a player who lacks a weapon. Once a
+    /// mode uses either, they are told to update. Call this in [`Mode::begin`] to tell them at once.
+    pub fn require_updated_clients(&mut self) {
+        self.updated_clients_only = true;
+    }
+
+    pub(crate) fn is_bot(&self, id: PlayerId) -> bool {
+        self.player(id).is_some_and(|player| player.standing.role == Role::Bot)
+    }
+
+    pub(crate) fn needs_updated_clients(&self) -> bool {
+        self.updated_clients_only || !self.things.kinds().is_empty()
+    }
+
+    /// Clears away what the last mode left, and lets this one begin.
+    pub(crate) fn begin(&mut self, mode: &mut dyn Mode) {
+        self.things.clear();
+        (self.hud, self.updated_clients_only) = (Vec::new(), false);
+        self.players.values_mut().for_each(|player| (player.hud, player.goal) = Default::default());
+        mode.begin(self);
+        self.tell_mode(mode);
+    }
+
     pub(crate) fn new(rules: Arc<Rules>, rewind_cap: Duration, seed: u64) -> Self {
         let mut game = Self {
             status: Status::default(),
@@ -105,6 +141,10 @@ impl Game {
             radios: Vec::new(),
             history: History::new(rules.rate, rewind_cap),
             finished: false,
+            things: ThingTable::default(),
+            hud: Vec::new(),
+            told: Vec::new(),
+            updated_clients_only: false,
             events: VecDeque::new(),
             match_is_on: false,
             shots: Vec::new(),
@@ -152,7 +192,15 @@ impl Game {
         }
     }
 
-    pub(crate) fn leave(&mut self, id: PlayerId, reason: &str) -> Option<Player> {
+    pub(crate) fn leave(
+        &mut self,
+        mode: &mut dyn Mode,
+        id: PlayerId,
+        reason: &str,
+    ) -> Option<Player> {
+        self.concede(id);
+        self.drop_things(id);
+        self.tell_mode(mode);
         let player = self.players.remove(&id)?;
         for other in self.players.values_mut() {
             other.last_blow.take_if(|blow| blow.killer.is_some_and(|(killer, _)| killer == id));
@@ -160,6 +208,7 @@ impl Game {
         self.announce(ToClient::Left(id));
         let (standing, reason) = (player.standing.clone(), reason.to_owned());
         self.events.push_back(MatchEvent::Left { standing, reason });
+        self.tell_mode(mode);
         Some(player)
     }
 
@@ -167,6 +216,7 @@ impl Game {
     pub(crate) fn begin_tick(&mut self, mode: &mut dyn Mode, tick: Tick) {
         self.tick = tick;
         mode.tick(self);
+        self.tell_mode(mode);
         for (target, pop_up) in self.rules.map.targets.iter().zip(&mut self.targets) {
             pop_up.step(target, self.rules.rate);
         }
@@ -176,7 +226,12 @@ impl Game {
     pub(crate) fn end_tick(&mut self, mode: &mut dyn Mode) -> Vec<Ruling> {
         let rulings = self.land_shots(mode);
         self.end_and_begin_lives(mode);
+        self.find_touches();
+        self.tell_mode(mode);
         self.follow_phase();
+        self.tell_mode(mode);
+        self.updated_clients_only |=
+            self.players.values().any(|own| own.state.weapon.is_restricted());
         self.record();
         rulings
     }

@@ -1,6 +1,9 @@
 //! What players have yet to be told over the stream.
 
-use holdover_shared::protocol::{Said, Status, ToClient};
+use bytes::Bytes;
+use holdover_shared::protocol::{
+    Finish, HudItem, MAX_HUD_ITEMS, Said, ServerMessage, Status, ToClient,
+};
 use holdover_shared::sim::{Hole, PlayerId};
 use holdover_shared::time::Tick;
 
@@ -9,10 +12,26 @@ use super::{Game, MatchEvent, Player};
 /// How often accuracy and ping are brought up to date, in seconds. They change all the time.
 const REVIEW_S: f32 = 2.0;
 
+/// Of either set.
+#[derive(Clone)]
+pub(crate) enum Message {
+    First(ToClient),
+    Second(ServerMessage),
+}
+
+impl Message {
+    pub(crate) fn encode(&self) -> Bytes {
+        match self {
+            Self::First(message) => message.encode(),
+            Self::Second(message) => message.encode(),
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct News {
     /// Each for one player, or for all.
-    messages: Vec<(Option<PlayerId>, ToClient)>,
+    messages: Vec<(Option<PlayerId>, Message)>,
     pub(super) holes: Vec<Hole>,
     pub(super) radios_switched: bool,
     status: Status,
@@ -22,17 +41,21 @@ pub(super) struct News {
 impl Game {
     /// A line of chat from the server, to one player or to all.
     pub fn say(&mut self, to: Option<PlayerId>, text: &str) {
-        self.news
-            .messages
-            .push((to, ToClient::Chat { from: None, said: Said::to_all(text).cleaned() }));
+        let line = ToClient::Chat { from: None, said: Said::to_all(text).cleaned() };
+        self.news.messages.push((to, Message::First(line)));
+    }
+
+    /// Shows a player the card with the results of a drill.
+    pub fn show_finish(&mut self, to: PlayerId, finish: Finish) {
+        self.tell(to, ToClient::Finish(finish));
     }
 
     pub(crate) fn announce(&mut self, message: ToClient) {
-        self.news.messages.push((None, message));
+        self.news.messages.push((None, Message::First(message)));
     }
 
     pub(crate) fn tell(&mut self, id: PlayerId, message: ToClient) {
-        self.news.messages.push((Some(id), message));
+        self.news.messages.push((Some(id), Message::First(message)));
     }
 
     /// Passes on a player's line. Spectators count as a team of their own.
@@ -50,11 +73,11 @@ impl Game {
             true => hearers.map(|player| Some(player.standing.id)).collect(),
             false => vec![None],
         };
-        let line = ToClient::Chat { from: Some(id), said };
+        let line = Message::First(ToClient::Chat { from: Some(id), said });
         self.news.messages.extend(hearers.into_iter().map(|to| (to, line.clone())));
     }
 
-    /// Queues the scores, status, radios and holes that have changed since the last time.
+    /// Queues the scores, status, HUDs, radios and holes that have changed since the last time.
     pub(crate) fn publish(&mut self) {
         if self.tick >= self.news.next_review || self.status.phase != self.news.status.phase {
             self.news.next_review = self.after(REVIEW_S);
@@ -68,6 +91,14 @@ impl Game {
             self.news.status = self.status.clone();
             self.announce(ToClient::Status(self.status.clone()));
         }
+        for (&id, player) in &mut self.players {
+            let items = self.hud.iter().chain(&player.hud).filter_map(HudItem::cleaned);
+            let hud = Vec::from_iter(items.take(MAX_HUD_ITEMS));
+            if hud != player.published_hud {
+                player.published_hud = hud.clone();
+                self.news.messages.push((Some(id), Message::Second(ServerMessage::Hud(hud))));
+            }
+        }
         if std::mem::take(&mut self.news.radios_switched) {
             self.announce(ToClient::Radios(self.radios.clone()));
         }
@@ -77,7 +108,23 @@ impl Game {
         }
     }
 
-    pub(crate) fn take_news(&mut self) -> Vec<(Option<PlayerId>, ToClient)> {
+    /// Queues what has become of the things. Call it once a tick.
+    pub(crate) fn publish_things(&mut self) {
+        let changes = self.things.take_news(self.tick, self.rules.rate);
+        self.news.messages.extend(changes.map(|changes| (None, Message::Second(changes))));
+    }
+
+    /// What a client needs to know of the level once it has built it, besides its snapshots.
+    pub(crate) fn state_of_level(&self, id: PlayerId) -> [Message; 3] {
+        let hud = self.player(id).map(|player| player.published_hud.clone()).unwrap_or_default();
+        [
+            Message::First(ToClient::Radios(self.radios.clone())),
+            Message::Second(ServerMessage::all_of(&self.things)),
+            Message::Second(ServerMessage::Hud(hud)),
+        ]
+    }
+
+    pub(crate) fn take_news(&mut self) -> Vec<(Option<PlayerId>, Message)> {
         std::mem::take(&mut self.news.messages)
     }
 }

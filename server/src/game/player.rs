@@ -1,10 +1,12 @@
 //! One player as the server knows them.
 
 use glam::Vec3;
+use holdover_shared::bot::Goal;
 use holdover_shared::map::Map;
-use holdover_shared::protocol::{Figure, Kill, RESERVE, Role, Standing};
+use holdover_shared::protocol::{Figure, HudItem, Kill, RESERVE, Role, Standing};
 use holdover_shared::sim::{Aim, EyeTrail, FULL_HEALTH, PlayerId, PlayerState, Rules};
 use holdover_shared::text::{self, MAX_NAME_CHARS};
+use holdover_shared::things::ThingId;
 use holdover_shared::time::Tick;
 
 /// How far a runner gets between pressing a key and the server hearing of it, in metres.
@@ -22,6 +24,14 @@ pub struct Player {
     /// For the rest of this life, bullets pass through, and this player's pass through everyone.
     pub racing: bool,
     pub respawn_at: Option<Tick>,
+    /// What is on this player's HUD alone, after [everyone's](super::Game::hud).
+    pub hud: Vec<HudItem>,
+    /// Where the player should go, if they are a bot.
+    pub goal: Option<Goal>,
+    /// In order.
+    pub(super) touching: Vec<ThingId>,
+    /// The HUD as it was last sent.
+    pub(super) published_hud: Vec<HudItem>,
     /// How many have been fired, and how many of them hit.
     pub(crate) shots: (u32, u32),
     pub(crate) ping_ms: u16,
@@ -53,6 +63,10 @@ impl Player {
             ping_ms: 0,
             steps: 0,
             last_step: tick,
+            hud: Vec::new(),
+            goal: None,
+            touching: Vec::new(),
+            published_hud: Vec::new(),
             last_blow: None,
             present: false,
             kept_place: None,
@@ -63,6 +77,7 @@ impl Player {
     }
 
     pub(super) fn begin_life(&mut self, rules: &Rules, state: PlayerState) {
+        self.touching.clear();
         self.trail = EyeTrail::new(rules.rate.ticks_in(RESERVE), self.last_step, &state);
         (self.state, self.health, self.respawn_at) = (state, FULL_HEALTH, None);
         (self.shielded_until, self.racing, self.last_blow) = (Tick::default(), false, None);
@@ -78,6 +93,11 @@ impl Player {
     /// In the world, dead or alive, rather than loading it.
     pub fn is_present(&self) -> bool {
         self.present
+    }
+
+    /// The round trip to their client, in milliseconds. Unlike the standing's, it is up to date.
+    pub fn ping_ms(&self) -> u16 {
+        self.ping_ms
     }
 
     pub fn clear_score(&mut self) {

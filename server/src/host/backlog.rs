@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use holdover_shared::protocol::ToClient;
 use holdover_shared::sim::PlayerId;
 
-use crate::game::Game;
+use crate::game::{Game, Message};
 
 /// Messages. With those that bring a client up to date, it is well within what a connection holds.
 const MAX_WAITING: usize = 256;
@@ -23,21 +23,21 @@ pub(super) struct Backlog {
 
 impl Backlog {
     /// Whether `news` is to be sent.
-    pub(super) fn admits(&mut self, news: &ToClient) -> bool {
-        let needed = matches!(news, ToClient::Level(_) | ToClient::Finish(_));
+    pub(super) fn admits(&mut self, news: &Message) -> bool {
+        let needed = matches!(news, Message::First(ToClient::Level(_) | ToClient::Finish(_)));
         if needed || (self.missed.is_none() && self.waiting < MAX_WAITING) {
             self.waiting += 1;
             return true;
         }
         let missed = self.missed.get_or_insert_default();
-        if let ToClient::Left(id) = news {
+        if let Message::First(ToClient::Left(id)) = news {
             missed.insert(*id);
         }
         false
     }
 
     /// What a client needs that was behind, if it has now caught up.
-    pub(super) fn catch_up(&mut self, game: &Game) -> Vec<ToClient> {
+    pub(super) fn catch_up(&mut self, game: &Game, id: PlayerId) -> Vec<Message> {
         let Some(left) = self.missed.take_if(|_| self.waiting < MAX_WAITING / 2) else {
             return Vec::new();
         };
@@ -45,9 +45,7 @@ impl Backlog {
         messages.extend([
             ToClient::Standings(game.players.values().map(|own| own.standing.clone()).collect()),
             ToClient::Status(game.status.clone()),
-            ToClient::Radios(game.radios.clone()),
         ]);
-        self.waiting += messages.len();
-        messages
+        messages.into_iter().map(Message::First).chain(game.state_of_level(id)).collect()
     }
 }

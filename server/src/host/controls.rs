@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use glam::Vec3;
 use holdover_shared::bot::Skill;
-use holdover_shared::map::ModeName;
-use holdover_shared::protocol::Status;
+use holdover_shared::files::Loaded;
+use holdover_shared::protocol::{Phase, Status};
 use holdover_shared::sim::{Aim, Holes, PlayerId};
 use holdover_shared::time::{Tick, ViewTime};
 use holdover_shared::view::Scene;
@@ -14,13 +14,33 @@ use holdover_shared::view::Scene;
 use super::{Host, PeerId};
 use crate::config::Config;
 use crate::game::{Game, MatchEvent, Mode, Player};
+use crate::rotation::Rotation;
 
 impl Host {
-    /// Plays by a mode of your own from now on.
+    /// Plays by this mode from now on, whatever the map. One with a name goes in [`Config::modes`].
     pub fn set_mode(&mut self, mode: impl Mode + 'static) {
         self.end_match();
         (self.mode, self.own_mode) = (Box::new(mode), true);
-        self.mode.begin(&mut self.game);
+        self.game.begin(&mut *self.mode);
+    }
+
+    /// Reads or alters the match as its mode could. The mode then hears of what that has caused.
+    pub fn with_game<R>(&mut self, job: impl FnOnce(&mut Game) -> R) -> R {
+        let result = job(&mut self.game);
+        self.pass_on_events();
+        result
+    }
+
+    /// Plays on with another map or other weapons, at the same tick rate, in place of this level.
+    /// Everyone keeps their place.
+    pub fn change_level(&mut self, level: Loaded) {
+        assert_eq!(level.rules.rate, self.game.rules.rate, "the tick rate cannot change");
+        self.rotation.replace(level);
+        self.open_level(true);
+    }
+
+    pub fn level(&self) -> &Loaded {
+        self.rotation.current()
     }
 
     /// From now on `observer` hears of each event, soon after it: at the end of its tick at the latest.
@@ -31,7 +51,7 @@ impl Host {
     /// From now on there is a bot of each of these skills, for as long as people leave them room.
     pub fn set_bots(&mut self, skills: &[Skill]) {
         self.bots.wanted = skills.to_vec();
-        self.fill_with_bots(self.seats.len());
+        self.fill_with_bots(self.clients.seats.len());
     }
 
     /// Starts a new life at `feet`. A `rooted` player can look, crouch and fire, but not move.
@@ -72,22 +92,56 @@ impl Host {
     }
 
     pub(crate) fn awaits_hello(&self, peer: PeerId) -> bool {
-        self.newcomers.contains_key(&peer)
+        self.admission.awaits(peer)
     }
 
     /// Each connection that has been let in, with its player and when that was.
     pub(crate) fn seated(&self) -> impl Iterator<Item = (PeerId, PlayerId, Duration)> {
-        self.seats.iter().map(|(&peer, seat)| (peer, seat.id, seat.joined_at))
+        self.clients.seats.iter().map(|(&peer, seat)| (peer, seat.id, seat.joined_at))
     }
 
-    /// Starts the level again in a built-in mode. `None` is each map's own.
-    pub(crate) fn choose_mode(&mut self, mode: Option<ModeName>) {
-        (self.config.mode, self.own_mode) = (mode, false);
-        self.restart();
+    /// Starts the level again in a mode that is known. `None` is each map's own.
+    pub(crate) fn choose_mode(&mut self, name: Option<&str>) {
+        self.config.set_mode(name);
+        self.rotation.forget_mode();
+        self.own_mode = false;
+        self.open_level(false);
     }
 
     pub(crate) fn choose_bots(&mut self, count: u8, skill: Skill) {
         (self.config.bots, self.config.bot_skill) = (count, skill);
         self.set_bots(&vec![skill; count.into()]);
+    }
+
+    /// Plays this level from the start, with the scores at zero.
+    pub(crate) fn restart(&mut self) {
+        self.open_level(false);
+    }
+
+    /// Changes to a level now. A rotation of several maps goes on after it.
+    pub(crate) fn play(&mut self, level: Loaded) {
+        self.rotation.play(level);
+        self.open_level(false);
+    }
+
+    /// Takes a level that has been loaded again, wherever it is in the rotation, and its weapons for all.
+    pub(crate) fn reload(&mut self, level: Loaded) {
+        if self.rotation.refresh(level) {
+            self.open_level(true);
+        }
+    }
+
+    /// Takes new settings and their levels. The match goes on if its level and its mode are unchanged.
+    pub(crate) fn reconfigure(&mut self, config: Config, rotation: Rotation) {
+        let (mode, rotated) = (self.rotation.mode(&self.config).to_owned(), self.config.rotates());
+        let old = std::mem::replace(&mut self.rotation, rotation);
+        let goes_on = self.rotation.take_over(old) && self.rotation.mode(&config) == mode;
+        self.config = config;
+        self.choose_bots(self.config.bots, self.config.bot_skill);
+        // A range that had no end must now make way for other maps.
+        let endless = self.game.status.phase == Phase::Free && !rotated && self.config.rotates();
+        if !goes_on || endless {
+            self.open_level(false);
+        }
     }
 }

@@ -1,16 +1,15 @@
 //! The server's netcode. Packets and a time go in; packets and closes come out.
 //!
 //! It reads no clock, and does no I/O but to have the rotation's next map loaded on another thread.
-//! Hand over what has arrived, call [`Host::advance`] at each
-//! [`Host::next_tick`], and drain [`Host::poll_output`]. Times count from any fixed instant.
 
 mod admission;
 mod aim_bounds;
 mod backlog;
 mod channel;
+mod clients;
 mod controls;
-mod levels;
-mod log;
+mod downloads;
+mod inbound;
 mod queue;
 mod replication;
 mod round_trips;
@@ -18,28 +17,27 @@ mod seat;
 mod throttle;
 mod view_bounds;
 
-use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use holdover_shared::files::FileError;
-use holdover_shared::protocol::{Goodbye, Input, Packet, RESERVE, Request, ToClient, ToServer};
+use holdover_shared::files::{FileError, Loaded};
+use holdover_shared::protocol::{Capabilities, Cause, Goodbye, Level, Packet, RESERVE, ToClient};
 use holdover_shared::sim::MAX_PLAYERS;
 use holdover_shared::time::Tick;
 
-use self::admission::{Departed, Newcomer};
-use self::replication::Deltas;
-use self::seat::Seat;
+use self::admission::{Admission, ScorePeriod};
+use self::clients::Clients;
+use self::downloads::Downloads;
 use crate::allowance::Allowance;
 use crate::config::Config;
-use crate::game::{Bots, Game, MatchEvent, Mode, Ruling};
+use crate::game::{Bots, Game, MatchEvent, Mode, Player};
 use crate::metrics::Metrics;
 use crate::modes;
-use crate::rotation::Rotation;
+use crate::rotation::{self, Rotation};
 
 /// How often scores and holes go out.
 const PUBLISH_PERIOD: Duration = Duration::from_millis(100);
 /// Lines of chat a second from everyone together, and how many are in hand. The longest lines at
-/// this rate take as much of a link as a full server's snapshots.
+/// this rate take less of a link than a full server's snapshots.
 const CHAT_LINES_PER_S: u32 = 16;
 const CHAT_BURST: u32 = 128;
 
@@ -56,63 +54,75 @@ pub enum Output {
     Close(PeerId, Goodbye),
 }
 
+/// A server without sockets.
+///
+/// Hand over what has arrived, call [`Host::advance`] and [`Host::feed_downloads`] at each
+/// [`Host::next_tick`], and drain [`Host::poll_output`]. Times count from any fixed instant.
 pub struct Host {
     pub(crate) metrics: Metrics,
-    config: Config,
-    rotation: Rotation,
     /// A match's results last until the next level has loaded. Otherwise a tick waits for that.
     pub(crate) in_real_time: bool,
+    config: Config,
+    rotation: Rotation,
     level_serial: u32,
-    /// When what has been sent of the map will have been earned at the download rate.
-    downloads_paid_until: Duration,
     game: Game,
     mode: Box<dyn Mode>,
-    /// It is not a built-in one, so it stays whatever the map.
+    /// It was handed over without a name, so it stays whatever the map.
     own_mode: bool,
     bots: Bots,
-    /// When someone last left.
-    emptied_at: Option<Duration>,
-    connections: u64,
-    newcomers: BTreeMap<PeerId, Newcomer>,
-    seats: BTreeMap<PeerId, Seat>,
-    /// Oldest first.
-    departed: VecDeque<Departed>,
-    published_at: Duration,
+    admission: Admission,
+    clients: Clients,
+    downloads: Downloads,
     chat: Allowance,
+    published_at: Duration,
     observers: Vec<Observer>,
-    outputs: VecDeque<Output>,
 }
 
 impl Host {
     /// Loads the files that `config` names. `seed` decides every player's spread.
     pub fn new(config: Config, seed: u64) -> Result<Self, FileError> {
         let rotation = Rotation::load(&config)?;
-        let rules = rotation.current().rules.clone();
-        let mode = modes::named(config.mode.unwrap_or(rules.map.mode), &config);
+        Self::playing(rotation, config, seed)
+    }
+
+    /// Plays `levels` in turn, and reads no file. They take the place of the config's maps, weapons
+    /// and tick rate.
+    pub fn from_levels(
+        levels: &[Loaded],
+        mut config: Config,
+        seed: u64,
+    ) -> Result<Self, FileError> {
+        let alike = levels.iter().all(|level| level.rules.rate == levels[0].rules.rate);
+        let Some(rotation) = Rotation::holding(levels).filter(|_| alike) else {
+            return Err(config.fault("a host needs one level or more, all at one tick rate"));
+        };
+        config.rotation = levels.iter().map(|level| level.map.clone()).collect();
+        (config.map, config.tick_rate) = (levels[0].map.clone(), levels[0].rules.rate);
+        modes::check(&config)?;
+        Self::playing(rotation, config, seed)
+    }
+
+    fn playing(rotation: Rotation, config: Config, seed: u64) -> Result<Self, FileError> {
         let rewind_cap = Duration::from_millis(config.rewind_cap_ms.into());
         let mut host = Self {
-            config,
-            game: Game::new(rules, rewind_cap, seed),
-            mode,
+            metrics: Metrics::default(),
+            in_real_time: false,
+            level_serial: 0,
+            game: Game::new(rotation.current().rules.clone(), rewind_cap, seed),
+            mode: modes::make(rotation.mode(&config), &config)?,
             own_mode: false,
             bots: Bots::default(),
-            emptied_at: None,
-            rotation,
-            in_real_time: false,
+            admission: Admission::default(),
+            clients: Clients::default(),
+            downloads: Downloads::default(),
             chat: Allowance::new(CHAT_LINES_PER_S, CHAT_BURST),
-            observers: Vec::new(),
-            metrics: Metrics::default(),
-            departed: VecDeque::new(),
-            level_serial: 0,
-            downloads_paid_until: Duration::ZERO,
-            connections: 0,
-            newcomers: BTreeMap::new(),
-            seats: BTreeMap::new(),
             published_at: Duration::ZERO,
-            outputs: VecDeque::new(),
+            observers: Vec::new(),
+            config,
+            rotation,
         };
-        host.mode.begin(&mut host.game);
-        host.set_bots(&vec![host.config.bot_skill; host.config.bots.into()]);
+        host.game.begin(&mut *host.mode);
+        host.choose_bots(host.config.bots, host.config.bot_skill);
         Ok(host)
     }
 
@@ -123,56 +133,59 @@ impl Host {
             self.game.tick = self.game.tick.max(self.game.rules.rate.tick_at(now) - 1);
             self.advance(now);
         }
-        self.connections += 1;
-        self.newcomers.insert(PeerId(self.connections), Newcomer::new(now));
-        PeerId(self.connections)
-    }
-
-    /// A peer that breaks the protocol or a rate limit is closed.
-    pub fn handle_packet(&mut self, now: Duration, peer: PeerId, packet: &Packet) {
-        let outcome = match packet {
-            Packet::Message(hello) if self.newcomers.contains_key(&peer) => {
-                self.admit(now, peer, hello)
-            }
-            Packet::Message(message) => self.handle_message(now, peer, message),
-            Packet::Datagram(datagram) => self.handle_datagram(now, peer, datagram),
-        };
-        if let Err(goodbye) = outcome {
-            self.disconnect(peer, goodbye);
-        }
-        self.pass_on_events();
+        self.admission.open(now)
     }
 
     /// Ends a connection, or notes that it has ended.
     pub fn disconnect(&mut self, peer: PeerId, goodbye: Goodbye) {
-        let seat = self.seats.remove(&peer);
-        if let Some(kill) = seat.as_ref().and_then(|seat| self.game.concede(seat.id)) {
-            self.mode.killed(&mut self.game, kill);
-            self.pass_on_events();
-        }
-        if let Some((ticket, player)) =
-            seat.and_then(|seat| Some((seat.ticket, self.game.leave(seat.id, &goodbye.text)?)))
+        self.downloads.stop(peer);
+        if let Some(seat) = self.clients.seats.remove(&peer)
+            && let Some(player) = self.game.leave(&mut *self.mode, seat.id, &goodbye.text)
         {
             self.say(&format!("{} is gone: {goodbye}", player.standing.name));
-            self.emptied_at = Some(self.game.rules.rate.start_of(self.game.tick));
-            self.fill_with_bots(self.seats.len());
-            self.remember(ticket, player);
+            let now = self.game.rules.rate.start_of(self.game.tick);
+            self.admission.remember(now, seat.ticket, self.score_period(), player);
             self.pass_on_events();
-        } else if self.newcomers.remove(&peer).is_none() {
+            self.fill_with_bots(self.clients.seats.len());
+        } else if !self.admission.stop_waiting(peer) {
             return;
         }
-        self.outputs.push_back(Output::Close(peer, goodbye));
+        self.clients.outputs.push_back(Output::Close(peer, goodbye));
     }
 
     /// When [`Host::advance`] next has work. With nobody connected it has none.
     pub fn next_tick(&self) -> Option<Duration> {
-        let idle = self.seats.is_empty() && self.newcomers.is_empty();
+        let idle = self.clients.seats.is_empty() && self.admission.waiting() == 0;
         (!idle).then(|| self.game.rules.rate.start_of(self.game.tick + 1))
     }
 
     /// Runs the ticks that are due. After a stall it makes up for the reserve and skips the rest.
     pub fn advance(&mut self, now: Duration) {
         self.advance_while(now, || true);
+    }
+
+    /// Sends more of the map to those who are downloading it. `waiting` tells how many messages to a
+    /// peer have yet to go out.
+    pub fn feed_downloads(&mut self, now: Duration, waiting: impl Fn(PeerId) -> usize) {
+        self.clients
+            .seats
+            .iter_mut()
+            .for_each(|(&peer, seat)| seat.backlog.waiting = waiting(peer));
+        let (bundle, rate) = (&self.rotation.current().bundle.bytes, self.config.download_kb_per_s);
+        self.downloads.feed(now, bundle, rate, &mut self.clients);
+    }
+
+    pub fn poll_output(&mut self) -> Option<Output> {
+        self.clients.outputs.pop_front()
+    }
+
+    /// How many items its queues and tables hold, leaving out holes and things.
+    pub fn backlog(&self) -> usize {
+        let channels = self.clients.seats.values().flat_map(|seat| &seat.channel);
+        channels.map(|channel| channel.backlog()).sum::<usize>()
+            + self.admission.waiting()
+            + self.clients.outputs.len()
+            + self.game.history.backlog()
     }
 
     /// Like [`Host::advance`], but it leaves the ticks after the first for later unless it may `go_on`.
@@ -187,7 +200,7 @@ impl Host {
             self.run_tick(self.game.tick + 1);
         }
         if self.game.finished && self.rotation.turn(!self.in_real_time) {
-            self.restart();
+            self.open_level(false);
         }
         self.rotation.prepare();
         if now >= self.published_at + PUBLISH_PERIOD {
@@ -195,51 +208,10 @@ impl Host {
             self.publish();
         }
         self.drop_the_silent(now);
-        // Before the snapshots, so that the transport can put both in one packet.
-        self.broadcast_news();
-        let mut deltas = Deltas::default();
-        for (&peer, seat) in &mut self.seats {
-            let missed = seat.backlog.catch_up(&self.game).into_iter();
-            self.outputs
-                .extend(missed.map(|news| Output::Send(peer, Packet::Message(news.encode()))));
-            seat.backlog.waiting = 0;
-            let Some(channel) = &mut seat.channel else { continue };
-            let parts = channel.snapshot(now, &self.game, &mut deltas).into_iter();
-            self.outputs.extend(parts.map(|part| Output::Send(peer, Packet::Datagram(part))));
-        }
-    }
-
-    fn run_tick(&mut self, tick: Tick) {
-        self.game.begin_tick(&mut *self.mode, tick);
-        let channels = self.seats.values_mut().filter_map(|seat| seat.channel.as_mut());
-        channels.for_each(|channel| channel.run_commands(&mut self.game));
-        self.bots.play(&mut self.game);
-        for ruling in self.game.end_tick(&mut *self.mode) {
-            self.answer(ruling);
-        }
-        self.pass_on_events();
-    }
-
-    /// Tells a shooter what came of their shot.
-    fn answer(&mut self, ruling: Ruling) {
-        let seat = self.seats.iter_mut().find(|(_, seat)| seat.id == ruling.shooter);
-        let Some((&peer, Seat { channel: Some(channel), audited, .. })) = seat else { return };
-        if *audited && let Some(figure) = ruling.nearest_figure() {
-            let (shot, player, pose) = (ruling.verdict.shot, figure.id, figure.pose);
-            let tested = ToClient::Tested { shot, player, pose }.encode();
-            self.outputs.push_back(Output::Send(peer, Packet::Message(tested)));
-        }
-        if ruling.verdict.void.is_none() {
-            self.metrics.rewind_seconds.observe(f64::from(ruling.verdict.rewind_ms) / 1000.0);
-        }
-        channel.answer(self.game.tick, ruling);
-    }
-
-    fn pass_on_events(&mut self) {
-        while let Some(event) = self.game.events.pop_front() {
-            log::write(&self.game, &event);
-            self.observers.iter_mut().for_each(|observer| observer(&self.game, &event));
-        }
+        self.drop_the_outdated();
+        self.game.publish_things();
+        self.clients.broadcast_news(&mut self.game);
+        self.clients.send_snapshots(now, &self.game);
     }
 
     /// A match that is being played ends here, without its results.
@@ -248,56 +220,66 @@ impl Host {
         self.pass_on_events();
     }
 
-    pub fn poll_output(&mut self) -> Option<Output> {
-        self.outputs.pop_front()
-    }
-
-    /// How many items its queues and tables hold, leaving out holes.
-    pub fn backlog(&self) -> usize {
-        let seats: usize = self
-            .seats
-            .values()
-            .flat_map(|seat| &seat.channel)
-            .map(|channel| channel.backlog())
-            .sum();
-        seats + self.newcomers.len() + self.outputs.len() + self.game.history.backlog()
-    }
-
-    fn handle_datagram(
-        &mut self,
-        now: Duration,
-        peer: PeerId,
-        bytes: &[u8],
-    ) -> Result<(), Goodbye> {
-        let Some(seat) = self.seats.get_mut(&peer) else { return Ok(()) };
-        seat.handle_input(now, &Input::decode(bytes, self.game.rules.rate.tick_at(now))?)
-    }
-
-    fn handle_message(&mut self, now: Duration, peer: PeerId, bytes: &[u8]) -> Result<(), Goodbye> {
-        let Some(seat) = self.seats.get_mut(&peer) else { return Ok(()) };
-        seat.count_message(now)?;
-        match ToServer::decode(bytes)? {
-            ToServer::Chat(_) | ToServer::Rename(_) if !seat.may_chat(now) => {
-                self.game
-                    .say(Some(seat.id), "That line was not sent: at most one a second, please.");
+    fn run_tick(&mut self, tick: Tick) {
+        self.game.begin_tick(&mut *self.mode, tick);
+        let channels = self.clients.seats.values_mut().filter_map(|seat| seat.channel.as_mut());
+        channels.for_each(|channel| channel.run_commands(&mut self.game));
+        self.bots.play(&mut self.game);
+        for ruling in self.game.end_tick(&mut *self.mode) {
+            if ruling.verdict.void.is_none() && !self.game.is_bot(ruling.shooter) {
+                self.metrics.rewind_seconds.observe(f64::from(ruling.verdict.rewind_ms) / 1000.0);
             }
-            ToServer::Chat(_) | ToServer::Rename(_) if !self.chat.spend(now) => {
-                self.game.say(Some(seat.id), "That line was not sent: too many are talking.");
-            }
-            ToServer::Chat(said) => self.game.chat(seat.id, &said),
-            ToServer::Rename(name) => self.game.rename(seat.id, &name),
-            ToServer::Audit(on) => seat.audited = on,
-            ToServer::Fetch(serial) => self.start_download(peer, serial),
-            ToServer::Ready(serial) => self.begin(now, peer, serial),
-            ToServer::Ask(Request::SwitchRadio(index)) => self.game.switch_radio(seat.id, index),
-            ToServer::Ask(request) => self.mode.asked(&mut self.game, seat.id, request),
-            ToServer::Unknown => {}
+            self.clients.answer(tick, ruling);
         }
-        Ok(())
+        self.pass_on_events();
     }
 
-    fn send(&mut self, peer: PeerId, message: &ToClient) {
-        self.outputs.push_back(Output::Send(peer, Packet::Message(message.encode())));
+    fn pass_on_events(&mut self) {
+        self.game.tell_mode(&mut *self.mode);
+        for event in std::mem::take(&mut self.game.told) {
+            self.observers.iter_mut().for_each(|observer| observer(&self.game, &event));
+        }
+    }
+
+    /// Starts the rotation's current level. Players either keep their places and scores, or neither.
+    fn open_level(&mut self, keep_places: bool) {
+        self.end_match();
+        self.clients.broadcast_news(&mut self.game);
+        if !keep_places {
+            self.game.players_mut().for_each(Player::clear_score);
+        }
+        if !self.own_mode {
+            let mode = modes::make(self.rotation.mode(&self.config), &self.config);
+            self.mode = mode.expect("the config's modes have been checked");
+        }
+        let old = self.game.rules.clone();
+        self.game.change_rules(self.level().rules.clone(), keep_places);
+        self.game.begin(&mut *self.mode);
+        self.bots.enter_level(&mut self.game, &mut *self.mode);
+        rotation::discard(old);
+
+        self.level_serial = self.level_serial.wrapping_add(1);
+        self.clients.seats.values_mut().for_each(|seat| seat.channel = None);
+        self.downloads.stop_all();
+        self.drop_the_outdated();
+        self.game.announce(self.level_message());
+        self.clients.broadcast_news(&mut self.game);
+    }
+
+    fn level_message(&self) -> ToClient {
+        let Loaded { rules, bundle, weapons, .. } = self.level();
+        let (map, map_bytes, weapons) = (bundle.id, bundle.bytes.len() as u32, weapons.clone());
+        ToClient::Level(Level {
+            serial: self.level_serial,
+            rate: rules.rate,
+            map,
+            map_bytes,
+            weapons,
+        })
+    }
+
+    fn score_period(&self) -> ScorePeriod {
+        ScorePeriod::of(self.level_serial, self.game.status.phase)
     }
 
     fn fill_with_bots(&mut self, people: usize) {
@@ -310,14 +292,32 @@ impl Host {
         self.game.publish();
     }
 
-    fn broadcast_news(&mut self) {
-        for (to, message) in self.game.take_news() {
-            let packet = Packet::Message(message.encode());
-            for (&peer, seat) in &mut self.seats {
-                if to.is_none_or(|to| to == seat.id) && seat.backlog.admits(&message) {
-                    self.outputs.push_back(Output::Send(peer, packet.clone()));
-                }
-            }
+    /// Whether a client with these can play this level in this mode.
+    fn check_capabilities(&self, capabilities: Capabilities) -> Result<(), Goodbye> {
+        if self.game.needs_updated_clients() && !capabilities.has(Capabilities::OPEN_MODES) {
+            let text = "this server's mode needs a newer game: update Holdover";
+            return Err(Goodbye::new(Cause::Version, text));
+        }
+        capabilities.check(&self.game.rules.map)
+    }
+
+    fn drop_the_outdated(&mut self) {
+        let seats = self.clients.seats.iter();
+        let outdated = seats.filter_map(|(&peer, seat)| {
+            Some((peer, self.check_capabilities(seat.capabilities).err()?))
+        });
+        for (peer, goodbye) in Vec::from_iter(outdated) {
+            self.disconnect(peer, goodbye);
+        }
+    }
+
+    /// Drops those who never said hello, and those who keep a seat without playing.
+    fn drop_the_silent(&mut self, now: Duration) {
+        let late = self.admission.overdue(now).map(|peer| (peer, "no hello arrived in time"));
+        let silent = self.clients.seats.iter().filter(|(_, seat)| seat.is_abandoned(now));
+        let silent = silent.map(|(&peer, _)| (peer, "the game stopped responding"));
+        for (peer, text) in Vec::from_iter(late.chain(silent)) {
+            self.disconnect(peer, Goodbye::new(Cause::TimedOut, text));
         }
     }
 }

@@ -9,6 +9,7 @@ use holdover_shared::time::TickRate;
 use super::backlog::Backlog;
 use super::channel::Channel;
 use crate::allowance::Allowance;
+use crate::game::Message;
 
 /// A game that sends no input and takes none of the map for this long has hung.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -21,8 +22,6 @@ pub(super) struct Seat {
     pub(super) joined_at: Duration,
     /// It is sent the pose that each of its shots was tested against.
     pub(super) audited: bool,
-    /// How many bytes of this level's map it has been sent, once it has asked for them.
-    pub(super) download: Option<usize>,
     /// Once it is ready for this level.
     pub(super) channel: Option<Channel>,
     pub(super) heard_at: Duration,
@@ -46,7 +45,6 @@ impl Seat {
             backlog: Backlog::default(),
             joined_at: now,
             audited: false,
-            download: None,
             channel: None,
             heard_at: now,
             // An honest client sends one a tick, and a stall can deliver ten seconds' worth at once.
@@ -65,6 +63,12 @@ impl Seat {
             channel.handle_input(now, input);
         }
         Ok(())
+    }
+
+    /// The second set is about the level, so a client gets it only once it is in that.
+    pub(super) fn reads(&self, message: &Message) -> bool {
+        matches!(message, Message::First(_))
+            || (self.channel.is_some() && self.capabilities.has(Capabilities::OPEN_MODES))
     }
 
     pub(super) fn count_message(&mut self, now: Duration) -> Result<(), Goodbye> {

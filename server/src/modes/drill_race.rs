@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use glam::Vec3;
 use holdover_shared::map::{Cue, Drill, Duty, Target, TargetKind, facing};
-use holdover_shared::protocol::{Finish, MAX_RUNNERS, Outcome, Race, Runner, ToClient};
+use holdover_shared::protocol::{Finish, MAX_RUNNERS, Outcome, Race, Runner};
 use holdover_shared::sim::{Aim, PlayerId, Rules, Victim, Zone, target};
 use holdover_shared::time::Tick;
 
-use crate::game::{Fired, Game, Player};
+use crate::{Fired, Game, Player};
 
 /// From the first press of the button to the start, in seconds. Others can join until just before.
 const COUNTDOWN_S: f32 = 5.0;
@@ -58,7 +58,7 @@ impl DrillRace {
             return;
         };
         // The start reaches a screen later than a command of the same tick leaves it.
-        let lag = self.rules.rate.ticks_in(Duration::from_millis(player.ping_ms.into()));
+        let lag = self.rules.rate.ticks_in(Duration::from_millis(player.ping_ms().into()));
         player.state.waiting = (self.start - player.last_step + lag) as u16;
         (player.racing, player.state.body.rooted) = (true, !drill.on_foot);
         let run = Run {
@@ -180,13 +180,9 @@ impl DrillRace {
         self.outcomes.push((runner, outcome));
         self.outcomes.sort_by(|a, b| a.1.seconds.total_cmp(&b.1.seconds));
         for &(id, _) in &self.outcomes {
-            game.tell(
+            game.show_finish(
                 id,
-                ToClient::Finish(Finish {
-                    drill: self.index,
-                    runner,
-                    outcomes: self.outcomes.clone(),
-                }),
+                Finish { drill: self.index, runner, outcomes: self.outcomes.clone() },
             );
         }
     }

@@ -6,7 +6,8 @@ use holdover_shared::protocol::{Kill, Request, Status};
 use holdover_shared::sim::{Aim, Hit, PlayerId, Victim, Zone};
 
 use super::drill_race::DrillRace;
-use crate::game::{Fired, Game, Mode};
+use crate::parts::award;
+use crate::{Config, Fired, Game, Mode, NamedMode};
 
 /// A spawn with nobody this close counts as free, in metres.
 const ELBOW_ROOM_M: f32 = 2.0;
@@ -17,9 +18,13 @@ pub(super) struct Range {
     seconds: Option<f32>,
 }
 
-impl Range {
-    pub(super) fn lasting(seconds: Option<f32>) -> Self {
-        Self { race: None, seconds }
+impl NamedMode for Range {
+    const NAME: &'static str = "range";
+    type Settings = ();
+
+    fn new((): (), config: &Config) -> Self {
+        let minutes = config.deathmatch.time_limit_minutes;
+        Self { race: None, seconds: (config.rotates() && minutes > 0.0).then_some(minutes * 60.0) }
     }
 }
 
@@ -93,11 +98,5 @@ impl Mode for Range {
             }
             Request::SwitchRadio(_) | Request::Side(_) | Request::Unknown => {}
         }
-    }
-}
-
-fn award(game: &mut Game, id: PlayerId, points: i32) {
-    if let Some(player) = game.player_mut(id) {
-        player.standing.score = player.standing.score.saturating_add(points);
     }
 }

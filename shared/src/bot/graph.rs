@@ -175,6 +175,12 @@ impl Graph {
             .find(|&node| self.map.collision.is_clear(feet + knee, self.place(node) + knee))
     }
 
+    /// Like [`Graph::nearest`], but cheap enough for every tick.
+    pub(super) fn has_place_near(&self, feet: Vec3) -> bool {
+        let mut steps = [[0; 2]].into_iter().chain(AROUND);
+        steps.any(|step| self.find(cell_of(feet) + IVec2::from(step), feet.y).is_some())
+    }
+
     pub(super) fn anywhere(&self, dice: &mut impl Rng) -> Node {
         self.sound[dice.random_range(0..self.sound.len())]
     }

@@ -49,7 +49,23 @@ pub enum Skill {
     Hard,
 }
 
+/// Somewhere that a bot should be. It fights on its way there, and stays there once it has arrived.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Goal {
+    pub feet: Vec3,
+    /// How near is near enough, in metres.
+    pub radius: f32,
+}
+
+impl Goal {
+    pub fn new(feet: Vec3, radius: f32) -> Self {
+        Self { feet, radius }
+    }
+}
+
 pub struct Bot {
+    goal: Option<Goal>,
     dice: Pcg32,
     /// The life that all below belongs to.
     life: Option<u8>,
@@ -68,12 +84,14 @@ enum Purpose {
     Hunt(Vec3),
     Fight(Vec3),
     Hide(Vec3),
+    Hold(Goal),
 }
 
 impl Bot {
     pub fn new(skill: Skill, seed: u64) -> Self {
         Self {
             dice: Pcg32::seed_from_u64(seed),
+            goal: None,
             life: None,
             controls: Controls::default(),
             senses: Senses::default(),
@@ -81,6 +99,11 @@ impl Bot {
             legs: Legs::default(),
             plan: (Purpose::Patrol, 0.0),
         }
+    }
+
+    /// Without a goal it patrols and hunts.
+    pub fn set_goal(&mut self, goal: Option<Goal>) {
+        self.goal = goal;
     }
 
     /// Call it once a tick. The bots of a server share `may_search`, which is true at the start of a
@@ -109,6 +132,9 @@ impl Bot {
     fn decide(&mut self, view: &View, graph: &Graph, may_search: &mut bool, dt: f32) {
         let helpless = view.health < SHAKEN || view.state.weapon.rounds == 0;
         let purpose = match (self.senses.quarry(view), self.senses.lead(MEMORY_S)) {
+            _ if let Some(goal) = self.goal.filter(|goal| graph.has_place_near(goal.feet)) => {
+                Purpose::Hold(goal)
+            }
             (_, Some(threat)) if helpless => Purpose::Hide(threat),
             (Some(quarry), _) => Purpose::Fight(quarry.pose.feet),
             (None, Some(lead)) => Purpose::Hunt(lead),
@@ -123,8 +149,8 @@ impl Bot {
         if std::mem::take(may_search) {
             let goal = self.choose_goal(view, graph, here, purpose);
             self.legs.follow(route::find(graph, here, goal, &self.senses.danger));
-            self.plan =
-                (purpose, if let Purpose::Fight(_) = purpose { FIGHT_PLAN_S } else { PLAN_S });
+            let lively = matches!(purpose, Purpose::Fight(_) | Purpose::Hold(_));
+            self.plan = (purpose, if lively { FIGHT_PLAN_S } else { PLAN_S });
         }
     }
 
@@ -151,6 +177,14 @@ impl Bot {
                     f32::from(!exposed(at, quarry)) * 10.0 + (at.distance(quarry) - liked).abs()
                         - sideways
                 })
+            }
+            Purpose::Hold(goal) => {
+                let middle = graph.nearest(goal.feet).unwrap_or(here);
+                let inside =
+                    |node: &Node| graph.place(*node).distance(goal.feet) < 0.8 * goal.radius;
+                let mut options =
+                    (0..OPTIONS).map(|_| graph.ramble(middle, goal.radius, &mut self.dice));
+                options.find(|node| inside(node) && *node != here).unwrap_or(middle)
             }
             Purpose::Hunt(lead) => {
                 match graph.nearest(lead).filter(|_| lead.distance(feet) > 3.0) {

@@ -36,6 +36,20 @@ pub struct Loaded {
     pub watched: Watched,
 }
 
+impl Loaded {
+    /// A level from memory. Without the text of a `weapons` file it has the built-in ones.
+    pub fn build(
+        bundle: Bundle,
+        weapons: Option<&str>,
+        rate: TickRate,
+    ) -> Result<Self, DocumentError> {
+        let (map, text) = (Arc::new(bundle.build()?), weapons.unwrap_or(BUILT_IN_WEAPONS));
+        let rules = Arc::new(Rules { rate, map, weapons: WeaponSpec::from_toml(text)? });
+        let (map, watched) = (rules.map.name.clone(), Watched::default());
+        Ok(Self { map, rules, bundle, weapons: text.to_owned(), watched })
+    }
+}
+
 impl Recipe {
     /// Whether `map` names a file, rather than a built-in or generated map.
     pub fn is_path(map: &str) -> bool {

@@ -7,8 +7,8 @@ use glam::{Affine3A, Vec3};
 use super::drill::MAX_DRILLS;
 use super::fixture::{MAX_RADIOS, MAX_SCREENS};
 use super::{
-    Collision, Drill, Edition, Lens, MAX_BUNDLE_BYTES, MAX_TARGETS, Map, Material, ModeName, Piece,
-    Screen, Shows, Spawn, Stock, Sun, Target, Viewpoint, spawns,
+    Collision, Drill, Edition, Lens, MAX_BUNDLE_BYTES, MAX_TARGETS, Map, Marker, Material,
+    ModeName, Piece, Screen, Shows, Spawn, Stock, Sun, Target, Team, Viewpoint, spawns,
 };
 use crate::document::{DocumentError, MAX_COORDINATE_M, refuse};
 use crate::text::{self, MAX_LINE_CHARS};
@@ -35,6 +35,7 @@ pub(super) enum Budget {
     /// A file counts each time that it is named.
     TextureBytes,
     Spawns,
+    Markers,
     Screens,
     Radios,
     Drills,
@@ -52,6 +53,7 @@ impl Budget {
             Self::TexturePixels => (1 << 28, "pixels of texture"),
             Self::TextureBytes => (2 * MAX_BUNDLE_BYTES, "bytes of texture"),
             Self::Spawns => (1024, "spawns"),
+            Self::Markers => (4096, "markers"),
             Self::Screens => (MAX_SCREENS, "mirrors and monitors"),
             Self::Radios => (MAX_RADIOS, "radios"),
             Self::Drills => (MAX_DRILLS, "drills"),
@@ -73,6 +75,8 @@ pub(super) struct Draft {
     pub(super) pieces: Vec<Piece>,
     /// Each with what to call it in a warning.
     spawns: Vec<(String, Spawn)>,
+    spawn_teams: Vec<Option<Team>>,
+    markers: Vec<Marker>,
     targets: Vec<Target>,
     screens: Vec<Screen>,
     /// Those whose camera has yet to be chosen.
@@ -127,10 +131,24 @@ impl Draft {
         Ok(())
     }
 
-    pub(super) fn add_spawn(&mut self, object: String, spawn: Spawn) -> Result<(), DocumentError> {
+    pub(super) fn add_spawn(
+        &mut self,
+        object: String,
+        spawn: Spawn,
+        team: Option<Team>,
+    ) -> Result<(), DocumentError> {
         self.spend(Budget::Spawns, 1)?;
         reach_of(spawn.at, || object.clone())?;
         self.spawns.push((object, spawn));
+        self.spawn_teams.push(team);
+        Ok(())
+    }
+
+    pub(super) fn add_marker(&mut self, object: &str, marker: Marker) -> Result<(), DocumentError> {
+        self.spend(Budget::Markers, 1)?;
+        reach_of(marker.at, || object.to_owned())?;
+        let name = text::clean(&marker.name, MAX_LINE_CHARS).to_lowercase();
+        self.markers.push(Marker { name, ..marker });
         Ok(())
     }
 
@@ -238,6 +256,7 @@ impl Draft {
             let spawn = spawns::choose(&self.pieces, &collision, bounds);
             self.warn(|| format!("there is no spawn, so players start at {:.2}: add an object named spawn, or a [[spawn]]", spawn.at));
             spawns.push(spawn);
+            self.spawn_teams.push(None);
         }
         let Self {
             name,
@@ -265,6 +284,8 @@ impl Draft {
             pieces,
             bounds,
             spawns,
+            spawn_teams: self.spawn_teams,
+            markers: self.markers,
             targets,
             drills,
             screens,

@@ -113,11 +113,16 @@ impl Map {
     }
 
     fn aimed_at(&self, ray: Ray, middles: impl Iterator<Item = Vec3>) -> Option<u8> {
-        let aimed = |&(_, middle): &(u8, Vec3)| {
-            let nearest = ray.at((middle - ray.origin).dot(ray.direction).max(0.0));
-            nearest.distance(middle) <= BALL_M && self.reaches(ray.origin, middle, 0.0)
-        };
-        (0..).zip(middles).find(aimed).map(|(index, _)| index)
+        (0..)
+            .zip(middles)
+            .find(|&(_, middle)| self.is_aimed_at(ray, middle))
+            .map(|(index, _)| index)
+    }
+
+    /// Whether a player who looks along `ray` can work something whose middle is there.
+    pub(crate) fn is_aimed_at(&self, ray: Ray, middle: Vec3) -> bool {
+        let nearest = ray.at((middle - ray.origin).dot(ray.direction).max(0.0));
+        nearest.distance(middle) <= BALL_M && self.reaches(ray.origin, middle, 0.0)
     }
 
     /// Whether an eye is close to a thing's middle, give or take `slack` metres, with no wall between.

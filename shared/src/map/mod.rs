@@ -9,6 +9,7 @@ mod drill;
 mod file;
 mod fixture;
 mod gltf;
+mod marker;
 mod material;
 mod nearby;
 mod patch;
@@ -29,6 +30,7 @@ use self::draft::Draft;
 pub use self::drill::{Cue, Drill};
 pub(crate) use self::fixture::MAX_RADIOS;
 pub use self::fixture::{Lens, Screen, Shows};
+pub use self::marker::{Marker, Team};
 pub use self::material::{Material, Opacity, Pattern, Stops, Substance, Texture, Wrap};
 pub(crate) use self::nearby::{Effort, Nearby};
 pub use self::patch::{clip, patch};
@@ -54,6 +56,9 @@ pub struct Map {
     pub bounds: [Vec3; 2],
     /// Never empty.
     pub spawns: Vec<Spawn>,
+    /// For each spawn.
+    spawn_teams: Vec<Option<Team>>,
+    pub markers: Vec<Marker>,
     pub targets: Vec<Target>,
     pub drills: Vec<Drill>,
     pub screens: Vec<Screen>,
@@ -72,7 +77,7 @@ pub struct Map {
 pub(crate) enum Edition {
     #[default]
     First,
-    /// It reads more of glTF: `docs/formats.md` lists what.
+    /// It reads more of glTF, and has markers: `docs/formats.md` lists what.
     Second,
 }
 

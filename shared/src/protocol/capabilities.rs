@@ -16,8 +16,10 @@ pub struct Capabilities(u64);
 impl Capabilities {
     /// It builds maps by [`Edition::Second`].
     const SECOND_EDITION: Self = Self(1);
+    /// It knows things, the mode's HUD, and players who do not carry every weapon.
+    pub const OPEN_MODES: Self = Self(1 << 1);
     /// Those of this release.
-    pub const OURS: Self = Self::SECOND_EDITION;
+    pub const OURS: Self = Self(Self::SECOND_EDITION.0 | Self::OPEN_MODES.0);
 
     /// Those that both have.
     pub fn shared_with(self, other: Self) -> Self {
@@ -37,14 +39,16 @@ impl Capabilities {
     /// Whether a client with these builds `map` as this server does.
     pub fn check(self, map: &Map) -> Result<(), Goodbye> {
         let text = "this server's map needs a newer game: update Holdover";
-        (map.edition <= self.edition()).then_some(()).ok_or(Goodbye::new(Cause::Version, text))
+        (map.edition <= self.edition())
+            .then_some(())
+            .ok_or_else(|| Goodbye::new(Cause::Version, text))
     }
 
     pub(crate) fn edition(self) -> Edition {
         if self.has(Self::SECOND_EDITION) { Edition::Second } else { Edition::First }
     }
 
-    fn has(self, wanted: Self) -> bool {
+    pub fn has(self, wanted: Self) -> bool {
         self.shared_with(wanted) == wanted
     }
 }

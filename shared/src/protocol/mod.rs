@@ -5,6 +5,8 @@ mod bits;
 mod capabilities;
 mod holes;
 mod input;
+mod messages;
+mod own;
 mod scores;
 mod snapshot;
 mod stream;
@@ -18,8 +20,9 @@ use bytes::Bytes;
 
 pub use self::capabilities::Capabilities;
 pub use self::input::Input;
+pub use self::messages::{ClientMessage, HudItem, MAX_HUD_ITEMS, ServerMessage};
 pub use self::scores::{
-    Finish, Kill, MAX_RUNNERS, Outcome, Phase, Race, Role, Runner, Standing, Status, Team,
+    Finish, Kill, MAX_RUNNERS, Outcome, Phase, Race, Role, Runner, Standing, Status,
 };
 pub use self::snapshot::{MAX_BASELINE_TICKS, Own, Part, Snapshot};
 pub use self::stream::{
@@ -28,6 +31,7 @@ pub use self::stream::{
 };
 pub use self::verdict::{MAX_VERDICTS, Verdict, Void};
 pub use self::world::{Figure, World};
+pub use crate::map::Team;
 
 /// The largest datagram that QUIC carries on every path, in bytes.
 pub(crate) const MAX_DATAGRAM_BYTES: usize = 1162;

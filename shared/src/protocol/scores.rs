@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Malformed, require};
-use crate::map::MAX_TARGETS;
+use crate::map::{MAX_TARGETS, Team};
 use crate::sim::{PlayerId, Zone};
 use crate::text::{self, MAX_LINE_CHARS};
 use crate::time::Tick;
@@ -37,20 +37,6 @@ pub enum Role {
     Person,
     Bot,
     Spectator,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Team {
-    Blue,
-    Red,
-}
-
-impl Team {
-    pub const BOTH: [Self; 2] = [Self::Blue, Self::Red];
-
-    pub fn other(self) -> Self {
-        Self::BOTH[1 - self as usize]
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use super::bits::{Reader, Writer};
-use super::{MAX_DATAGRAM_BYTES, MAX_VERDICTS, Malformed, Verdict, World, require, stream};
+use super::{MAX_DATAGRAM_BYTES, MAX_VERDICTS, Malformed, Verdict, World, own, require};
 use crate::sim::PlayerState;
 use crate::time::Tick;
 
@@ -47,8 +47,8 @@ impl Snapshot {
         let mut out = Writer::default();
         out.signed((self.tick - self.consumed) as i32, 0);
         out.signed((self.received - self.tick) as i32, 2);
-        let old = stream::encode_fixed(&baseline.map_or_else(Own::default, |b| b.own));
-        for (new, old) in stream::encode_fixed(&self.own).chunks(4).zip(old.chunks(4)) {
+        let old = own::write_first(&baseline.map_or_else(Own::default, |b| b.own));
+        for (new, old) in own::write_first(&self.own).chunks(4).zip(old.chunks(4)) {
             if out.flag(!new.iter().eq(old)) {
                 for (&new, &old) in new.iter().zip(old) {
                     // A flag, and the byte if that is set. A branch here could not be predicted.
@@ -61,6 +61,10 @@ impl Snapshot {
         self.verdicts.iter().for_each(|verdict| verdict.put(&mut out, self.tick));
         let mut payload = out.finish();
         payload.extend(world);
+        let added = own::write_added(&self.own);
+        if added.iter().any(|&byte| byte != 0) {
+            payload.extend(added);
+        }
 
         let parts = payload.chunks(MAX_DATAGRAM_BYTES - HEADER_BYTES);
         assert!(parts.len() <= MAX_PARTS, "a snapshot of {} bytes", payload.len());
@@ -77,8 +81,8 @@ impl Snapshot {
         let mut bits = Reader::new(payload);
         let consumed = tick - i64::from(bits.signed(0)?);
         let received = tick + i64::from(bits.signed(2)?);
-        let mut own = stream::encode_fixed(&baseline.map_or_else(Own::default, |b| b.own));
-        for word in own.chunks_mut(4) {
+        let mut first = own::write_first(&baseline.map_or_else(Own::default, |b| b.own));
+        for word in first.chunks_mut(4) {
             if bits.flag()? {
                 for byte in word {
                     if bits.flag()? {
@@ -90,8 +94,13 @@ impl Snapshot {
         let verdicts = (0..bits.length(0, MAX_VERDICTS)?).map(|_| Verdict::take(&mut bits, tick));
         let verdicts = verdicts.collect::<Result<_, _>>()?;
         let empty = World::default();
-        let world = World::decode(bits.rest(), baseline.map_or(&empty, |b| &b.world))?.into();
-        Ok(Self { tick, consumed, received, own: stream::decode_fixed(&own)?, verdicts, world })
+        let (world, added) = World::decode(bits.rest(), baseline.map_or(&empty, |b| &b.world))?;
+        let mut own = Own::default();
+        own::read_first(&mut own, &first)?;
+        if !added.is_empty() {
+            own::read_added(&mut own, added)?;
+        }
+        Ok(Self { tick, consumed, received, own, verdicts, world: world.into() })
     }
 }
 

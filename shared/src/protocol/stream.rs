@@ -1,7 +1,6 @@
-//! The messages on the reliable stream, and the only module that calls bincode.
+//! The first set of messages on the reliable stream, and the only module that calls bincode.
 //!
-//! A variant's position is its number on the wire: add new ones just before `Unknown`, which is
-//! what an older peer reads them as.
+//! A variant's position is its number on the wire. The set is closed: new messages go in `messages`.
 
 use bincode::config::standard;
 use bytes::Bytes;
@@ -268,27 +267,20 @@ pub(super) fn encode(value: &impl Serialize) -> Bytes {
 pub(super) fn decode<T: DeserializeOwned, const LIMIT: usize>(
     bytes: &[u8],
 ) -> Result<T, Malformed> {
-    decode_with(bytes, standard().with_limit::<LIMIT>())
+    let decoded = bincode::serde::decode_from_slice(bytes, standard().with_limit::<LIMIT>());
+    decoded.map(|(value, _)| value).map_err(|error| Malformed(error.to_string()))
 }
 
 /// An encoding whose length depends on the type alone, so that two values compare byte by byte.
-pub(super) fn encode_fixed(value: &impl Serialize) -> Vec<u8> {
-    let (config, mut bytes) =
-        (standard().with_fixed_int_encoding(), Vec::with_capacity(size_of_val(value) * 2));
-    bincode::serde::encode_into_std_write(value, &mut bytes, config).expect("state is plain data");
-    bytes
+pub(super) fn put_fixed(value: &impl Serialize, bytes: &mut Vec<u8>) {
+    let config = standard().with_fixed_int_encoding();
+    bincode::serde::encode_into_std_write(value, bytes, config).expect("state is plain data");
 }
 
-pub(super) fn decode_fixed<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Malformed> {
-    decode_with(bytes, standard().with_fixed_int_encoding().with_limit::<1024>())
-}
-
-fn decode_with<T: DeserializeOwned>(
-    bytes: &[u8],
-    config: impl bincode::config::Config,
-) -> Result<T, Malformed> {
-    let decoded = bincode::serde::decode_from_slice(bytes, config);
-    decoded.map(|(value, _)| value).map_err(|error| Malformed(error.to_string()))
+pub(super) fn take_fixed<T: DeserializeOwned>(bytes: &mut &[u8]) -> Result<T, Malformed> {
+    let config = standard().with_fixed_int_encoding().with_limit::<1024>();
+    bincode::serde::decode_from_std_read(bytes, config)
+        .map_err(|error| Malformed(error.to_string()))
 }
 
 #[cfg(test)]

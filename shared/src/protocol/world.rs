@@ -163,11 +163,16 @@ impl World {
         out.finish()
     }
 
-    pub(super) fn decode(bytes: &[u8], baseline: &World) -> Result<Self, Malformed> {
+    /// With the bytes that follow it.
+    pub(super) fn decode<'a>(
+        bytes: &'a [u8],
+        baseline: &World,
+    ) -> Result<(Self, &'a [u8]), Malformed> {
         let mut bits = Reader::new(bytes);
         let seconds = bits.count(5)? as f32 / 1000.0;
         let players = Table::take(&mut bits, &baseline.players, seconds)?;
-        Ok(Self { players, targets: Table::take(&mut bits, &baseline.targets, 0.0)? })
+        let targets = Table::take(&mut bits, &baseline.targets, 0.0)?;
+        Ok((Self { players, targets }, bits.rest()))
     }
 }
 
@@ -191,6 +196,6 @@ mod tests {
         };
         let bytes = after(1.2).encode(&after(1.0), Duration::from_millis(200));
         assert!(bytes.len() < 200, "{}", bytes.len());
-        assert_eq!(World::decode(&bytes, &after(1.0)), Ok(after(1.2)));
+        assert_eq!(World::decode(&bytes, &after(1.0)), Ok((after(1.2), &[][..])));
     }
 }

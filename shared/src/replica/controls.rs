@@ -56,6 +56,12 @@ impl Controls {
         let carried =
             |slot: &u8| shown.is_some_and(|view| usize::from(*slot) < view.rules.weapons.len());
         self.slot = intent.draw.filter(carried).unwrap_or(self.slot);
+        // A wish that the mode does not allow is forgotten, and not granted once it is allowed.
+        if let Some(weapon) =
+            shown.map(|view| view.state.weapon).filter(|own| !own.may_draw(self.slot))
+        {
+            self.slot = weapon.slot;
+        }
         let clicked = intent.pressed.has(Buttons::FIRE);
         self.latched = self.latched | intent.pressed | Buttons::PULL.when(clicked);
         if clicked && self.clicked_on.is_none() {

@@ -1,14 +1,19 @@
-//! The client's netcode. Packets, intents and a time go in; packets, events and a [`View`] come out.
+//! The client's netcode. Packets, intents and a time go in; packets and [`Frame`]s come out.
 //!
-//! It does no I/O and reads no clock. Each frame: hand over what has arrived with
-//! [`Replica::handle_packet`], let a `Shelf` serve it its map, call [`Replica::frame`], then drain [`Replica::poll_transmit`] and
-//! [`Replica::poll_event`]. Times count from any fixed instant.
+//! It does no I/O and reads no clock. Times count from any fixed instant. In each frame:
+//!
+//! 1. Hand over what has arrived, with [`Replica::handle_packet`].
+//! 2. Let a [`Shelf`](crate::files::Shelf) find the map, or offer one with [`Replica::offer_map`].
+//! 3. Call [`Replica::advance`], and show the frame.
+//! 4. Send what [`Replica::poll_transmit`] gives.
 
 mod command_clock;
 mod controls;
 mod delay;
+mod frame;
 mod ledger;
 mod loading;
+mod overlay;
 mod play;
 mod prediction;
 mod snapshots;
@@ -24,15 +29,17 @@ use glam::Vec3;
 
 pub(crate) use self::controls::Controls;
 pub use self::controls::Intent;
+pub use self::frame::{Frame, Usable};
 use self::ledger::Ledger;
 use self::loading::Loading;
+use self::overlay::Overlay;
 use self::play::Play;
 use self::snapshots::Snapshots;
 pub use self::stats::Stats;
 use crate::map::{Edition, MAX_RADIOS, Map, MapId, Ray};
 use crate::protocol::{
-    Capabilities, Finish, Hello, Kill, Malformed, Packet, Request, Said, ToClient, ToServer,
-    Verdict, Welcome, require,
+    Capabilities, ClientMessage, Finish, Hello, Kill, Malformed, Packet, Request, Said,
+    ServerMessage, ToClient, ToServer, Verdict, Welcome, require,
 };
 use crate::sim::{Hit, PlayerId, Pose, Rules};
 use crate::time::Tick;
@@ -90,8 +97,9 @@ pub struct Replica {
     phase: Phase,
     /// It outlasts a change of level, until the first frame of the next.
     shown: Option<Arc<View>>,
+    overlay: Overlay,
     outbox: VecDeque<Packet>,
-    events: VecDeque<Event>,
+    pub(crate) events: VecDeque<Event>,
     stats: Stats,
 }
 
@@ -119,6 +127,7 @@ impl Replica {
             capabilities: Capabilities::default(),
             phase: Phase::Greeting,
             shown: None,
+            overlay: Overlay::default(),
             outbox: VecDeque::from([Packet::Message(Capabilities::OURS.after(hello.encode()))]),
             events: VecDeque::new(),
             stats: Stats::default(),
@@ -134,13 +143,29 @@ impl Replica {
                 if self.seat.is_none() {
                     self.capabilities = Capabilities::behind::<ToClient>(message);
                 }
-                self.handle_message(now, ToClient::decode(message)?)
+                match ServerMessage::decode(message) {
+                    Some(message) => self.overlay.handle(message?),
+                    None => self.handle_message(now, ToClient::decode(message)?),
+                }
             }
         }
     }
 
-    /// Runs the commands that have come due and builds the next view.
-    pub fn frame(&mut self, now: Duration, intent: &Intent) {
+    /// Runs the commands that have come due, and builds the next frame. There is none until the first
+    /// snapshot has arrived. Between two levels, the last view of the old one is repeated.
+    pub fn advance(&mut self, now: Duration, intent: &Intent) -> Option<Frame> {
+        self.build_view(now, intent);
+        Some(Frame {
+            view: self.shown.clone()?,
+            things: self.overlay.things.clone(),
+            hud: self.overlay.hud.clone(),
+            events: self.events.drain(..).collect(),
+            intent: *intent,
+            stats: self.stats,
+        })
+    }
+
+    pub(crate) fn build_view(&mut self, now: Duration, intent: &Intent) {
         match (&mut self.phase, &mut self.seat) {
             (Phase::Ready(_, since), _) => *since = since.or(Some(now)),
             (Phase::Begun(game), Some((_, ledger))) => {
@@ -155,12 +180,15 @@ impl Replica {
                 );
                 self.outbox.extend(input.map(|input| Packet::Datagram(input.encode())));
                 self.shown = play.view().cloned();
+                self.shown
+                    .iter()
+                    .for_each(|view| self.overlay.advance_to(view.sight.stamp.view.from));
             }
             _ => {}
         }
     }
 
-    /// The latest frame. There is none until the first snapshot has arrived.
+    /// The view of the latest frame. There is none until the first snapshot has arrived.
     pub fn view(&self) -> Option<&Arc<View>> {
         self.shown.as_ref()
     }
@@ -189,6 +217,16 @@ impl Replica {
         loading.take_download()
     }
 
+    /// Gives it a map that is already built, from the bundle `id`. Returns whether it was waiting for that.
+    pub fn offer_map(&mut self, id: MapId, map: &Arc<Map>) -> bool {
+        let wanted =
+            self.wanted_map().is_some_and(|(own, edition)| own == id && map.edition <= edition);
+        if wanted {
+            self.provide(map.clone());
+        }
+        wanted
+    }
+
     /// `map` must be the wanted one.
     pub(crate) fn provide(&mut self, map: Arc<Map>) {
         if let Phase::Loading(loading) = &self.phase {
@@ -215,6 +253,16 @@ impl Replica {
         self.outbox.push_back(Packet::Message(ToServer::Ask(request).encode()));
     }
 
+    /// Works what [`Frame::usable`] named.
+    pub fn use_it(&mut self, usable: Usable) {
+        match usable {
+            Usable::Fixture(request) => self.ask(request),
+            Usable::Thing(id) => {
+                self.outbox.push_back(Packet::Message(ClientMessage::Use(id).encode()))
+            }
+        }
+    }
+
     /// Asks for an [`Event::Tested`] after each shot, or for no more of them.
     pub fn audit(&mut self, on: bool) {
         self.outbox.push_back(Packet::Message(ToServer::Audit(on).encode()));
@@ -226,10 +274,6 @@ impl Replica {
         Some(packet)
     }
 
-    pub fn poll_event(&mut self) -> Option<Event> {
-        self.events.pop_front()
-    }
-
     pub fn stats(&self) -> &Stats {
         &self.stats
     }
@@ -239,7 +283,12 @@ impl Replica {
         let holes = self.seat.as_ref().map_or(0, |(_, ledger)| ledger.backlog());
         let Phase::Begun(game) = &self.phase else { return holes };
         let play = game.play.as_ref().map_or(0, Play::backlog);
-        self.outbox.len() + self.events.len() + holes + game.snapshots.backlog() + play
+        self.outbox.len()
+            + self.events.len()
+            + self.overlay.backlog()
+            + holes
+            + game.snapshots.backlog()
+            + play
     }
 
     fn loading(&self) -> Option<&Loading> {
@@ -270,6 +319,7 @@ impl Replica {
             (ToClient::Level(level), Some((_, ledger)), _) => {
                 self.phase = Phase::Loading(Box::new(Loading::new(level)?));
                 ledger.leave_level();
+                self.overlay = Overlay::default();
                 self.stats.restart();
             }
             (ToClient::Chunk(chunk), _, Phase::Loading(loading)) => loading.add_chunk(&chunk)?,

@@ -80,8 +80,8 @@ impl Rules {
     }
 }
 
-/// All that a client predicts about its own player. A field added here is replicated to its owner
-/// and reconciled without further work, as long as its encoded size is fixed.
+/// All that a client predicts about its own player. A field that is also listed in
+/// `protocol/own.rs` is replicated to its owner, and reconciled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PlayerState {
     /// Counts respawns and teleports.

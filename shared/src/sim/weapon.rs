@@ -26,23 +26,29 @@ pub struct Weapon {
     pub rounds: u16,
     pub mode: FireMode,
     /// Rounds that the last pull of the trigger still asks for.
-    due: u8,
-    cooldown_us: i32,
-    reload_us: i32,
-    draw_us: i32,
+    pub(crate) due: u8,
+    pub(crate) cooldown_us: i32,
+    pub(crate) reload_us: i32,
+    pub(crate) draw_us: i32,
     /// Rounds fired in this life. With `seed` it decides where the next one goes.
     pub shots: u32,
-    seed: u32,
+    pub(crate) seed: u32,
     /// Spread from sustained fire, in degrees.
-    bloom: f32,
+    pub(crate) bloom: f32,
     /// Recoil as yaw and pitch added to the aim, in radians.
     pub kick: Vec2,
     /// Recoil that has yet to reach `kick`.
-    impulse: Vec2,
+    pub(crate) impulse: Vec2,
     /// 0 at the hip, 1 at the eye.
     pub sights: f32,
     /// The rounds and the mode of each weapon, as it was put away.
-    stowed: [(u16, FireMode); MAX_WEAPONS],
+    pub(crate) stowed: [(u16, FireMode); MAX_WEAPONS],
+    /// A bit for each slot whose weapon the player does not carry.
+    #[serde(default)]
+    pub(crate) missing: u8,
+    /// No other can be drawn.
+    #[serde(default)]
+    pub(crate) locked: bool,
 }
 
 /// A round that has left the barrel.
@@ -75,6 +81,10 @@ fn off_axis(angle: f32, bearing: f32) -> Vec3 {
     Vec3::new(out * cos, out * sin, -forward)
 }
 
+fn bit(slot: u8) -> u8 {
+    1_u8.checked_shl(slot.into()).unwrap_or(0)
+}
+
 impl Weapon {
     /// All full, with the first in hand.
     pub(super) fn loaded(specs: &[WeaponSpec], seed: u32) -> Self {
@@ -83,19 +93,70 @@ impl Weapon {
         Self { rounds: stowed[0].0, mode: stowed[0].1, seed, stowed, ..Self::default() }
     }
 
-    /// Takes another weapon in hand, if there is one in `slot`. That ends a reload, and never
-    /// shortens the wait after a shot.
+    /// Takes another weapon in hand, if the player [may draw](Weapon::may_draw) it. That ends a
+    /// reload, and never shortens the wait after a shot.
     pub fn draw(&mut self, specs: &[WeaponSpec], slot: u8) {
-        let Some(spec) = specs.get(usize::from(slot)).filter(|_| slot != self.slot) else { return };
+        let Some(spec) =
+            specs.get(usize::from(slot)).filter(|_| slot != self.slot && self.may_draw(slot))
+        else {
+            return;
+        };
         self.stowed[usize::from(self.slot)] = (self.rounds, self.mode);
         (self.rounds, self.mode) = self.stowed[usize::from(slot)];
         (self.slot, self.draw_us, self.reload_us) = (slot, spec.draw_us(), 0);
         (self.due, self.bloom, self.sights) = (0, 0.0, 0.0);
     }
 
-    /// How much of the draw is left, from 1 to 0.
+    /// Whether the player has the weapon of a slot. A life starts with all of them.
+    pub fn carries(&self, slot: u8) -> bool {
+        bit(slot) & !self.missing != 0
+    }
+
+    pub fn may_draw(&self, slot: u8) -> bool {
+        self.carries(slot) && (!self.locked || slot == self.slot)
+    }
+
+    /// Adds a weapon with a full magazine, or fills the one that is there. Empty hands draw it.
+    pub fn give(&mut self, specs: &[WeaponSpec], slot: u8) {
+        let Some(spec) = specs.get(usize::from(slot)) else { return };
+        self.missing &= !bit(slot);
+        self.stowed[usize::from(slot)].0 = spec.magazine;
+        if slot == self.slot {
+            (self.rounds, self.reload_us) = (spec.magazine, 0);
+        } else if !self.carries(self.slot) {
+            self.draw(specs, slot);
+        }
+    }
+
+    /// Removes a weapon. If it was in hand, the first that is left is drawn.
+    pub fn take(&mut self, specs: &[WeaponSpec], slot: u8) {
+        self.missing |= bit(slot);
+        if slot == self.slot {
+            self.locked = false;
+            let left = (0..specs.len() as u8).find(|&other| self.carries(other));
+            self.draw(specs, left.unwrap_or(slot));
+        }
+    }
+
+    /// Puts a weapon in hand, whether or not it was carried, and keeps it there. `None` lets go of that.
+    pub fn lock(&mut self, specs: &[WeaponSpec], slot: Option<u8>) {
+        self.locked = false;
+        if let Some(slot) = slot.filter(|&slot| usize::from(slot) < specs.len()) {
+            self.missing &= !bit(slot);
+            self.draw(specs, slot);
+            self.locked = true;
+        }
+    }
+
+    /// Whether a mode has taken or locked any weapon.
+    pub fn is_restricted(&self) -> bool {
+        self.missing != 0 || self.locked
+    }
+
+    /// How much of the draw is left, from 1 to 0. Empty hands stay lowered.
     pub fn lowered(&self, spec: &WeaponSpec) -> f32 {
-        self.draw_us as f32 / spec.draw_us().max(1) as f32
+        let left = self.draw_us as f32 / spec.draw_us().max(1) as f32;
+        if self.carries(self.slot) { left } else { 1.0 }
     }
 
     /// The half-angle of the cone that the next round will lie in, in radians.
@@ -131,7 +192,7 @@ impl Weapon {
     }
 
     fn is_in_order(&self) -> bool {
-        self.reload_us == 0 && self.draw_us == 0 && self.rounds > 0
+        self.reload_us == 0 && self.draw_us == 0 && self.rounds > 0 && self.carries(self.slot)
     }
 
     fn burst(&self, spec: &WeaponSpec) -> Option<Burst> {
@@ -198,7 +259,9 @@ impl Weapon {
         let settle =
             |axis| decay(axis, spec.recoil.recovery, dt).clamp(-MAX_KICK_RAD, MAX_KICK_RAD);
         (self.kick, self.impulse) = (kick.map(settle), impulse);
-        let raised = f32::from(sights && self.reload_us == 0 && self.draw_us == 0);
+        let raised = f32::from(
+            sights && self.carries(self.slot) && self.reload_us == 0 && self.draw_us == 0,
+        );
         self.sights = approach(self.sights, raised, dt / spec.sights.raise_seconds);
     }
 

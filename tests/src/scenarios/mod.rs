@@ -4,6 +4,7 @@ mod abuse;
 mod cheats;
 mod drill;
 mod evening;
+mod examples;
 mod faults;
 mod feel;
 mod range;
@@ -60,6 +61,8 @@ pub const ALL: &[Scenario] = &[
     scenario("abuse", "Floods, endless streams, no hello, and a client that never reads", abuse::abuse, (STEADY, 2, 10.0)),
     scenario("drill", "A race through a drill at 0 and 150 ms, with the same reaction time", drill::race, (Faults::new(150, 0, 0.0), 2, 10.0)),
     scenario("match", "A whole deathmatch and a change of map, with a latecomer and a leaver", evening::whole_match, (STEADY, 3, 10.0)),
+    scenario("gun-game", "The example mode: nobody gets past their weapon, at one correction for each", examples::gun_game, (Faults::LOSSY, 3, 20.0)),
+    scenario("king-of-the-hill", "The example mode: the hill moves, shows, and is fought over by bots", examples::king_of_the_hill, (Faults::LOSSY, 2, 20.0)),
     scenario("soak", "Random joins, leaves and faults; then all must agree", soak::soak, (Faults::LOSSY, 6, 12.0)),
 ];
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use holdover_server::Host;
-use holdover_shared::view::View;
+use holdover_shared::replica::Frame;
 
 use super::Stage;
 
@@ -22,13 +22,13 @@ impl Stage {
         }
     }
 
-    /// Ceases fire, and waits until every client has the server's players, targets, holes and scores.
+    /// Ceases fire, and waits until every client has the server's players, targets, things, holes and scores.
     pub fn settle(&mut self) -> Result<()> {
         self.cease_fire();
         let mut difference = None;
         let outcome = self.until("every replica agrees with the server", |stage| {
             let views: Vec<_> =
-                stage.playing().iter().map(|&who| stage[who].view().clone()).collect();
+                stage.playing().iter().map(|&who| stage[who].frame().clone()).collect();
             difference = stage.host(move |host| views.iter().find_map(|view| differs(host, view)));
             difference.is_none()
         });
@@ -36,7 +36,8 @@ impl Stage {
     }
 }
 
-fn differs(host: &Host, view: &View) -> Option<String> {
+fn differs(host: &mut Host, view: &Frame) -> Option<String> {
+    let same_things = host.with_game(|game| *game.things == *view.things);
     let players = host.players();
     let checks = [
         (
@@ -46,6 +47,7 @@ fn differs(host: &Host, view: &View) -> Option<String> {
                 .is_some_and(|me| (me.state, me.health) == (view.state, view.health)),
         ),
         ("scene", host.scene(view.sight.stamp.view).as_ref() == Some(&view.scene)),
+        ("things", same_things),
         ("status", *host.status() == *view.status),
         ("holes", host.holes().iter().eq(view.holes.iter())),
         ("scores", players.values().map(|player| &player.standing).eq(view.standings.values())),

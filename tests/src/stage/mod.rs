@@ -211,7 +211,7 @@ impl Stage {
             self.backend.wait_until(due);
             let client = &mut self.clients[who.0];
             if client.goodbye.is_none() {
-                client.frame(&mut *self.backend, &mut self.shelf, &mut self.trace);
+                client.run_frame(&mut *self.backend, &mut self.shelf, &mut self.trace);
                 let next = due + Duration::from_secs_f64(1.0 / client.guest.frames_per_second);
                 self.frames.push(Reverse((next.max(self.backend.now()), who)));
             }

@@ -96,12 +96,13 @@ fn hide(frame: Res<CurrentFrame>, mut gauges: Query<&mut Visibility, With<Gauge>
 
 /// Each with its number, over the ammunition.
 pub(super) fn weapons(frame: Res<CurrentFrame>) -> Option<Block> {
-    let slots = (0..).zip(&frame.rules.weapons).map(|(slot, weapon)| {
-        match slot == frame.state.weapon.slot {
+    let slots = (0..)
+        .zip(&frame.rules.weapons)
+        .filter(|&(slot, _)| frame.state.weapon.may_draw(slot))
+        .map(|(slot, weapon)| match slot == frame.state.weapon.slot {
             true => text(format!("{} {}", slot + 1, weapon.name), SMALL, BRASS),
             false => text(format!("{} {}", slot + 1, weapon.name), SMALL, faint()),
-        }
-    });
+        });
     let strip = card(0.0, [row(1.5, slots)])
         .with(|node| node.padding = UiRect::axes(px(1.25 * GAP), px(GAP / 2.0)));
     let place = Node { right: MARGIN, bottom: px(15.0 * GAP), ..floating() };

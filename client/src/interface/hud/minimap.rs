@@ -1,5 +1,5 @@
 //! The minimap: the ground that the player has had in sight, from above and with -Z up. The rest is
-//! shaded. It shows team-mates, and never an opponent.
+//! shaded. It shows team-mates and what the mode marks, and never an opponent.
 
 use std::f32::consts::TAU;
 
@@ -10,7 +10,7 @@ use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use holdover_shared::map::{Map, Ray};
 
 use super::block::{Block, block, chip, widget};
-use super::{GAP, Hud, MARGIN, floating};
+use super::{GAP, Hud, MARGIN, floating, objectives};
 use crate::frame::{CurrentFrame, FrameStep};
 use crate::palette::{INK, PAPER, STEEL, TEAL, livery};
 
@@ -144,15 +144,23 @@ fn markers(frame: Res<CurrentFrame>) -> Option<Block> {
             .filled(INK)
     };
     let mates = frame.others().filter(|figure| figure.alive && frame.is_team_mate(figure.id));
-    let mates = mates.map(|mate| {
-        let at = middle
-            + ((mate.pose.feet - frame.camera).xz() / CELL_M)
-                .clamp(Vec2::splat(5.0 - middle), Vec2::splat(middle - 5.0));
-        dot(livery(&frame, mate.id)).pinned(px(at.x), px(at.y))
+    // What lies beyond the edge is shown on it.
+    let pin = |block: Block, point: Vec3| {
+        let offset = (point - frame.camera).xz() / CELL_M;
+        let at = middle + offset.clamp(Vec2::splat(6.0 - middle), Vec2::splat(middle - 6.0));
+        block.pinned(px(at.x), px(at.y))
+    };
+    let mates = mates.map(|mate| pin(dot(livery(&frame, mate.id)), mate.pose.feet));
+    let beacons = objectives::beacons(&frame).into_iter().map(|beacon| {
+        let diamond = block(default(), [chip(9.0, 9.0, beacon.color)]).filled(INK);
+        pin(diamond.with(|node| node.padding = UiRect::all(px(1.5))).turned(TAU / 8.0), beacon.at)
     });
     let yaw = frame.sight.aim.angles().x;
     let nose = chip(3.0, 12.0, TEAL)
         .turned(-yaw)
         .pinned(px(middle - 7.0 * yaw.sin()), px(middle - 7.0 * yaw.cos()));
-    Some(block(border(), mates.chain([nose, dot(TEAL).pinned(px(middle), px(middle))])))
+    Some(block(
+        border(),
+        beacons.chain(mates).chain([nose, dot(TEAL).pinned(px(middle), px(middle))]),
+    ))
 }

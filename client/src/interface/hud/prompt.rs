@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use holdover_shared::protocol::Request;
+use holdover_shared::replica::Usable;
 
 use super::block::{Block, card, row, text};
 use super::{BODY, faint, name};
@@ -32,7 +33,15 @@ pub(super) fn view(
         };
         return Some(card(0.0, [row(4.0, hints)]).across(90.0));
     }
-    let (does, top) = match frame.usable()? {
+    let request = match frame.usable()? {
+        Usable::Fixture(request) => request,
+        Usable::Thing(id) => {
+            let does = frame.things.get(id)?.1.prompt.as_ref()?;
+            return Some(card(0.0, [hint(prompts.of(Action::Use), does)]).across(62.0));
+        }
+        _ => return None,
+    };
+    let (does, top) = match request {
         Request::SwitchRadio(radio) if frame.tune_played(radio).is_some() => {
             ("Pause the radio".into(), 62.0)
         }

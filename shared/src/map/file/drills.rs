@@ -138,6 +138,6 @@ impl House {
             no_shoot: index % 6 == 4,
         }));
         let first = house.spawns[0].get_ref();
-        Ok(Spawn { at: first.at + self.at, ..*first })
+        Ok(Spawn { at: first.at + self.at, yaw: first.yaw })
     }
 }

@@ -16,10 +16,10 @@ use super::bundle::{self, Source};
 use super::draft::{Budget, Draft};
 use super::gltf::{Marks, Model};
 use super::{
-    Edition, Lens, Material, ModeName, Opacity, Pattern, Screen, Spawn, Stock, Stops, Substance,
-    Sun, Target, Triangle, Viewpoint,
+    Edition, Lens, Marker, Material, ModeName, Opacity, Pattern, Screen, Spawn, Stock, Stops,
+    Substance, Sun, Target, Team, Triangle, Viewpoint,
 };
-use crate::document::{self, DocumentError, point, refuse, within};
+use crate::document::{self, DocumentError, hex_color, point, refuse, within};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -40,7 +40,9 @@ struct MapFile {
     #[serde(default, rename = "prop")]
     props: Vec<Prop>,
     #[serde(default, rename = "spawn")]
-    spawns: Vec<Spanned<Spawn>>,
+    spawns: Vec<Spanned<SpawnTable>>,
+    #[serde(default, rename = "marker")]
+    markers: Vec<Marker>,
     #[serde(default, rename = "target")]
     targets: Vec<Target>,
     #[serde(default, rename = "mirror")]
@@ -98,6 +100,16 @@ struct Prop {
     #[serde(default)]
     stops: Stops,
     visible: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SpawnTable {
+    #[serde(deserialize_with = "point")]
+    at: Vec3,
+    #[serde(default, deserialize_with = "within::<_, _, -360, 360>")]
+    yaw: f32,
+    team: Option<Team>,
 }
 
 #[derive(Deserialize)]
@@ -203,7 +215,17 @@ pub(super) fn read(
 
     add_solids(&file, &|span| format!("on line {}", line(span)), draft)?;
     for spawn in &file.spawns {
-        draft.add_spawn(format!("the spawn on line {}", line(spawn.span())), *spawn.get_ref())?;
+        let &SpawnTable { at, yaw, team } = spawn.get_ref();
+        let team = team.filter(|_| draft.takes_second_edition());
+        draft.add_spawn(
+            format!("the spawn on line {}", line(spawn.span())),
+            Spawn { at, yaw },
+            team,
+        )?;
+    }
+    for marker in &file.markers {
+        draft.takes_second_edition();
+        draft.add_marker("a marker", marker.clone())?;
     }
     file.targets.iter().try_for_each(|&target| draft.add_target("a target", target).map(drop))?;
     for drill in &file.drills {
@@ -307,19 +329,6 @@ fn size<'de, D: Deserializer<'de>>(input: D) -> Result<Vec3, D::Error> {
     let size = point(input)?;
     let solid = size.min_element() >= 0.0 && size.cmpeq(Vec3::ZERO).bitmask().count_ones() <= 1;
     solid.then_some(size).ok_or_else(|| Error::custom("no side may be negative, and only one zero"))
-}
-
-fn hex_color<'de, D: Deserializer<'de>>(input: D) -> Result<Vec3, D::Error> {
-    let text = String::deserialize(input)?;
-    let digits = text.trim().trim_start_matches('#');
-    let linear = |byte: u8| match f32::from(byte) / 255.0 {
-        dark if dark <= 0.04045 => dark / 12.92,
-        light => libm::powf((light + 0.055) / 1.055, 2.4),
-    };
-    match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
-        Ok([_, red, green, blue]) if digits.len() == 6 => Ok([red, green, blue].map(linear).into()),
-        _ => Err(Error::custom("must be a colour such as \"#c8b89a\"")),
-    }
 }
 
 #[cfg(test)]

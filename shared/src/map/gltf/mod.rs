@@ -23,7 +23,7 @@ use self::role::Role;
 use self::schema::Root;
 use super::bundle::Source;
 use super::draft::{Budget, Draft};
-use super::{Lens, Rail, Screen, Spawn, Stock, Stops, Target, yaw_of};
+use super::{Lens, Marker, Rail, Screen, Spawn, Stock, Stops, Target, yaw_of};
 use crate::document::{DocumentError, refuse};
 
 /// The deepest that objects nest.
@@ -81,8 +81,11 @@ impl Model {
             if let Role::Stock(Stock::Radio) = object.role {
                 draft.add_radio(label, at)?;
             }
-            match (object.role, node.mesh) {
-                (Role::Spawn, _) => draft.add_spawn(label.clone(), Spawn { at, yaw })?,
+            match (object.role.clone(), node.mesh) {
+                (Role::Spawn(team), _) => {
+                    draft.add_spawn(label.clone(), Spawn { at, yaw }, team)?
+                }
+                (Role::Marker(name), _) => draft.add_marker(label, Marker { name, at, yaw })?,
                 (Role::Target { kind, rail_m, speed }, _) => {
                     let to = at + placement.transform_vector3(Vec3::X).normalize_or_zero() * rail_m;
                     let rail = (rail_m != 0.0).then_some(Rail { to, speed });
@@ -185,7 +188,11 @@ fn flatten(root: &Root, draft: &mut Draft) -> Result<Vec<Object>, DocumentError>
         let of_mesh = node.mesh.and_then(|mesh| of_meshes.get(mesh.value()));
         let of_mesh = of_mesh.filter(|own| !own.is_empty() && draft.takes_second_edition());
         let warn = |fault| draft.warn(|| format!("{label}: {fault}"));
-        let (role, mut marks) = role::of(node, of_mesh.cloned().unwrap_or_default(), warn);
+        let (mut role, mut marks) = role::of(node, of_mesh.cloned().unwrap_or_default(), warn);
+        // The first edition draws a marker's mesh, and collides with it.
+        if matches!(role, Role::Marker(_)) && node.mesh.is_some() && !draft.takes_second_edition() {
+            role = Role::Scenery;
+        }
         if is_hidden(node) && std::mem::take(&mut marks.visible) && marks.stops != Stops::Nothing {
             draft.warn(|| {
                 format!(

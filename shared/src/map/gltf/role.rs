@@ -7,17 +7,20 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::document::likely;
-use crate::map::{Stock, Stops, TargetKind};
+use crate::map::{Stock, Stops, TargetKind, Team};
 
-const KINDS: [&str; 7] = ["spawn", "target", "mirror", "monitor", "radio", "tree", "scenery"];
-const KEYS: [&str; 6] = ["kind", "shape", "rail", "speed", "stops", "visible"];
+const KINDS: [&str; 8] =
+    ["spawn", "target", "marker", "mirror", "monitor", "radio", "tree", "scenery"];
+const KEYS: [&str; 7] = ["kind", "team", "shape", "rail", "speed", "stops", "visible"];
 /// Of a target on a rail, in metres a second.
 const USUAL_SPEED: f32 = 2.5;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) enum Role {
     Scenery,
-    Spawn,
+    Spawn(Option<Team>),
+    /// With its name.
+    Marker(String),
     Mirror,
     Monitor,
     /// The built-in model stands in for an object that has none of its own.
@@ -110,7 +113,11 @@ fn table(extras: &Extras) -> Table {
 /// Blender has custom properties on an object's mesh too. Those that can mean something here.
 pub(super) fn of_mesh(mesh: &Mesh) -> Table {
     let mut all = table(&mesh.extras);
-    all.retain(|key, value| KEYS.contains(&key.as_str()) && value.to_string().len() <= 64);
+    let is_marker = all.get("kind").and_then(word::<String>).is_some_and(|kind| kind == "marker");
+    all.retain(|key, value| {
+        (KEYS.contains(&key.as_str()) || (key == "name" && is_marker))
+            && value.to_string().len() <= 64
+    });
     all
 }
 
@@ -124,7 +131,15 @@ pub(super) fn of(node: &Node, mut inherited: Table, warn: impl FnMut(String)) ->
     let known = |value: &Value| word::<String>(value).filter(|kind| KINDS.contains(&kind.as_str()));
     let kind = properties.take("kind", &format!("one of {}", KINDS.join(", ")), known);
     let role = match kind.as_ref().or(words.first()).map(String::as_str) {
-        Some("spawn") => Role::Spawn,
+        Some("spawn") => {
+            Role::Spawn(properties.take("team", "blue or red", word).or(named(&words)))
+        }
+        // A stored map may have scenery that is merely called so.
+        Some("marker") if kind.is_some() || node.name.iter().any(|name| name.starts_with('@')) => {
+            let name = properties.take("name", "text", |value| value.as_str().map(str::to_owned));
+            let unnamed = words.iter().map(String::as_str).filter(|&word| word != "marker");
+            Role::Marker(name.unwrap_or(Vec::from_iter(unnamed).join(" ")))
+        }
         Some("mirror") => Role::Mirror,
         Some("monitor") => Role::Monitor,
         Some("radio") => Role::Stock(Stock::Radio),
@@ -155,6 +170,7 @@ pub(super) fn of(node: &Node, mut inherited: Table, warn: impl FnMut(String)) ->
     // Add-ons leave properties of their own on scenery, so there only a likely typo is reported.
     for key in properties.all.keys().filter(|key| key.len() < 64) {
         match likely(key, KEYS) {
+            Some("team") if !matches!(role, Role::Spawn(_)) => {}
             Some(meant) if meant == key => {
                 (properties.warn)(format!("`{key}` is for targets only"))
             }

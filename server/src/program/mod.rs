@@ -1,4 +1,4 @@
-//! `holdover-server`: the dedicated server's command line.
+//! The dedicated server's command line, for `holdover-server` and for anyone's server with more modes.
 
 mod check;
 mod serve;
@@ -9,12 +9,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
-use holdover_server::{Config, DEFAULT_CONFIG};
+use clap::builder::PossibleValuesParser;
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use holdover_shared::bot::Skill;
-use holdover_shared::map::ModeName;
 use holdover_shared::protocol::Hello;
 use holdover_shared::time::TickRate;
+
+use crate::config::{Config, DEFAULT_CONFIG, Modes};
+use crate::modes;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -93,7 +95,7 @@ struct Overrides {
     map: Option<String>,
     /// The rules of the game [default: the map's own]
     #[arg(long, env = "HOLDOVER_MODE")]
-    mode: Option<ModeName>,
+    mode: Option<String>,
     /// Ticks a second, 20 to 256 [default: 128]
     #[arg(long, env = "HOLDOVER_TICK_RATE", value_name = "HZ")]
     tick_rate: Option<TickRate>,
@@ -124,6 +126,8 @@ struct Overrides {
     /// The TCP address for Prometheus metrics [default: off]
     #[arg(long, env = "HOLDOVER_METRICS_BIND", value_name = "ADDR", value_parser = Config::parse_side_bind)]
     metrics_bind: Option<SocketAddr>,
+    #[arg(skip)]
+    modes: Modes,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -136,7 +140,8 @@ impl Overrides {
     fn over(self, mut config: Config) -> anyhow::Result<Config> {
         config.bind = self.bind.or(config.bind);
         config.map = self.map.unwrap_or(config.map);
-        config.mode = self.mode.or(config.mode);
+        config.modes = self.modes;
+        self.mode.iter().for_each(|name| config.set_mode(Some(name)));
         config.bots = self.bots.unwrap_or(config.bots);
         config.bot_skill = self.bot_skill.unwrap_or(config.bot_skill);
         config.tick_rate = self.tick_rate.unwrap_or(config.tick_rate);
@@ -157,17 +162,26 @@ impl Overrides {
     }
 }
 
-fn main() -> ExitCode {
-    let mut cli = Cli::parse();
+/// The whole of `holdover-server`, with `modes` besides the built-in ones. Return it from `main`.
+pub fn run(modes: Modes) -> ExitCode {
+    let known =
+        |mode: clap::Arg| mode.value_parser(PossibleValuesParser::new(modes::names(&modes)));
+    let mut command = Cli::command()
+        .mut_arg("mode", known)
+        .mut_subcommand("check-config", |check| check.mut_arg("mode", known));
+    let mut cli =
+        Cli::from_arg_matches(&command.get_matches_mut()).unwrap_or_else(|error| error.exit());
+    cli.overrides.modes = modes.clone();
     let outcome = match cli.command.take() {
         Some(Command::DefaultConfig) => print(DEFAULT_CONFIG.trim_end()),
         Some(Command::CheckConfig { file, json, overrides }) => {
-            check::config(&file, json, *overrides)
+            check::config(&file, json, Overrides { modes, ..*overrides })
         }
         Some(Command::CheckMap { map, json }) => check::map(map, json),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "holdover-server", &mut script);
+            let name = command.get_bin_name().unwrap_or("holdover-server").to_owned();
+            clap_complete::generate(shell, &mut command, name, &mut script);
             print(&String::from_utf8_lossy(&script))
         }
         None => serve::serve(cli),

@@ -1,28 +1,34 @@
-//! A server's settings. `default-config.toml` explains each key.
+//! A server's settings. `default.toml` explains each key.
+
+mod modes;
+mod turns;
 
 use std::net::{IpAddr, SocketAddr};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use holdover_shared::bot::Skill;
 use holdover_shared::document::{self, within};
-use holdover_shared::files::{self, FileError, Loaded, Recipe};
+use holdover_shared::files::{self, FileError, Recipe};
 use holdover_shared::map::ModeName;
 use holdover_shared::protocol::Hello;
 use holdover_shared::quic::Address;
 use holdover_shared::text::MAX_LINE_CHARS;
 use holdover_shared::time::TickRate;
 use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+pub(crate) use self::modes::name_of;
+pub use self::modes::{Modes, NamedMode};
+pub(crate) use self::turns::Turn;
 
 /// The default settings as a file, with comments.
-pub const DEFAULT_CONFIG: &str = include_str!("default-config.toml");
-/// The most maps in a rotation. Each is loaded once at the start, to check it.
-const MAX_ROTATION: usize = 64;
+pub const DEFAULT_CONFIG: &str = include_str!("default.toml");
 /// As many as a player's screen shows at once.
 const MAX_MOTD_LINES: usize = 6;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(remote = "Self", default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Config {
     #[serde(deserialize_with = "document::version::<_, 1>")]
@@ -46,10 +52,20 @@ pub struct Config {
     #[serde(deserialize_with = "side_bind")]
     pub metrics_bind: Option<SocketAddr>,
     pub map: String,
-    #[serde(deserialize_with = "rotation")]
+    #[serde(skip)]
     pub rotation: Vec<String>,
-    /// Without one, each map's own.
+    /// The rotation as it is written. It is kept only if an entry names a mode.
+    #[serde(rename = "rotation", deserialize_with = "turns::list")]
+    turns: Vec<Turn>,
+    /// A built-in mode. [`Config::set_mode`] and [`Config::mode_name`] are for any mode.
+    #[serde(skip)]
     pub mode: Option<ModeName>,
+    /// The mode as it is written. It is kept only if it is not a built-in one.
+    #[serde(rename = "mode")]
+    added_mode: Option<String>,
+    /// Those that can be chosen besides the built-in ones.
+    #[serde(skip)]
+    pub modes: Modes,
     #[serde(deserialize_with = "within::<_, _, 0, 128>")]
     pub bots: u8,
     pub bot_skill: Skill,
@@ -61,17 +77,40 @@ pub struct Config {
     pub download_kb_per_s: u32,
     pub deathmatch: MatchLimits,
     pub limits: AddressLimits,
+    /// A table for each mode that has settings of its own, by its name.
+    #[serde(rename = "modes")]
+    pub mode_settings: toml::Table,
     #[serde(skip)]
-    folder: Folder,
+    origin: Origin,
 }
 
-/// That of the file. It is no setting, so it makes no two configs differ.
+/// The file that it was read from. It is no setting, so it makes no two configs differ.
 #[derive(Clone, Debug, Default)]
-struct Folder(PathBuf);
+struct Origin {
+    path: PathBuf,
+    text: Arc<str>,
+}
 
-impl PartialEq for Folder {
+impl PartialEq for Origin {
     fn eq(&self, _: &Self) -> bool {
         true
+    }
+}
+
+// `rotation` and `mode` can say more in a file than their public fields hold.
+impl<'de> Deserialize<'de> for Config {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let mut config = Self::deserialize(input)?;
+        config.set_mode(config.added_mode.clone().as_deref());
+        config.set_rotation(config.turns.clone());
+        Ok(config)
+    }
+}
+
+impl Serialize for Config {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let (added_mode, turns) = (self.mode_name().map(str::to_owned), self.written_rotation());
+        Self::serialize(&Self { added_mode, turns, ..self.clone() }, out)
     }
 }
 
@@ -149,15 +188,20 @@ impl Default for Config {
             rewind_cap_ms: 400,
             download_kb_per_s: 1000,
             deathmatch: MatchLimits::default(),
-            folder: Folder::default(),
+            turns: Vec::new(),
+            added_mode: None,
+            modes: Modes::default(),
+            mode_settings: toml::Table::new(),
+            origin: Origin::default(),
         }
     }
 }
 
 impl Config {
     pub fn load(path: &Path) -> Result<Self, FileError> {
+        let text = files::read(path)?;
         let mut config: Self =
-            document::parse(&files::read(path)?).map_err(|error| FileError::new(path, error))?;
+            document::parse(&text).map_err(|error| FileError::new(path, error))?;
         let folder = path.parent().unwrap_or(Path::new(""));
         config.weapons = config.weapons.map(|weapons| folder.join(weapons));
         for map in config.rotation.iter_mut().chain([&mut config.map]) {
@@ -165,39 +209,11 @@ impl Config {
                 *map = folder.join(&*map).to_string_lossy().into_owned();
             }
         }
-        Ok(Self { folder: Folder(folder.to_owned()), ..config })
+        Ok(Self { origin: Origin { path: path.to_owned(), text: text.into() }, ..config })
     }
 
     pub fn recipe(&self) -> Recipe {
         Recipe { map: self.map.clone(), weapons: self.weapons.clone(), rate: self.tick_rate }
-    }
-
-    /// All the levels at once, in the order that they are played.
-    pub fn load_levels(&self) -> Result<Vec<Loaded>, FileError> {
-        self.maps().into_iter().map(|map| Recipe { map, ..self.recipe() }.load()).collect()
-    }
-
-    /// `map`, and then the rest of the rotation.
-    pub(crate) fn maps(&self) -> Vec<String> {
-        let mut maps = self.rotation.clone();
-        match maps.iter().position(|map| *map == self.map) {
-            Some(first) => maps.rotate_left(first),
-            None => maps.insert(0, self.map.clone()),
-        }
-        maps
-    }
-
-    pub(crate) fn rotates(&self) -> bool {
-        self.maps().len() > 1
-    }
-
-    /// The map that a command means by `typed`. A path counts from the file's folder, as in
-    /// `rotation`, or else from the working one.
-    pub(crate) fn find_map(&self, typed: &str) -> String {
-        let beside = self.folder.0.join(typed).to_string_lossy().into_owned();
-        let meant = self.maps().contains(&beside)
-            || (Path::new(&beside).is_file() && !Path::new(typed).is_file());
-        if Recipe::is_path(typed) && meant { beside } else { typed.to_owned() }
     }
 
     /// An address for queries, RCON or metrics. It needs its port.
@@ -234,11 +250,6 @@ fn motd<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {
         Error::custom(format!("the limit is {MAX_MOTD_LINES} lines of {MAX_LINE_CHARS} characters"))
     };
     Some(String::deserialize(input)?).filter(fits).ok_or_else(limit)
-}
-
-fn rotation<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
-    let maps = Some(Vec::deserialize(input)?).filter(|maps| maps.len() <= MAX_ROTATION);
-    maps.ok_or_else(|| Error::custom(format!("the limit is {MAX_ROTATION} maps")))
 }
 
 fn password<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {

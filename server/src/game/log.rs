@@ -2,7 +2,7 @@
 
 use holdover_shared::protocol::Role;
 
-use crate::game::{Game, MatchEvent};
+use super::{Game, MatchEvent};
 
 pub(super) fn write(game: &Game, event: &MatchEvent) {
     let standing = |id| game.player(id).map(|player| &player.standing);
@@ -37,6 +37,6 @@ pub(super) fn write(game: &Game, event: &MatchEvent) {
             let [blue, red] = [0, 1].map(|team| game.status.team_scores.map(|all| all[team]));
             tracing::info!(event = "match_end", map, mode, leader, score, blue, red, aborted);
         }
-        MatchEvent::Joined(_) | MatchEvent::Left { .. } | MatchEvent::Damaged(_) => {}
+        _ => {}
     }
 }

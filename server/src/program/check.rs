@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use anyhow::Result;
-use holdover_server::Config;
 use holdover_shared::files::Recipe;
 use holdover_shared::map::Duty;
 
 use super::{Overrides, print};
+use crate::config::Config;
 
-pub(crate) fn config(file: &Path, json: bool, overrides: Overrides) -> Result<()> {
+pub(super) fn config(file: &Path, json: bool, overrides: Overrides) -> Result<()> {
     let mut config = overrides.over(Config::load(file)?)?;
     config.check()?;
     if !config.rcon_password.is_empty() {
@@ -24,7 +24,7 @@ pub(crate) fn config(file: &Path, json: bool, overrides: Overrides) -> Result<()
     print(&format!("{} is sound", file.display()))
 }
 
-pub(crate) fn map(map: String, json: bool) -> Result<()> {
+pub(super) fn map(map: String, json: bool) -> Result<()> {
     let level = Recipe { map, ..Config::default().recipe() }.load()?;
     let (map, bundle) = (&level.rules.map, &level.bundle);
     let triangles: usize = map.pieces.iter().map(|piece| piece.triangles.len()).sum();

@@ -3,12 +3,13 @@
 use std::io::{IsTerminal, stderr, stdin, stdout};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use holdover_server::admin::{Agones, Logs, Station};
-use holdover_server::{Config, DataFolder};
 
 use super::{Cli, LogFormat, print};
+use crate::admin::{Agones, Logs, Station};
+use crate::config::Config;
+use crate::store::DataFolder;
 
-pub(crate) fn serve(cli: Cli) -> Result<()> {
+pub(super) fn serve(cli: Cli) -> Result<()> {
     let logs = Logs::start(stderr())?;
     let writer = logs.clone();
     let lines = tracing_subscriber::fmt().with_writer(move || writer.clone()).with_target(false);

@@ -1,0 +1,115 @@
+//! The second set of stream messages. The first release reads each as `Unknown`.
+//!
+//! A variant's position is its number on the wire: add new ones just before `Unknown`.
+
+use bytes::Bytes;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::stream::{decode, encode};
+use super::{MAX_CLIENT_MESSAGE_BYTES, MAX_SERVER_MESSAGE_BYTES, Malformed};
+use crate::text;
+use crate::things::{Thing, ThingId, Things};
+use crate::time::Tick;
+
+/// Each of these messages starts with it. It is past the number of every message of the first set.
+const SECOND_SET: u8 = 100;
+/// The most that a HUD shows at once.
+pub const MAX_HUD_ITEMS: usize = 8;
+/// Of an item's words.
+const MAX_HUD_CHARS: usize = 80;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum ServerMessage {
+    /// The whole table: the TOML of each kind, and every thing.
+    AllThings(Vec<String>, Vec<(ThingId, Thing)>),
+    /// What things have become in a tick. One that is `None` has been removed.
+    ChangedThings(Tick, Vec<(ThingId, Option<Thing>)>),
+    /// All that the mode puts on this player's HUD.
+    Hud(Vec<HudItem>),
+    /// From a later release.
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum ClientMessage {
+    Use(ThingId),
+    /// From a later release.
+    #[serde(other)]
+    Unknown,
+}
+
+/// Something that a mode puts on a HUD.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum HudItem {
+    /// Under the match's clock.
+    Line(String),
+    /// The same, followed by the time that is left until a tick.
+    Timer(String, Tick),
+    /// A label on a point of the world, seen through walls and on the minimap.
+    Marker(String, Vec3),
+}
+
+impl HudItem {
+    /// Made safe to show, unless its time or its place is impossible.
+    pub fn cleaned(&self) -> Option<Self> {
+        let clean = |words: &String| text::clean(words, MAX_HUD_CHARS);
+        match self {
+            Self::Line(words) => Some(Self::Line(clean(words))),
+            Self::Timer(words, end) => {
+                (0..1 << 41).contains(&end.0).then(|| Self::Timer(clean(words), *end))
+            }
+            Self::Marker(words, at) => (at.length() < 1e5).then(|| Self::Marker(clean(words), *at)),
+        }
+    }
+}
+
+impl ServerMessage {
+    pub fn all_of(things: &Things) -> Self {
+        let kinds = things.kinds().iter().map(|kind| kind.text().to_owned());
+        Self::AllThings(kinds.collect(), things.iter().map(|(id, &thing, _)| (id, thing)).collect())
+    }
+
+    pub fn encode(&self) -> Bytes {
+        encode(&(SECOND_SET, self))
+    }
+
+    /// `None` for a message of the first set.
+    pub fn decode(bytes: &[u8]) -> Option<Result<Self, Malformed>> {
+        bytes.strip_prefix(&[SECOND_SET]).map(decode::<_, MAX_SERVER_MESSAGE_BYTES>)
+    }
+}
+
+impl ClientMessage {
+    pub fn encode(&self) -> Bytes {
+        encode(&(SECOND_SET, self))
+    }
+
+    /// `None` for a message of the first set.
+    pub fn decode(bytes: &[u8]) -> Option<Result<Self, Malformed>> {
+        bytes.strip_prefix(&[SECOND_SET]).map(decode::<_, MAX_CLIENT_MESSAGE_BYTES>)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::protocol::{ToClient, ToServer};
+
+    #[test]
+    fn the_first_set_passes_over_the_second_and_the_second_over_what_is_later() {
+        assert_eq!(
+            ToClient::decode(&ServerMessage::Hud(Vec::new()).encode()),
+            Ok(ToClient::Unknown)
+        );
+        let usage = ClientMessage::Use(ThingId::default());
+        assert_eq!(ToServer::decode(&usage.encode()), Ok(ToServer::Unknown));
+        assert_eq!(ClientMessage::decode(&usage.encode()), Some(Ok(usage)));
+        assert_eq!(ServerMessage::decode(&[SECOND_SET, 99, 1]), Some(Ok(ServerMessage::Unknown)));
+        assert_eq!(ClientMessage::decode(&ToServer::Audit(true).encode()), None);
+    }
+}

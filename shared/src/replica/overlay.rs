@@ -1,0 +1,75 @@
+//! The client's copy of what the mode adds to a level: its things, and its items on the HUD.
+//!
+//! A change to a thing waits until the view reaches its tick, so a flag leaves the ground as its
+//! taker is seen to reach it.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use crate::protocol::{HudItem, MAX_HUD_ITEMS, Malformed, ServerMessage, require};
+use crate::things::{Kind, MAX_THINGS, Thing, ThingError, ThingId, Things};
+use crate::time::Tick;
+
+/// The most changes that wait. Past it, the oldest are shown early.
+const MAX_WAITING: usize = 4 * MAX_THINGS;
+
+#[derive(Default)]
+pub(super) struct Overlay {
+    /// As they are on screen.
+    pub(super) things: Arc<Things>,
+    pub(super) hud: Arc<[HudItem]>,
+    /// After all that is waiting. Each change is tried on it when it arrives.
+    newest: Things,
+    waiting: VecDeque<(Tick, ThingId, Option<Thing>)>,
+}
+
+impl Overlay {
+    pub(super) fn handle(&mut self, message: ServerMessage) -> Result<(), Malformed> {
+        let impossible = |error: ThingError| Malformed(error.to_string());
+        match message {
+            ServerMessage::AllThings(kinds, things) => {
+                self.newest = Things::default();
+                for text in kinds {
+                    let kind = Kind::from_toml(&text)
+                        .map_err(|error| Malformed(format!("a kind: {error}")))?;
+                    self.newest.define(kind).map_err(impossible)?;
+                }
+                for (id, thing) in things {
+                    self.newest.set(id, Some(thing)).map_err(impossible)?;
+                }
+                (self.things, self.waiting) = (Arc::new(self.newest.clone()), VecDeque::new());
+            }
+            ServerMessage::ChangedThings(tick, changes) => {
+                for (id, thing) in changes {
+                    self.newest.set(id, thing).map_err(impossible)?;
+                    self.waiting.push_back((tick, id, thing));
+                    if self.waiting.len() > MAX_WAITING {
+                        self.show_next();
+                    }
+                }
+            }
+            ServerMessage::Hud(items) => {
+                require(items.len() <= MAX_HUD_ITEMS, "too much on the HUD")?;
+                self.hud = items.iter().filter_map(HudItem::cleaned).collect();
+            }
+            ServerMessage::Unknown => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn advance_to(&mut self, shown: Tick) {
+        while self.waiting.front().is_some_and(|&(tick, ..)| tick <= shown) {
+            self.show_next();
+        }
+    }
+
+    pub(super) fn backlog(&self) -> usize {
+        self.waiting.len()
+    }
+
+    fn show_next(&mut self) {
+        if let Some((_, id, thing)) = self.waiting.pop_front() {
+            Arc::make_mut(&mut self.things).set(id, thing).expect("it was tried when it arrived");
+        }
+    }
+}
