@@ -45,7 +45,7 @@ impl Sub for Tick {
     }
 }
 
-/// The instant at which a player's own body is drawn, in [`SUBTICKS`]. A whole tick is the state
+/// The instant at which a player's own body is drawn, in 256ths of a tick. A whole tick is the state
 /// just after that tick's command.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PredictedTime(pub i64);
@@ -71,7 +71,7 @@ impl PredictedTime {
 pub struct ViewTime {
     pub from: Tick,
     pub to: Tick,
-    /// How far the blend lies towards `to`, in [`SUBTICKS`].
+    /// How far the blend lies towards `to`, in 256ths.
     pub fraction: u8,
 }
 

@@ -9,7 +9,9 @@ use bytes::Bytes;
 use holdover_server::{Config, Host, Output};
 use holdover_shared::files::Shelf;
 use holdover_shared::map::{Bundle, Map};
-use holdover_shared::protocol::{Hello, Input, Packet, Part, Said, Snapshot, ToClient, ToServer};
+use holdover_shared::protocol::{
+    ClientMessage, Hello, Input, Packet, Part, Said, ServerMessage, Snapshot, ToClient, ToServer,
+};
 use holdover_shared::replica::{Intent, Replica};
 use holdover_shared::sim::{Buttons, WeaponSpec};
 use holdover_shared::time::Tick;
@@ -27,6 +29,8 @@ pub fn decoders(bytes: &[u8]) -> usize {
         Hello::decode(bytes).is_ok(),
         ToServer::decode(bytes).is_ok(),
         ToClient::decode(bytes).is_ok(),
+        ClientMessage::decode(bytes).is_some_and(|message| message.is_ok()),
+        ServerMessage::decode(bytes).is_some_and(|message| message.is_ok()),
     ];
     taken.into_iter().filter(|&taken| taken).count()
 }

@@ -1,7 +1,8 @@
-//! The scenario that `docs/harness.md` shows.
+//! What the manual shows works.
 
 use anyhow::{Result, ensure};
 use holdover_shared::sim::Buttons;
+use holdover_shared::things::Kind;
 use holdover_tests::{Setup, Stage};
 
 fn a_jump_is_predicted_through_a_blackout(stage: &mut Stage) -> Result<()> {
@@ -25,4 +26,12 @@ fn the_manuals_scenario_is_this_one_and_passes() -> Result<()> {
         .find_map(|part| part.strip_prefix("rust"));
     assert!(include_str!("manual.rs").contains(example.unwrap()));
     a_jump_is_predicted_through_a_blackout(&mut Stage::new(Setup::simulated(1))?)
+}
+
+#[test]
+fn the_manuals_kind_of_thing_is_sound() -> Result<()> {
+    let mut blocks = include_str!("../../docs/modding.md").split("```");
+    let text = blocks.find_map(|part| part.strip_prefix("toml\nname = \"Flag\"")).unwrap();
+    assert_eq!(Kind::from_toml(&format!("name = 'Flag'{text}"))?.height(), 2.0);
+    Ok(())
 }

@@ -1,12 +1,10 @@
-//! A game mode in one file: a kill is worth one point, and one more for each kill that the victim has
-//! made since they last died. `cargo run -p holdover-server --example bounty` hosts it, with bots.
+//! A mode as it was written against the first release, which must keep building and playing. A kill is
+//! worth one point, and one more for each kill that the victim has made since they last died.
 
 use std::collections::BTreeMap;
-use std::net::Ipv4Addr;
 
-use holdover_server::{Config, DataFolder, Game, Host, Mode, Player, Server, safest_spawn};
+use holdover_server::{Config, Game, Host, Mode, Player, safest_spawn};
 use holdover_shared::protocol::{Kill, Phase, Status};
-use holdover_shared::quic::DEFAULT_PORT;
 use holdover_shared::sim::{Aim, PlayerId};
 
 const GOAL: i32 = 15;
@@ -58,16 +56,6 @@ fn host(seed: u64) -> anyhow::Result<Host> {
     let mut host = Host::new(config, seed)?;
     host.set_mode(Bounty::default());
     Ok(host)
-}
-
-fn main() -> anyhow::Result<()> {
-    let folder = DataFolder::usual_path().ok_or(anyhow::anyhow!("there is no home folder"))?;
-    let folder = DataFolder::open(&folder)?;
-    let address = Some((Ipv4Addr::LOCALHOST, DEFAULT_PORT).into());
-    let server = Server::start(host(rand::random())?, address, &folder.identity()?)?;
-    println!("Join with `holdover --connect {}`. Enter stops the server.", server.address);
-    std::io::stdin().read_line(&mut String::new())?;
-    Ok(())
 }
 
 #[test]
