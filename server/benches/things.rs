@@ -9,13 +9,15 @@ use holdover_shared::time::Tick;
 
 const TICKS: i64 = 128 * 120;
 
-/// The things cover the arena, and each can be touched.
+/// The things cover the ground that is fought over, and each can be touched.
 fn host(bots: u8, things: i32) -> anyhow::Result<Host> {
     let mut config = Config::default();
     (config.map, config.bots, config.max_players) = ("arena".into(), bots, bots);
     config.deathmatch.frag_limit = 0;
     let mut host = Host::new(config, 1)?;
-    let [min, max] = host.level().rules.map.bounds;
+    let spawns = host.level().rules.map.spawns.iter().map(|spawn| spawn.at);
+    let (min, max) =
+        spawns.fold((Vec3::MAX, Vec3::MIN), |(min, max), at| (min.min(at), max.max(at)));
     host.with_game(|game| {
         let kind = game
             .things

@@ -161,6 +161,6 @@ fn markers(frame: Res<CurrentFrame>) -> Option<Block> {
         .pinned(px(middle - 7.0 * yaw.sin()), px(middle - 7.0 * yaw.cos()));
     Some(block(
         border(),
-        beacons.chain(mates).chain([nose, dot(TEAL).pinned(px(middle), px(middle))]),
+        mates.chain(beacons).chain([nose, dot(TEAL).pinned(px(middle), px(middle))]),
     ))
 }

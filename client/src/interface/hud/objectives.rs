@@ -13,7 +13,7 @@ use crate::scene::camera::Eye;
 /// The most beacons at once, nearest first.
 const MAX_BEACONS: usize = 12;
 /// A beacon stays this many percent of the screen from its middle, across and up: clear of the corners'
-/// gauges. One for a place that is out of view waits at that edge.
+/// gauges. One for a place that is out of view waits at that edge, with an arrow.
 const BOUNDS: Vec2 = Vec2::new(36.0, 24.0);
 /// Nearer than this, in metres, a thing speaks for itself.
 const NEAR_M: f32 = 3.5;
@@ -55,14 +55,18 @@ pub(super) fn in_world(frame: Res<CurrentFrame>, camera: Single<(&Eye, &Camera)>
         let mut spot = ahead.xy() / (-ahead.z).max(0.01) / camera.0.tangent
             * Vec2::new(50.0, -50.0 * size.x / size.y);
         if ahead.z > 0.0 {
-            spot = Vec2::new(BOUNDS.x.copysign(ahead.x), 0.0);
+            spot = Vec2::new(50_f32.copysign(ahead.x), 0.0);
         }
-        let spot = 50.0 + spot / (spot.abs() / BOUNDS).max_element().max(1.0);
+        let beyond = (spot.abs() / BOUNDS).max_element().max(1.0);
+        let arrow = |sign, way: f32| (spot.x * way > BOUNDS.x).then(|| text(sign, BODY, color));
         let words = [
-            chip(GAP, GAP, color).turned(std::f32::consts::FRAC_PI_4),
-            text(label, SMALL, color),
-            text(format!("{:.0} m", ahead.length()), SMALL, faint()),
+            arrow("‹", -1.0),
+            Some(chip(GAP, GAP, color).turned(std::f32::consts::FRAC_PI_4)),
+            Some(text(label, SMALL, color)),
+            Some(text(format!("{:.0} m", ahead.length()), SMALL, faint())),
+            arrow("›", 1.0),
         ];
+        let (spot, words) = (50.0 + spot / beyond, words.into_iter().flatten());
         slim(row(0.75, words)).pinned(percent(spot.x), percent(spot.y))
     };
     let far = |beacon: &Beacon| beacon.at.xz().distance(frame.camera.xz()) > NEAR_M;
