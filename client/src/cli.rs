@@ -68,7 +68,7 @@ enum Command {
 
 #[derive(Args)]
 struct Place {
-    /// Join a server: HOST, HOST:PORT, ::1 or [::1]:PORT
+    #[arg(help = "Join a server: HOST, HOST:PORT, ::1 or [::1]:PORT")]
     #[arg(long, global = true, value_name = "ADDR", conflicts_with_all = ["map", "mode", "weapons", "bots", "bot_skill"])]
     connect: Option<Address>,
     /// What the other players see

@@ -42,6 +42,8 @@ pub(crate) struct Driver {
     epoch: Instant,
     paused_at: Option<Instant>,
     peers: BTreeMap<PeerId, ConnectionHandle>,
+    /// Those with messages that did not fit in the last round of sending, and how many.
+    behind: BTreeMap<PeerId, usize>,
     next_transmit: Instant,
     /// Of sending.
     rounds: usize,
@@ -65,6 +67,7 @@ impl Driver {
             epoch,
             paused_at,
             peers,
+            behind: BTreeMap::new(),
             next_transmit,
             rounds: 0,
             next_survey,
@@ -187,9 +190,7 @@ impl Driver {
     fn tick(&mut self, due: Duration) {
         let (now, start) = (self.now(), Instant::now());
         self.host.advance_while(now, || start.elapsed() < MAX_CATCHING_UP);
-        let session_of = |peer| self.port.sessions.get(self.peers.get(&peer)?);
-        self.host
-            .feed_downloads(now, |peer| session_of(peer).map_or(0, |session| session.waiting()));
+        self.host.feed_downloads(now, |peer| self.behind.get(&peer).copied().unwrap_or(0));
 
         let metrics = &self.host.metrics;
         metrics.tick_lateness_seconds.observe(now.saturating_sub(due).as_secs_f64());
@@ -226,6 +227,7 @@ impl Driver {
     fn transmit(&mut self) {
         self.flush();
         self.next_transmit = Instant::now() + MAX_HOLD;
+        self.behind.clear();
         self.rounds = self.rounds.wrapping_add(1);
         for handle in in_turn(self.port.sessions.keys().copied().collect(), self.rounds) {
             let Some(session) = self.port.sessions.get_mut(&handle) else { continue };
@@ -235,6 +237,8 @@ impl Driver {
                 session.connection.handle_timeout(now);
             }
             let written = session.write(now);
+            self.behind
+                .extend(session.peer.map(|peer| (peer, session.waiting())).filter(|own| own.1 > 0));
             if timed_out || session.connection.is_closed() {
                 self.follow(handle);
             }

@@ -12,7 +12,7 @@ use holdover_tests::{Setup, Stage};
 
 #[derive(clap::Args)]
 pub(crate) struct Load {
-    /// HOST, HOST:PORT, ::1 or [::1]:PORT
+    #[arg(help = "HOST, HOST:PORT, ::1 or [::1]:PORT")]
     #[arg(long, value_name = "ADDR")]
     connect: Address,
     /// 1 to 128

@@ -43,7 +43,7 @@ enum Command {
         after_help = "Example:\n  holdover-harness churn --connect 127.0.0.1:27115 --joins 5000"
     )]
     Churn {
-        /// 127.0.0.1:PORT or [::1]:PORT
+        #[arg(help = "127.0.0.1:PORT or [::1]:PORT")]
         #[arg(long, value_name = "ADDR")]
         connect: SocketAddr,
         /// Up to 1000000
@@ -55,7 +55,7 @@ enum Command {
         after_help = "Example:\n  holdover-harness flood --connect 127.0.0.1:27115 --seconds 30"
     )]
     Flood {
-        /// 127.0.0.1:PORT or [::1]:PORT
+        #[arg(help = "127.0.0.1:PORT or [::1]:PORT")]
         #[arg(long, value_name = "ADDR")]
         connect: SocketAddr,
         #[arg(long, value_name = "S", value_parser = seconds)]
