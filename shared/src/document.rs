@@ -96,6 +96,9 @@ fn cause(message: &str, line: &str) -> String {
         {
             "it has curly quotes, as word processors make them: use plain ones, \" or '".into()
         }
+        _ if line.contains('\u{a0}') && message.contains("quote") => {
+            "it has a no-break space, as text copied from a web page may: type a plain one".into()
+        }
         _ => message.to_owned(),
     };
     text::clean(&cause, MAX_MESSAGE_CHARS)
@@ -214,6 +217,7 @@ mod tests {
             ("speed = [“a”, “b”]", "curly quotes"),
             ("speed = \"C:\\Users\\Ada\\yard.glb\"", "backslash"),
             ("speed = \"maps\\yard.glb\"", "backslash"),
+            ("speed =\u{a0}6", "no-break space"),
             ("speed = '6'", "`speed`: must be a number from 0 to 10"),
             ("bots = 300", "`bots`: must be a whole number from 0 to 128"),
             ("bots = -1", "must be a whole number from 0 to 128"),

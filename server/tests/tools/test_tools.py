@@ -90,7 +90,7 @@ class Queries(Case):
         if "HOLDOVER_ISOLATED" not in os.environ:
             # Every address may be bound only in a network of the test's own.
             isolate = ["unshare", "--map-root-user", "--net"]
-            if not shutil.which("unshare") or subprocess.run([*isolate, "true"]).returncode:
+            if not shutil.which("unshare") or subprocess.call([*isolate, "true"]):
                 self.skipTest("no network namespace can be made here")
             again = [*isolate, sys.executable, "-B", "-m", "unittest", "--quiet", self.id()]
             environment = os.environ | {"HOLDOVER_ISOLATED": "", "HOLDOVER_BIN": str(BIN)}
