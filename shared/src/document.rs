@@ -80,7 +80,7 @@ fn cause(message: &str, line: &str) -> String {
         }
         "f32" | "f64" => "must be a number".into(),
         _ if message.starts_with("invalid type") || message.starts_with("invalid value") => {
-            format!("must be {expected}")
+            format!("the wrong kind of value: expected {expected}")
         }
         _ if value.starts_with('"')
             && value.contains('\\')
