@@ -138,6 +138,16 @@ fn the_built_in_maps_are_sound_and_their_upper_levels_can_be_walked_to() {
 }
 
 #[test]
+fn no_spawn_of_the_arena_faces_a_wall() {
+    let map = &load("arena").rules.map;
+    for spawn in &map.spawns {
+        let (eye, yaw) = (spawn.at + Vec3::Y * 1.66, spawn.yaw.to_radians());
+        let ahead = eye - Vec3::new(yaw.sin(), 0.0, yaw.cos()) * 4.5;
+        assert!(map.collision.is_clear(eye, ahead), "{spawn:?}");
+    }
+}
+
+#[test]
 fn the_arena_has_three_routes_no_dead_ends_and_open_sky() {
     let rules = load("arena").rules;
     let paths = Paths::explore(&rules);

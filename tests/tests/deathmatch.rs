@@ -9,6 +9,7 @@ use glam::Vec3;
 use holdover_shared::link::Faults;
 use holdover_shared::map::ModeName;
 use holdover_shared::protocol::{Phase, Request, Role, Said, Team, Void};
+use holdover_shared::replica::Vantage;
 use holdover_shared::sim::Buttons;
 use holdover_tests::pilots::Marksman;
 use holdover_tests::{Guest, Setup, Stage, Who};
@@ -81,6 +82,52 @@ fn health_comes_back_after_five_seconds_unhurt() -> Result<()> {
     stage.run(1.2);
     assert!((20..30).contains(&(stage[b].view().health - wounded)));
     stage.until("it is full", |stage| stage[b].view().health == 100)
+}
+
+#[test]
+fn the_dead_learn_their_killers_health_a_spectator_everyones_and_the_living_nobodys() -> Result<()>
+{
+    let (mut stage, [a, b]) = arena(ModeName::Deathmatch, |_| {})?;
+    let guest = Guest { spectate: true, ..stage.guest("Watcher") };
+    let watcher = stage.join_as(guest)?;
+    face_off(&mut stage, b, a)?;
+    shoot(&mut stage, b, a);
+    kill(&mut stage, a, b)?;
+    let (killer, left) = (stage[a].id(), stage[a].view().health);
+    let victim = stage[b].frame();
+    assert!(left < 100 && victim.sidelines.healths == [(killer, left)]);
+    assert!((victim.death.unwrap().distance.unwrap() - 3.0).abs() < 0.05);
+    assert!((-3.0..-2.5).contains(&victim.seconds_since(victim.sidelines.respawn_at.unwrap())));
+    assert_eq!(stage[a].frame().sidelines.healths, []);
+
+    stage[watcher].replica().look_from(Vantage::Eyes(killer));
+    stage.run(0.1);
+    let seen = stage[watcher].frame();
+    assert_eq!((seen.subject(), seen.health, seen.sidelines.healths.len()), (killer, left, 2));
+    assert!(seen.camera.distance(stage[a].view().camera) < 0.01);
+    stage.until("the next life forgets it", |stage| {
+        let frame = stage[b].frame();
+        frame.state.alive && frame.death.is_none() && frame.sidelines.healths.is_empty()
+    })
+}
+
+#[test]
+fn practice_targets_stand_only_while_a_player_waits_for_an_opponent() -> Result<()> {
+    let mut setup = Setup::simulated(1);
+    setup.server.map = "arena".into();
+    let mut stage = Stage::new(setup)?;
+    let first = stage.join("First")?;
+    let all_at = |stage: &Stage, down| {
+        stage[first].view().scene.targets.iter().all(|pose| pose.down == down)
+    };
+    stage.run(1.0);
+    assert!(all_at(&stage, 0.0));
+    stage.join("Second")?;
+    stage.until("they lie down", |stage| all_at(stage, 1.0))?;
+    stage.until("the match starts", |stage| stage[first].view().status.phase == Phase::Playing)?;
+    stage.run(3.0);
+    assert!(all_at(&stage, 1.0));
+    Ok(())
 }
 
 #[test]

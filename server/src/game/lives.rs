@@ -143,10 +143,11 @@ impl Game {
 
     fn end_life(&mut self, kill: Kill) {
         let respawn_at = self.after(RESPAWN_S);
-        let Some(victim) = self.living(kill.victim) else { return };
-        victim.die(respawn_at);
-        let victim = victim.standing.clone();
         let killer = kill.killer.map(|(id, _)| id).filter(|&id| id != kill.victim);
+        let health = killer.and_then(|id| Some(self.player(id)?.health));
+        let Some(victim) = self.living(kill.victim) else { return };
+        victim.die(respawn_at, killer.zip(health));
+        let victim = victim.standing.clone();
         if let Some(player) = killer.and_then(|id| self.players.get_mut(&id)) {
             player.standing.kills += u32::from(!player.standing.is_with(&victim));
         }

@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 use holdover_shared::protocol::{
-    Finish, HudItem, MAX_HUD_ITEMS, Said, ServerMessage, Status, ToClient,
+    Finish, HudItem, MAX_HUD_ITEMS, Said, ServerMessage, Sidelines, Status, ToClient,
 };
 use holdover_shared::sim::{Hole, PlayerId};
 use holdover_shared::time::Tick;
@@ -99,12 +99,30 @@ impl Game {
                 self.news.messages.push((Some(id), Message::Second(ServerMessage::Hud(hud))));
             }
         }
+        self.publish_sidelines();
         if std::mem::take(&mut self.news.radios_switched) {
             self.announce(ToClient::Radios(self.radios.clone()));
         }
         if !self.news.holes.is_empty() {
             let holes = std::mem::take(&mut self.news.holes);
             self.announce(ToClient::Holes(holes));
+        }
+    }
+
+    /// The living learn nothing of anyone's health.
+    fn publish_sidelines(&mut self) {
+        let all = Vec::from_iter(self.players().map(|own| (own.standing.id, own.health)));
+        for (&id, player) in &mut self.players {
+            let mut news = Sidelines::default();
+            news.respawn_at = player.respawn_at;
+            news.healths =
+                if player.is_spectating() { all.clone() } else { Vec::from_iter(player.killer) };
+            if news != player.published_sidelines {
+                player.published_sidelines = news.clone();
+                self.news
+                    .messages
+                    .push((Some(id), Message::Second(ServerMessage::Sidelines(news))));
+            }
         }
     }
 
@@ -115,12 +133,14 @@ impl Game {
     }
 
     /// What a client needs to know of the level once it has built it, besides its snapshots.
-    pub(crate) fn state_of_level(&self, id: PlayerId) -> [Message; 3] {
-        let hud = self.player(id).map(|player| player.published_hud.clone()).unwrap_or_default();
+    pub(crate) fn state_of_level(&self, id: PlayerId) -> [Message; 4] {
+        let told = |own: &Player| (own.published_hud.clone(), own.published_sidelines.clone());
+        let (hud, sidelines) = self.player(id).map(told).unwrap_or_default();
         [
             Message::First(ToClient::Radios(self.radios.clone())),
             Message::Second(ServerMessage::all_of(&self.things)),
             Message::Second(ServerMessage::Hud(hud)),
+            Message::Second(ServerMessage::Sidelines(sidelines)),
         ]
     }
 

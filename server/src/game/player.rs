@@ -3,7 +3,7 @@
 use glam::Vec3;
 use holdover_shared::bot::Goal;
 use holdover_shared::map::Map;
-use holdover_shared::protocol::{Figure, HudItem, Kill, RESERVE, Role, Standing};
+use holdover_shared::protocol::{Figure, HudItem, Kill, RESERVE, Role, Sidelines, Standing};
 use holdover_shared::sim::{Aim, EyeTrail, FULL_HEALTH, PlayerId, PlayerState, Rules};
 use holdover_shared::text::{self, MAX_NAME_CHARS};
 use holdover_shared::things::ThingId;
@@ -32,6 +32,9 @@ pub struct Player {
     pub(super) touching: Vec<ThingId>,
     /// The HUD as it was last sent.
     pub(super) published_hud: Vec<HudItem>,
+    pub(super) published_sidelines: Sidelines,
+    /// Who ended this life, and their health at that moment.
+    pub(super) killer: Option<(PlayerId, u8)>,
     /// How many have been fired, and how many of them hit.
     pub(crate) shots: (u32, u32),
     pub(crate) ping_ms: u16,
@@ -67,6 +70,8 @@ impl Player {
             goal: None,
             touching: Vec::new(),
             published_hud: Vec::new(),
+            published_sidelines: Sidelines::default(),
+            killer: None,
             last_blow: None,
             present: false,
             kept_place: None,
@@ -78,6 +83,7 @@ impl Player {
 
     pub(super) fn begin_life(&mut self, rules: &Rules, state: PlayerState) {
         self.touching.clear();
+        self.killer = None;
         self.trail = EyeTrail::new(rules.rate.ticks_in(RESERVE), self.last_step, &state);
         (self.state, self.health, self.respawn_at) = (state, FULL_HEALTH, None);
         (self.shielded_until, self.racing, self.last_blow) = (Tick::default(), false, None);
@@ -120,7 +126,8 @@ impl Player {
         (self.present, self.state.alive, self.respawn_at) = (false, false, None);
     }
 
-    pub(super) fn die(&mut self, respawn_at: Tick) {
+    pub(super) fn die(&mut self, respawn_at: Tick, killer: Option<(PlayerId, u8)>) {
+        self.killer = killer;
         (self.state.alive, self.health, self.respawn_at) = (false, 0, Some(respawn_at));
         self.standing.deaths += 1;
     }

@@ -1,6 +1,7 @@
 //! The course of a match: warm-up, a countdown, play up to a score or a time limit, the results, and
 //! then the next map.
 
+use holdover_shared::map::Duty;
 use holdover_shared::protocol::{Phase, Status};
 use holdover_shared::sim::PlayerId;
 
@@ -43,7 +44,11 @@ impl Phases {
         if game.status.phase == Phase::WarmUp {
             let present = game.players().filter(|player| player.is_present()).count();
             let until = game.status.until.unwrap_or(game.after(self.warm_up_s));
-            game.status.until = (present >= self.min_players).then_some(until);
+            let (was_waiting, waiting) = (game.status.until.is_none(), present < self.min_players);
+            game.status.until = (!waiting).then_some(until);
+            if waiting != was_waiting {
+                allow_practice(game, waiting);
+            }
         }
         if game.status.until.is_some_and(|until| until <= game.tick()) || is_won(game) {
             self.next(game);
@@ -62,6 +67,7 @@ impl Phases {
         game.status.until = (phase != Phase::Playing || seconds > 0.0).then(|| game.after(seconds));
         if phase == Phase::Countdown {
             clear_scores(game);
+            allow_practice(game, false);
             for id in Vec::from_iter(game.players().map(|player| player.standing.id)) {
                 game.respawn(id, 0.0);
             }
@@ -77,6 +83,14 @@ pub fn award(game: &mut Game, id: PlayerId, points: i32) {
     let team = standing.team;
     if let Some((scores, team)) = game.status.team_scores.as_mut().zip(team) {
         scores[team as usize] = scores[team as usize].saturating_add(points);
+    }
+}
+
+/// Targets would be taken for opponents, so they stand only while there are too few of those.
+fn allow_practice(game: &mut Game, allowed: bool) {
+    let map = game.rules().map.clone();
+    for (index, _) in (0..=u8::MAX).zip(&map.targets).filter(|(_, own)| own.duty == Duty::Free) {
+        game.hold_target(index, (!allowed).then_some(false));
     }
 }
 

@@ -110,6 +110,13 @@ impl Collision {
         Some(self.players.is_backface(hit.feature))
     }
 
+    /// The distance down to the first face that would stop a player, and its normal.
+    pub(super) fn ground_under(&self, point: Vec3, range: f32) -> Option<(f32, Vec3)> {
+        let ray = query::Ray::new(point, Vec3::NEG_Y);
+        let hit = self.players.cast_local_ray_and_get_normal(&ray, range, true)?;
+        Some((hit.time_of_impact, hit.normal))
+    }
+
     /// Whether a face that stops players passes through a box.
     pub(super) fn touches(&self, min: Vec3, max: Vec3) -> bool {
         let region = Aabb::new(min, max);

@@ -13,6 +13,8 @@ pub struct Drill {
     pub name: String,
     /// The middle of the button that starts it.
     pub button: Vec3,
+    /// Of its post, in degrees. At zero the button faces +Z.
+    pub yaw: f32,
     pub start: Spawn,
     /// Otherwise runners stay on the start, and the map's other targets lie down for them.
     pub on_foot: bool,
@@ -76,7 +78,8 @@ mod tests {
             cue(Duty::Cued, 6.0, 8.0),
         ];
         let (name, button, start) = (String::new(), Vec3::ZERO, Spawn { at: Vec3::ZERO, yaw: 0.0 });
-        let drill = Drill { name, button, start, on_foot: false, penalty_seconds: 10.0, cues };
+        let (yaw, on_foot) = (0.0, false);
+        let drill = Drill { name, button, yaw, start, on_foot, penalty_seconds: 10.0, cues };
         let clean = [Some(3.0), Some(2.5), None, Some(6.5)];
         assert_eq!(
             [0.5, 2.25, 5.5, 99.0].map(|now| drill.clock(&clean, now)),

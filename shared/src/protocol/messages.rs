@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::stream::{decode, encode};
 use super::{MAX_CLIENT_MESSAGE_BYTES, MAX_SERVER_MESSAGE_BYTES, Malformed};
+use crate::sim::{MAX_PLAYERS, PlayerId};
 use crate::text;
 use crate::things::{Thing, ThingId, Things};
 use crate::time::Tick;
@@ -28,6 +29,7 @@ pub enum ServerMessage {
     ChangedThings(Tick, Vec<(ThingId, Option<Thing>)>),
     /// All that the mode puts on this player's HUD.
     Hud(Vec<HudItem>),
+    Sidelines(Sidelines),
     /// From a later release.
     #[serde(other)]
     Unknown,
@@ -40,6 +42,29 @@ pub enum ClientMessage {
     /// From a later release.
     #[serde(other)]
     Unknown,
+}
+
+/// What a player is told only while they are out of the fight.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Sidelines {
+    /// For a spectator, everyone's. For the dead, their killer's at the kill.
+    pub healths: Vec<(PlayerId, u8)>,
+    pub respawn_at: Option<Tick>,
+}
+
+impl Sidelines {
+    pub fn health(&self, of: PlayerId) -> Option<u8> {
+        self.healths.iter().find(|&&(id, _)| id == of).map(|&(_, health)| health)
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        self.healths.len() <= MAX_PLAYERS && self.respawn_at.is_none_or(is_possible)
+    }
+}
+
+fn is_possible(tick: Tick) -> bool {
+    (0..1 << 41).contains(&tick.0)
 }
 
 /// Something that a mode puts on a HUD.
@@ -60,9 +85,7 @@ impl HudItem {
         let clean = |words: &String| text::clean(words, MAX_HUD_CHARS);
         match self {
             Self::Line(words) => Some(Self::Line(clean(words))),
-            Self::Timer(words, end) => {
-                (0..1 << 41).contains(&end.0).then(|| Self::Timer(clean(words), *end))
-            }
+            Self::Timer(words, end) => is_possible(*end).then(|| Self::Timer(clean(words), *end)),
             Self::Marker(words, at) => (at.length() < 1e5).then(|| Self::Marker(clean(words), *at)),
         }
     }

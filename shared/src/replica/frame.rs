@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Event, Intent, Shot, Stats};
-use crate::protocol::{HudItem, Request};
+use super::{Event, Intent, Shot, Stats, Vantage};
+use crate::protocol::{HudItem, Kill, Request, Sidelines};
+use crate::sim::PlayerId;
 use crate::things::{Place, Thing, ThingId, Things};
 use crate::view::View;
 
@@ -18,11 +19,34 @@ pub struct Frame {
     /// The pointer changes when they do.
     pub things: Arc<Things>,
     pub hud: Arc<[HudItem]>,
+    pub sidelines: Arc<Sidelines>,
+    /// What the view is seen from.
+    pub vantage: Vantage,
+    /// From the news of it until the next life.
+    pub death: Option<Death>,
     /// Since the last frame.
     pub events: Vec<Event>,
     /// What the player did in this frame.
     pub intent: Intent,
     pub stats: Stats,
+}
+
+/// How the player's life ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Death {
+    pub kill: Kill,
+    /// How far off the killer was, in metres, if they were in the scene.
+    pub distance: Option<f32>,
+    pub(super) life: u8,
+}
+
+impl Death {
+    pub(super) fn of(kill: Kill, view: &View) -> Self {
+        let killer = kill.killer.and_then(|(killer, _)| view.scene.figure(killer));
+        let distance = killer.map(|killer| killer.pose.feet.distance(view.state.body.feet));
+        Self { kill, distance, life: view.state.life }
+    }
 }
 
 /// What the key for using things would work.
@@ -37,7 +61,13 @@ impl Frame {
     /// One in which nothing happens, and that has no things.
     pub fn of(view: Arc<View>) -> Self {
         let (things, hud, events, intent, stats) = Default::default();
-        Self { view, things, hud, events, intent, stats }
+        let (sidelines, vantage, death) = Default::default();
+        Self { view, things, hud, sidelines, vantage, death, events, intent, stats }
+    }
+
+    /// Whose eyes it is seen through, or else the player.
+    pub fn subject(&self) -> PlayerId {
+        if let Vantage::Eyes(id) = self.vantage { id } else { self.me }
     }
 
     /// The player's own.
@@ -60,6 +90,9 @@ impl Frame {
     }
 
     pub fn usable(&self) -> Option<Usable> {
+        if self.subject() != self.me {
+            return None;
+        }
         let (map, ray) = (&self.rules.map, self.line_of_sight());
         let thing = || {
             let mut usable = self.things.iter().filter(|(.., kind)| kind.prompt.is_some());

@@ -18,6 +18,7 @@ mod play;
 mod prediction;
 mod snapshots;
 mod stats;
+mod vantage;
 mod view_clock;
 
 use std::collections::VecDeque;
@@ -29,13 +30,14 @@ use glam::Vec3;
 
 pub(crate) use self::controls::Controls;
 pub use self::controls::Intent;
-pub use self::frame::{Frame, Usable};
+pub use self::frame::{Death, Frame, Usable};
 use self::ledger::Ledger;
 use self::loading::Loading;
 use self::overlay::Overlay;
 use self::play::Play;
 use self::snapshots::Snapshots;
 pub use self::stats::Stats;
+pub use self::vantage::Vantage;
 use crate::map::{Edition, MAX_RADIOS, Map, MapId, Ray};
 use crate::protocol::{
     Capabilities, ClientMessage, Finish, Hello, Kill, Malformed, Packet, Request, Said,
@@ -98,6 +100,8 @@ pub struct Replica {
     /// It outlasts a change of level, until the first frame of the next.
     shown: Option<Arc<View>>,
     overlay: Overlay,
+    vantage: Vantage,
+    death: Option<Death>,
     outbox: VecDeque<Packet>,
     pub(crate) events: VecDeque<Event>,
     stats: Stats,
@@ -128,6 +132,8 @@ impl Replica {
             phase: Phase::Greeting,
             shown: None,
             overlay: Overlay::default(),
+            vantage: Vantage::Own,
+            death: None,
             outbox: VecDeque::from([Packet::Message(Capabilities::OURS.after(hello.encode()))]),
             events: VecDeque::new(),
             stats: Stats::default(),
@@ -155,14 +161,25 @@ impl Replica {
     /// snapshot has arrived. Between two levels, the last view of the old one is repeated.
     pub fn advance(&mut self, now: Duration, intent: &Intent) -> Option<Frame> {
         self.build_view(now, intent);
+        let own = self.shown.as_ref()?;
+        self.death.take_if(|death| death.life != own.state.life);
+        let other = self.vantage.look(own, &self.overlay.sidelines);
         Some(Frame {
-            view: self.shown.clone()?,
+            vantage: if other.is_some() { self.vantage } else { Vantage::Own },
+            view: other.map_or_else(|| own.clone(), Arc::new),
+            death: self.death,
+            sidelines: self.overlay.sidelines.clone(),
             things: self.overlay.things.clone(),
             hud: self.overlay.hud.clone(),
             events: self.events.drain(..).collect(),
             intent: *intent,
             stats: self.stats,
         })
+    }
+
+    /// Later frames are seen from there, whenever the player is dead or a spectator.
+    pub fn look_from(&mut self, vantage: Vantage) {
+        self.vantage = vantage;
     }
 
     pub(crate) fn build_view(&mut self, now: Duration, intent: &Intent) {
@@ -319,7 +336,7 @@ impl Replica {
             (ToClient::Level(level), Some((_, ledger)), _) => {
                 self.phase = Phase::Loading(Box::new(Loading::new(level)?));
                 ledger.leave_level();
-                self.overlay = Overlay::default();
+                (self.overlay, self.death) = Default::default();
                 self.stats.restart();
             }
             (ToClient::Chunk(chunk), _, Phase::Loading(loading)) => loading.add_chunk(&chunk)?,
@@ -340,7 +357,11 @@ impl Replica {
                 require(radios.len() <= MAX_RADIOS, "too many radios")?;
                 ledger.radios = radios.into();
             }
-            (ToClient::Kill(kill), Some(_), _) => self.events.push_back(Event::Kill(kill)),
+            (ToClient::Kill(kill), Some(_), _) => {
+                let own = self.shown.as_ref().filter(|view| view.me == kill.victim);
+                self.death = own.map(|view| Death::of(kill, view)).or(self.death);
+                self.events.push_back(Event::Kill(kill));
+            }
             (ToClient::Chat { from, said }, Some(_), _) => {
                 self.events.push_back(Event::Chat { from, said: said.cleaned() });
             }

@@ -1,4 +1,4 @@
-//! The client's copy of what the mode adds to a level: its things, and its items on the HUD.
+//! The client's copy of the second set of messages: a level's things, and what goes on the HUD.
 //!
 //! A change to a thing waits until the view reaches its tick, so a flag leaves the ground as its
 //! taker is seen to reach it.
@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::protocol::{HudItem, MAX_HUD_ITEMS, Malformed, ServerMessage, require};
+use crate::protocol::{HudItem, MAX_HUD_ITEMS, Malformed, ServerMessage, Sidelines, require};
 use crate::things::{Kind, MAX_THINGS, Thing, ThingError, ThingId, Things};
 use crate::time::Tick;
 
@@ -18,6 +18,7 @@ pub(super) struct Overlay {
     /// As they are on screen.
     pub(super) things: Arc<Things>,
     pub(super) hud: Arc<[HudItem]>,
+    pub(super) sidelines: Arc<Sidelines>,
     /// After all that is waiting. Each change is tried on it when it arrives.
     newest: Things,
     waiting: VecDeque<(Tick, ThingId, Option<Thing>)>,
@@ -51,6 +52,10 @@ impl Overlay {
             ServerMessage::Hud(items) => {
                 require(items.len() <= MAX_HUD_ITEMS, "too much on the HUD")?;
                 self.hud = items.iter().filter_map(HudItem::cleaned).collect();
+            }
+            ServerMessage::Sidelines(sidelines) => {
+                require(sidelines.is_sound(), "impossible news from the sidelines")?;
+                self.sidelines = Arc::new(sidelines);
             }
             ServerMessage::Unknown => {}
         }

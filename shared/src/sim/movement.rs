@@ -27,7 +27,7 @@ const JUMP_SPEED: f32 = 6.4;
 const TOP_FALL_SPEED: f32 = 55.0;
 const CROUCH_TIME_S: f32 = 0.16;
 /// Standing and crouched, in metres.
-const EYE_HEIGHT_M: [f32; 2] = [1.66, 1.11];
+pub(super) const EYE_HEIGHT_M: [f32; 2] = [1.66, 1.11];
 /// How fast the eye catches up after a stair, per second.
 const EYE_CATCH_UP: f32 = 12.0;
 /// How long the legs take to draw up in a jump, or to come down again.
@@ -184,6 +184,6 @@ fn wish(command: &Command) -> Vec3 {
     Vec3::new(right * cos - forward * sin, 0.0, -right * sin - forward * cos)
 }
 
-fn by_crouch([standing, crouched]: [f32; 2], crouch: f32) -> f32 {
+pub(super) fn by_crouch([standing, crouched]: [f32; 2], crouch: f32) -> f32 {
     standing + (crouched - standing) * crouch
 }

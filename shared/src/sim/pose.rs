@@ -5,6 +5,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{FloatExt, Vec3};
 
 use super::PlayerState;
+use super::movement::{EYE_HEIGHT_M, by_crouch};
 
 /// Angles are in radians.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -37,6 +38,11 @@ impl Pose {
             pace: body.pace(),
             air: body.air,
         }
+    }
+
+    /// Where its player looks from, but for their eye's lag on stairs.
+    pub fn eye(&self) -> Vec3 {
+        self.feet + Vec3::Y * by_crouch(EYE_HEIGHT_M, self.crouch)
     }
 
     pub(crate) fn blend(&self, to: &Self, share: f32) -> Self {

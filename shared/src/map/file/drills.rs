@@ -107,6 +107,7 @@ impl DrillTable {
         draft.add_drill(Drill {
             name,
             button: self.post.at + Vec3::Y * BUTTON_HEIGHT_M,
+            yaw: self.post.yaw,
             start,
             on_foot: self.on_foot || self.house.is_some(),
             penalty_seconds: self.penalty_seconds,
