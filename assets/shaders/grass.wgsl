@@ -5,12 +5,33 @@
 // the distance at which the blade is gone, and the colour's alpha runs from 0 at the root to 1 at the tip.
 #import bevy_pbr::{mesh_view_bindings::view, view_transformations::position_world_to_clip}
 #ifdef PREPASS_PIPELINE
-#import bevy_pbr::prepass_io::{Vertex, VertexOutput}
+#import bevy_pbr::prepass_io::Vertex
 #import bevy_render::globals::Globals
 @group(0) @binding(1) var<uniform> globals: Globals;
 #else
-#import bevy_pbr::{forward_io::{Vertex, VertexOutput}, mesh_view_bindings::globals}
+#import bevy_pbr::{forward_io::Vertex, mesh_view_bindings::globals}
 #endif
+
+// Bevy's outputs of each pass, but for `@invariant`: without it a driver may round the two differently,
+// and the second pass would fail the first one's depth.
+struct VertexOutput {
+    @builtin(position) @invariant position: vec4<f32>,
+#ifdef PREPASS_PIPELINE
+    @location(0) uv: vec2<f32>,
+    @location(1) uv_b: vec2<f32>,
+    @location(2) world_normal: vec3<f32>,
+    @location(4) world_position: vec4<f32>,
+    @location(7) instance_index: u32,
+    @location(8) color: vec4<f32>,
+#else
+    @location(0) world_position: vec4<f32>,
+    @location(1) world_normal: vec3<f32>,
+    @location(2) uv: vec2<f32>,
+    @location(3) uv_b: vec2<f32>,
+    @location(5) color: vec4<f32>,
+    @location(6) @interpolate(flat) instance_index: u32,
+#endif
+}
 
 const WIND = vec2(1.0, 0.0);
 // 20 degrees.

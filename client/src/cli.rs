@@ -89,7 +89,7 @@ struct Place {
     /// How well they play [default: normal]
     #[arg(long, global = true)]
     bot_skill: Option<Skill>,
-    /// Watch, flying freely or behind a player
+    /// Watch, through a player's eyes, from behind them or flying freely
     #[arg(long, global = true)]
     spectate: bool,
     /// A weapons file in place of the built-in one

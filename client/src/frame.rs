@@ -69,8 +69,10 @@ impl CurrentFrame {
     pub(crate) fn figures(&self) -> impl Iterator<Item = Figure> {
         let (state, aim) = (&self.state, self.sight.aim.angles());
         let feet = self.camera.with_y(state.body.feet.y);
-        let pose = Pose { feet, yaw: aim.x, pitch: aim.y, ..Pose::of(state) };
-        let own = Figure { pose, ..Figure::of(self.me, state) };
+        let mut own = Figure::of(self.me, state);
+        if state.alive {
+            own.pose = Pose { feet, yaw: aim.x, pitch: aim.y, ..own.pose };
+        }
         self.others().copied().chain((!self.is_spectating()).then_some(own))
     }
 

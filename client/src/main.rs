@@ -2,6 +2,8 @@
 //!
 //! `session`, `input` and the menus drive the netcode. Everything else only shows `frame::CurrentFrame`.
 
+mod engine;
+
 mod settings;
 
 mod frame;

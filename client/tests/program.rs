@@ -32,6 +32,38 @@ fn copied_alone_to_an_empty_folder_it_takes_the_same_picture_twice() {
 }
 
 #[test]
+fn a_spectators_screenshot_is_taken_from_where_it_is_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let [up, down] = [80, -80].map(|pitch| {
+        let arguments = format!(
+            "screenshot --out a.png --size 64x36 --set graphics.preset=low --set hud.visible=false \
+             --map arena --bots 2 --spectate --at 18,9,20 --look 0,{pitch}"
+        );
+        assert!(game(GAME, folder.path(), &arguments).status().unwrap().success());
+        image::open(folder.path().join("a.png")).unwrap().to_rgb8()[(32, 18)].0
+    });
+    assert!(up[2] > up[0] && down[0] > down[2], "the sky is {up:?} and the sand {down:?}");
+}
+
+#[test]
+fn the_processors_benchmark_needs_no_driver_and_counts_what_is_drawn() {
+    let folder = tempfile::tempdir().unwrap();
+    let [low, high] = ["low", "high"].map(|preset| {
+        let arguments =
+            format!("benchmark --cpu --json --frames 3 --map arena --set graphics.preset={preset}");
+        let mut command = game(GAME, folder.path(), &arguments);
+        let output =
+            command.env("VK_DRIVER_FILES", folder.path().join("none.json")).output().unwrap();
+        let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+        ["frame_ms", "draw_calls", "passes"].map(|field| report[field].as_f64().unwrap())
+    });
+    assert!(
+        low.iter().all(|&figure| figure > 0.0) && low[1] < high[1] && low[2] < high[2],
+        "{low:?} {high:?}"
+    );
+}
+
+#[test]
 fn each_mistake_gets_one_message_that_names_its_cause() {
     let folder = tempfile::tempdir().unwrap();
     let mut setup = Setup::real(1);

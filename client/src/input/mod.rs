@@ -2,16 +2,16 @@
 
 mod actions;
 
+mod pointer;
+
 mod prompts;
 
 mod steering;
 
-use bevy::input::{InputSystems, mouse::AccumulatedMouseMotion};
 use bevy::prelude::*;
-use bevy::window::{CursorGrabMode, CursorOptions, RawHandleWrapper, WindowFocused};
+use bevy::window::WindowFocused;
 use holdover_shared::protocol::Said;
 use holdover_shared::text::MAX_LINE_CHARS;
-use wgpu::rwh::RawWindowHandle;
 
 pub(crate) use self::actions::Actions;
 pub(crate) use self::prompts::{Layout, Prompts};
@@ -20,10 +20,10 @@ use crate::session::Outgoing;
 use crate::settings::{Action, Settings};
 
 pub(crate) fn plugin(app: &mut App) {
-    let systems = (prompts::learn, actions::read, steering::steer, follow, hold_pointer);
+    let systems = (prompts::learn, actions::read, steering::steer, follow);
     app.init_resource::<Actions>()
         .init_resource::<Layout>()
-        .add_systems(PreUpdate, count_motion_once.after(InputSystems))
+        .add_plugins(pointer::plugin)
         .add_systems(Update, systems.chain().in_set(FrameStep::Input));
 }
 
@@ -63,24 +63,6 @@ fn follow(
     }
     if actions.pressed(Action::Hitboxes) {
         settings.debug.hitboxes ^= true;
-    }
-}
-
-/// X11 reports each movement twice while winit holds the pointer.
-fn count_motion_once(
-    window: Single<&RawHandleWrapper>,
-    mut motion: ResMut<AccumulatedMouseMotion>,
-) {
-    if matches!(window.get_window_handle(), RawWindowHandle::Xlib(_) | RawWindowHandle::Xcb(_)) {
-        motion.delta /= 2.0;
-    }
-}
-
-fn hold_pointer(focus: Res<Focus>, mut cursor: Single<&mut CursorOptions>) {
-    let held = matches!(*focus, Focus::Playing | Focus::Typing(_));
-    if cursor.visible == held {
-        cursor.visible = !held;
-        cursor.grab_mode = if held { CursorGrabMode::Locked } else { CursorGrabMode::None };
     }
 }
 

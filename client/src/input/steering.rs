@@ -9,6 +9,8 @@ use crate::frame::{CurrentFrame, Focus};
 use crate::session::Outgoing;
 use crate::settings::{Action, Settings};
 
+/// The share of a run that the walk key leaves. No step is heard at it.
+const WALKING: f32 = 0.5;
 const WALK: [(Action, Vec2); 4] = [
     (Action::Forward, Vec2::Y),
     (Action::Backward, Vec2::NEG_Y),
@@ -24,6 +26,7 @@ const BUTTONS: &[(Action, Buttons)] = &[
     (Action::FireMode, Buttons::FIRE_MODE),
     // A spectator's camera reads these.
     (Action::NextPlayer, Buttons::FIRE),
+    (Action::ChangeView, Buttons::SIGHTS),
     (Action::FlyUp, Buttons::JUMP),
     (Action::FlyDown, Buttons::CROUCH),
 ];
@@ -38,7 +41,7 @@ pub(super) fn steer(
     let (input, intent) = (&settings.input, &mut outgoing.intent);
     let toggles =
         Buttons::CROUCH.when(input.toggle_crouch) | Buttons::SIGHTS.when(input.toggle_sights);
-    let toggles = toggles.when(frame.state.alive);
+    let toggles = toggles.when(frame.state.alive && !frame.is_spectating());
     for &(action, button) in BUTTONS {
         intent.held = intent.held | button.when(actions.held(action) && !toggles.has(button));
         intent.pressed = intent.pressed | button.when(actions.pressed(action));
@@ -64,6 +67,9 @@ pub(super) fn steer(
         * 1.0.lerp(input.sights_factor / frame.weapon().sights.zoom, frame.sights);
     intent.walk = left
         + WALK.iter().filter(|(action, _)| actions.held(*action)).map(|(_, way)| way).sum::<Vec2>();
+    if actions.held(Action::Walk) {
+        intent.walk = intent.walk.clamp_length_max(WALKING);
+    }
 
     let (weapon, count) = (frame.state.weapon, frame.rules.weapons.len() as u8);
     let others = || {

@@ -6,6 +6,7 @@ use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::input::mouse::{MouseButtonInput, MouseMotion};
 use bevy::input::{ButtonState, InputPlugin};
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
+use bevy::window::{CursorGrabMode, CursorOptions};
 use holdover_server::Config;
 use holdover_shared::protocol::Hello;
 use holdover_shared::replica::Event;
@@ -37,7 +38,7 @@ impl Desk {
         .insert_resource(Settings::default())
         .insert_resource(session.first_frame().unwrap())
         .insert_non_send(Connector::playing("".as_ref(), session));
-        let window = app.world_mut().spawn(CursorOptions::default()).id();
+        let window = app.world_mut().spawn((Window::default(), CursorOptions::default())).id();
         let mut desk = Self { app, window };
         desk.click();
         desk.frames(10, 60);
@@ -136,6 +137,32 @@ fn losing_focus_stops_everything_and_the_click_that_returns_fires_nothing() {
 }
 
 #[test]
+fn the_pointer_is_centred_before_it_is_held_and_a_refused_grab_is_tried_again() {
+    let mut desk = Desk::new();
+    let window = desk.app.world().get::<Window>(desk.window).unwrap();
+    assert_eq!(window.cursor_position(), Some(window.size() / 2.0));
+    desk.app.world_mut().get_mut::<CursorOptions>(desk.window).unwrap().grab_mode =
+        CursorGrabMode::None;
+    desk.frames(20, 60);
+    assert!(desk.pointer_is_held());
+}
+
+#[test]
+fn the_walk_key_halves_the_pace_in_any_direction_and_makes_no_step() {
+    use crate::scene::happenings::{self, Happenings};
+    let mut desk = Desk::new();
+    happenings::plugin(&mut desk.app);
+    desk.press(KeyCode::ShiftLeft, Key::Shift);
+    desk.press(KeyCode::KeyS, Key::Character("s".into()));
+    desk.press(KeyCode::KeyD, Key::Character("d".into()));
+    for _ in 0..40 {
+        desk.frames(1, 60);
+        assert!(desk.app.world().resource::<Happenings>().footfalls.is_empty());
+    }
+    assert!((desk.on_server().body.speed() / holdover_shared::sim::RUN_SPEED - 0.5).abs() < 0.01);
+}
+
+#[test]
 fn on_a_french_keyboard_the_key_in_the_place_of_w_walks_forwards() {
     let mut desk = Desk::new();
     desk.press(KeyCode::KeyW, Key::Character("z".into()));
@@ -176,8 +203,8 @@ fn f3_shows_the_net_graph() {
 #[test]
 fn an_action_follows_its_new_binding_and_a_toggled_one_stays_on() {
     let mut desk = Desk::new();
-    desk.settings().controls.bind(Action::Crouch, Binding::Mouse(MouseButton::Left));
-    desk.settings().controls.bind(Action::Fire, Binding::Key(KeyCode::KeyF));
+    desk.settings().controls.bind(Action::Crouch, 0, Some(Binding::Mouse(MouseButton::Left)));
+    desk.settings().controls.bind(Action::Fire, 0, Some(Binding::Key(KeyCode::KeyF)));
     desk.settings().input.toggle_crouch = true;
     let crouches = [0; 2].map(|_| {
         desk.click();

@@ -1,6 +1,6 @@
-//! The window: its title, mode and pace, the size at which the world is drawn, and pictures of it.
+//! The window: its title, mode and monitor, the size at which the world is drawn, and pictures of it.
 
-use std::time::{Duration, Instant, SystemTime};
+use std::time::SystemTime;
 
 use bevy::camera::RenderTarget;
 use bevy::prelude::*;
@@ -11,7 +11,7 @@ use bevy::window::{PresentMode, WindowMode};
 use crate::frame::{FrameStep, Notice};
 use crate::input::Actions;
 use crate::interface::hud::block::screen;
-use crate::interface::menu::{Menu, NAME};
+use crate::interface::menu::{Menu, Monitors, NAME};
 use crate::scene::camera::Eye;
 use crate::settings::{Action, Settings, Store};
 
@@ -27,12 +27,27 @@ pub(crate) fn plugin(app: &mut App) {
         Camera { order: 1, is_active: false, ..default() },
     ));
     app.world_mut().spawn((Enlarger, screen(), GlobalZIndex(-1)));
-    app.add_systems(Update, (dress, scale, photograph).after(FrameStep::Effects))
-        .add_systems(Last, pace);
+    app.add_systems(Update, (dress, scale, photograph).after(FrameStep::Effects));
 }
 
-fn dress(settings: Res<Settings>, menu: Res<Menu>, window: Single<&mut Window>) {
+fn dress(
+    (settings, menu): (Res<Settings>, Res<Menu>),
+    (window, monitors): (Single<&mut Window>, Monitors),
+    (mut placed_on, mut page): (Local<Option<Entity>>, Local<&'static str>),
+) {
+    if std::mem::replace(&mut *page, menu.title) == menu.title
+        && !settings.is_changed()
+        && !monitors.is_new()
+    {
+        return;
+    }
     let mut window = window.into_inner();
+    let monitor = settings.window.monitor.checked_sub(1);
+    let monitor = monitor.and_then(|index| Some(monitors.list().get(usize::from(index))?.0));
+    let selection = monitor.map_or(MonitorSelection::Current, MonitorSelection::Entity);
+    if std::mem::replace(&mut *placed_on, monitor) != monitor && monitor.is_some() {
+        window.position.center(selection);
+    }
     let title = if matches!(menu.title, "" | NAME) {
         "Holdover".into()
     } else {
@@ -41,7 +56,7 @@ fn dress(settings: Res<Settings>, menu: Res<Menu>, window: Single<&mut Window>) 
     let present_mode =
         if settings.window.vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
     let mode = if settings.window.fullscreen {
-        WindowMode::BorderlessFullscreen(MonitorSelection::Current)
+        WindowMode::BorderlessFullscreen(selection)
     } else {
         WindowMode::Windowed
     };
@@ -85,17 +100,6 @@ fn scale(
     }
     // A camera measures its target again only when something about it is seen to change.
     commands.entity(*eye).entry::<Projection>().and_modify(|mut lens| lens.set_changed());
-}
-
-/// It waits at the end of a frame, so that the next starts with the freshest input.
-fn pace(settings: Res<Settings>, mut due: Local<Option<Instant>>) {
-    let Some(period) = Duration::from_secs(1).checked_div(settings.window.frame_cap.into()) else {
-        return;
-    };
-    let now = Instant::now();
-    let start = due.map_or(now, |due| due.max(now));
-    std::thread::sleep(start - now);
-    *due = Some(start + period);
 }
 
 fn photograph(mut commands: Commands, actions: Res<Actions>, store: Res<Store>) {

@@ -1,5 +1,6 @@
 //! What each camera sees, and which effects it draws.
 
+use bevy::anti_alias::fxaa::Fxaa;
 use bevy::anti_alias::smaa::Smaa;
 use bevy::camera::Hdr;
 use bevy::camera::visibility::RenderLayers;
@@ -15,7 +16,7 @@ use super::ink::Inked;
 use super::sketch::Sketched;
 use super::stencil::HoldsWeapon;
 use crate::frame::FrameStep;
-use crate::settings::{Effect, Settings};
+use crate::settings::{AntiAliasing, Effect, Settings};
 
 /// Which cameras show a thing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +26,8 @@ pub(crate) enum Audience {
     Eye,
     /// Those of mirrors and monitors: the player's own body.
     Feeds,
+    /// None, but it casts a shadow: the level's stand-in.
+    Sun,
 }
 
 impl Audience {
@@ -51,7 +54,7 @@ pub(crate) fn make_camera(entity: &mut EntityCommands, audience: Audience) {
     // The sun is the only light, so there are none to sort into clusters.
     entity.insert(ClusterConfig::None);
     if audience == Audience::Eye {
-        entity.insert((HoldsWeapon, Smaa::default(), Tonemapping::KhronosPbrNeutral));
+        entity.insert((HoldsWeapon, Tonemapping::KhronosPbrNeutral));
     } else {
         entity.insert((Tonemapping::None, DebandDither::Disabled));
     }
@@ -75,6 +78,9 @@ fn switch(
         keep_if(camera, inked || occluded, NormalPrepass);
         keep_if(camera, inked, Inked);
         keep_if(camera, is_eye && has(Effect::Sketch), Sketched);
+        let smooths = |how| is_eye && settings.graphics.anti_aliasing == how;
+        keep_if(camera, smooths(AntiAliasing::Fxaa), Fxaa::default());
+        keep_if(camera, smooths(AntiAliasing::Smaa), Smaa::default());
     }
 }
 

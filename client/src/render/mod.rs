@@ -26,8 +26,11 @@ mod atmosphere;
 
 mod shadows;
 
+mod splits;
+
 mod sky;
 
+use bevy::anti_alias::fxaa::fxaa;
 use bevy::anti_alias::smaa::smaa;
 use bevy::asset::RenderAssetUsages;
 use bevy::core_pipeline::core_3d::{main_opaque_pass_3d, main_transparent_pass_3d};
@@ -40,9 +43,9 @@ use bevy::render::render_resource::TextureFormat;
 
 pub(crate) use self::blades::{Blade, BladeMaterial, Blades};
 pub(crate) use self::cameras::{Audience, make_camera};
-pub(crate) use self::sprites::{Look, Picture, SpriteKit};
+pub(crate) use self::sprites::{Form, MAX_SPRITES, Picture, Sprite, Sprites};
 pub(crate) use self::stencil::{Masked, MaskedMaterial};
-pub(crate) use self::surface::{Materials, SurfaceMaterial, livery_tag};
+pub(crate) use self::surface::{Materials, SurfaceMaterial, Uniform};
 pub(crate) use self::textures::{Textures, built_in_picture};
 
 /// The camera's near plane, in metres.
@@ -57,14 +60,24 @@ pub(crate) const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((shaders::plugin, surface::plugin, blades::plugin, sprites::plugin))
         .add_plugins((stencil::plugin, ink::plugin, flare::plugin, sketch::plugin))
-        .add_plugins((cameras::plugin, shadows::plugin, sky::plugin, textures::plugin));
+        .add_plugins((
+            cameras::plugin,
+            shadows::plugin,
+            splits::plugin,
+            sky::plugin,
+            textures::plugin,
+        ));
     let outlines = ink::draw::<false>.after(main_opaque_pass_3d).before(main_transparent_pass_3d);
     let passes = (
         outlines.in_set(Core3dSystems::MainPass),
         (stencil::draw, ink::draw::<true>, flare::draw)
             .chain()
             .in_set(Core3dSystems::EarlyPostProcess),
-        sketch::draw.after(tonemapping).before(smaa).in_set(Core3dSystems::PostProcess),
+        sketch::draw
+            .after(tonemapping)
+            .before(smaa)
+            .before(fxaa)
+            .in_set(Core3dSystems::PostProcess),
     );
     app.sub_app_mut(RenderApp).add_systems(Core3d, passes);
 }

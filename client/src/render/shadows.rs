@@ -10,7 +10,7 @@ use super::{Audience, NEAR_M};
 use crate::settings::{Effect, Settings};
 
 /// The most that Bevy takes.
-const SPLITS: u8 = 4;
+pub(super) const SPLITS: usize = 4;
 /// The weight of the logarithmic scheme against the uniform one. At 300 m the first split ends at
 /// 6.4 m, which makes a texel at the player's feet 7 mm.
 const LAMBDA: f32 = 0.92;
@@ -26,12 +26,12 @@ pub(super) fn plugin(app: &mut App) {
 fn split_ends(near: f32, far: f32) -> Vec<f32> {
     let end =
         |share: f32| (near + (far - near) * share).lerp(near * (far / near).powf(share), LAMBDA);
-    (1..=SPLITS).map(|split| end(f32::from(split) / f32::from(SPLITS))).collect()
+    (1..=SPLITS).map(|split| end(split as f32 / SPLITS as f32)).collect()
 }
 
 fn spawn(mut commands: Commands) {
     let light = DirectionalLight { shadow_normal_bias: 1.4, ..default() };
-    commands.spawn((light, Audience::Feeds.and_all()));
+    commands.spawn((light, Audience::Feeds.and_all().with(Audience::Sun as usize)));
 }
 
 fn configure(

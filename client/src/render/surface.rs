@@ -15,34 +15,35 @@ use super::{built_in_picture, shaders};
 use crate::frame::FrameStep;
 use crate::settings::{Effect, Settings};
 
-/// The patterns that no map can name, as `surface.wgsl` numbers them.
-const HOLE: u32 = 100;
-const LIVERY: u32 = 101;
-const BLOB: u32 = 102;
-
 pub(crate) type SurfaceMaterial = ExtendedMaterial<StandardMaterial, Finish>;
 
 #[derive(Asset, AsBindGroup, Clone, TypePath)]
-#[bind_group_data(Lighting)]
+#[bind_group_data(Variant)]
 pub(crate) struct Finish {
-    #[uniform(100)]
-    pattern: u32,
-    lighting: Lighting,
+    variant: Variant,
     #[texture(101)]
     #[sampler(102)]
     ramp: Handle<Image>,
 }
 
-/// Each has a shader of its own, so that what is switched off costs nothing.
+/// Each has a shader of its own, so that no pixel pays for what it does not show.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Variant {
+    /// As `surface.wgsl` and `patterns.wgsl` name it.
+    pattern: &'static str,
+    lighting: Lighting,
+}
+
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Lighting {
     toon: bool,
+    shadows: bool,
     tint_splits: bool,
 }
 
-impl From<&Finish> for Lighting {
+impl From<&Finish> for Variant {
     fn from(finish: &Finish) -> Self {
-        finish.lighting
+        finish.variant
     }
 }
 
@@ -61,10 +62,14 @@ impl MaterialExtension for Finish {
         _: &MeshVertexBufferLayoutRef,
         key: MaterialExtensionKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        let Lighting { toon, tint_splits } = key.bind_group_data;
+        let Variant { pattern, lighting: Lighting { toon, shadows, tint_splits } } =
+            key.bind_group_data;
+        let switches =
+            [(pattern, true), ("TOON", toon), ("SHADOWS", shadows), ("TINT_SPLITS", tint_splits)];
         if let Some(stage) = &mut descriptor.fragment {
-            stage.shader_defs.extend(toon.then(|| "TOON".into()));
-            stage.shader_defs.extend(tint_splits.then(|| "TINT_SPLITS".into()));
+            stage
+                .shader_defs
+                .extend(switches.iter().filter(|(_, on)| *on).map(|&(name, _)| name.into()));
         }
         Ok(())
     }
@@ -73,30 +78,66 @@ impl MaterialExtension for Finish {
 /// The ones that many things share, and the means to make more.
 #[derive(Resource)]
 pub(crate) struct Materials {
-    /// The mesh's own colours, and its wearer's by a [`livery_tag`].
+    /// The mesh's own colours, and its wearer's by a [`Uniform`].
     pub(crate) livery: Handle<SurfaceMaterial>,
     pub(crate) hole: Handle<SurfaceMaterial>,
     /// A round shadow, on a square.
     pub(crate) blob: Handle<SurfaceMaterial>,
-    plain: Finish,
+    ramp: Handle<Image>,
 }
 
 impl Materials {
     pub(crate) fn finish(&self, base: StandardMaterial, pattern: Pattern) -> SurfaceMaterial {
-        let extension = Finish { pattern: pattern as u32, ..self.plain.clone() };
-        SurfaceMaterial { base, extension }
+        let pattern = match pattern {
+            Pattern::Plain => "PLAIN",
+            Pattern::Slabs => "SLABS",
+            Pattern::Planks => "PLANKS",
+            Pattern::Soil | Pattern::Grass => "SOIL",
+        };
+        finished(base, pattern, &self.ramp)
+    }
+
+    /// For what moves. A kept shadow map would have it shade itself from where it was.
+    pub(crate) fn mobile(&self, base: StandardMaterial) -> SurfaceMaterial {
+        finished(base, "MOBILE", &self.ramp)
     }
 }
 
-pub(crate) fn livery_tag(color: Color) -> MeshTag {
-    MeshTag(u32::from_le_bytes(color.to_linear().to_u8_array()))
+fn finished(
+    base: StandardMaterial,
+    pattern: &'static str,
+    ramp: &Handle<Image>,
+) -> SurfaceMaterial {
+    let variant = Variant { pattern, lighting: default() };
+    SurfaceMaterial { base, extension: Finish { variant, ramp: ramp.clone() } }
+}
+
+/// How one wearer of [`Materials::livery`] looks.
+pub(crate) struct Uniform {
+    pub(crate) color: Color,
+    /// Its edges shine in that colour, and from afar all of it does.
+    pub(crate) rim: bool,
+    /// From 0 to 1, how brightly its edges shine white.
+    pub(crate) shield: f32,
+}
+
+impl Uniform {
+    pub(crate) fn plain(color: Color) -> Self {
+        Self { color, rim: false, shield: 0.0 }
+    }
+
+    pub(crate) fn tag(&self) -> MeshTag {
+        let [red, green, blue, _] = self.color.to_linear().to_u8_array();
+        let shine = u8::from(self.rim) | ((self.shield * 127.0) as u8) << 1;
+        MeshTag(u32::from_le_bytes([red, green, blue, shine]))
+    }
 }
 
 impl FromWorld for Materials {
     fn from_world(world: &mut World) -> Self {
         let mut ramp = built_in_picture(include_bytes!("../../../assets/pictures/ramp.png"));
         ramp.texture_descriptor.format = TextureFormat::Rgba8Unorm;
-        let plain = Finish { pattern: 0, lighting: default(), ramp: world.add_asset(ramp) };
+        let ramp = world.add_asset(ramp);
         let paint = StandardMaterial { perceptual_roughness: 0.6, reflectance: 0.3, ..default() };
         let stain = |color: Color| StandardMaterial {
             alpha_mode: AlphaMode::Blend,
@@ -106,13 +147,9 @@ impl FromWorld for Materials {
         };
         let shade = Color::srgba(0.02, 0.03, 0.08, 0.6);
         let [livery, hole, blob] =
-            [(paint, LIVERY), (stain(Color::WHITE), HOLE), (stain(shade), BLOB)]
-                .map(|(base, pattern)| SurfaceMaterial {
-                    base,
-                    extension: Finish { pattern, ..plain.clone() },
-                })
-                .map(|material| world.add_asset(material));
-        Self { livery, hole, blob, plain }
+            [(paint, "LIVERY"), (stain(Color::WHITE), "HOLE"), (stain(shade), "BLOB")]
+                .map(|(base, pattern)| world.add_asset(finished(base, pattern, &ramp)));
+        Self { livery, hole, blob, ramp }
     }
 }
 
@@ -145,12 +182,13 @@ pub(super) fn follow_settings<M: Finished>(
     mut materials: ResMut<Assets<M>>,
     mut last: Local<(Lighting, Vec<AssetId<M>>)>,
 ) {
-    let toon = settings.graphics.has(Effect::Toon);
-    let wanted = Lighting { toon, tint_splits: settings.debug.cascades };
+    let [toon, shadows] =
+        [Effect::Toon, Effect::Shadows].map(|effect| settings.graphics.has(effect));
+    let wanted = Lighting { toon, shadows, tint_splits: settings.debug.cascades };
     if last.0 != wanted || !materials.ids().eq(last.1.iter().copied()) {
         *last = (wanted, materials.ids().collect());
         for finish in materials.iter_mut().map(|(_, material)| material.finish()) {
-            finish.lighting = wanted;
+            finish.variant.lighting = wanted;
         }
     }
 }

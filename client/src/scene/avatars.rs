@@ -1,5 +1,5 @@
-//! Draws the players: a skin on the very bones that carry their hitboxes. The player's own shows
-//! only in mirrors and on monitors.
+//! Draws the players: a skin on the very bones that carry their hitboxes. One whose eyes the
+//! camera is in shows only in mirrors and on monitors. One who is out of the picture is not posed.
 
 use std::collections::BTreeMap;
 
@@ -15,8 +15,11 @@ use holdover_shared::sim::skeleton::{self, BONE_COUNT, RIGHT_HAND};
 use holdover_shared::sim::{PlayerId, Pose};
 
 use crate::frame::{CurrentFrame, FrameStep};
-use crate::palette::{PAPER, livery};
-use crate::render::{Audience, Materials, livery_tag, shown};
+use crate::palette::{chosen, is_foe, of_player};
+use crate::render::{Audience, Materials, Uniform, shown};
+use crate::scene::camera::Eye;
+use crate::scene::happenings::Happenings;
+use crate::scene::level::{Filming, film};
 use crate::scene::models::{Armoury, Bones, SoldierModel, blend, transform};
 use crate::settings::{Effect, Settings};
 
@@ -30,12 +33,18 @@ const REACH_M: f32 = 2.2;
 const BLOB_WIDTH_M: f32 = 1.05;
 /// The height from which there is none, in metres.
 const BLOB_FADE_M: f32 = 4.0;
+/// The longest shadow that brings its player into the picture, in metres.
+const SHADOW_M: f32 = 40.0;
 
 #[derive(Component)]
 pub(crate) struct Avatar {
+    /// Each has only a `GlobalTransform`, which is set here.
     pub(crate) bones: [Entity; BONE_COUNT],
-    pub(crate) weapon: Entity,
+    /// In the world.
+    pub(crate) weapon_place: GlobalTransform,
+    weapon: Entity,
     blob: Entity,
+    audience: Audience,
     dead_for: f32,
 }
 
@@ -47,38 +56,41 @@ struct BlobModel(Handle<Mesh>);
 
 pub(crate) fn plugin(app: &mut App) {
     let square = app.world_mut().add_asset(Plane3d::new(Vec3::Y, Vec2::splat(0.5)));
+    let systems = (come_and_go, cull, equip, pose, lay_blobs).chain().after(film);
     app.insert_resource(BlobModel(square))
         .init_resource::<Avatars>()
-        .add_systems(Update, (come_and_go, equip, pose, lay_blobs).chain().in_set(FrameStep::Draw));
+        .add_systems(Update, systems.in_set(FrameStep::Draw));
 }
 
 fn come_and_go(
     mut commands: Commands,
-    frame: Res<CurrentFrame>,
-    mut avatars: ResMut<Avatars>,
-    soldier: Res<SoldierModel>,
-    (square, materials): (Res<BlobModel>, Res<Materials>),
+    (frame, mut index, avatars): (Res<CurrentFrame>, ResMut<Avatars>, Query<&Avatar>),
+    (soldier, square, materials): (Res<SoldierModel>, Res<BlobModel>, Res<Materials>),
 ) {
-    let mut gone = std::mem::take(&mut avatars.0);
+    let audience_of = |id| if id == frame.subject() { Audience::Feeds } else { Audience::All };
+    let is_there =
+        |id| frame.scene.figure(id).is_some() || (id == frame.me && !frame.is_spectating());
+    let stale = index.0.extract_if(.., |&id, &mut entity| {
+        !is_there(id) || avatars.get(entity).is_ok_and(|own| own.audience != audience_of(id))
+    });
+    stale.for_each(|(_, entity)| commands.entity(entity).despawn());
+
     for Figure { id, alive, .. } in frame.figures() {
-        let spawn = || {
-            let layers = if id == frame.me { Audience::Feeds } else { Audience::All }.layers();
+        index.0.entry(id).or_insert_with(|| {
+            let audience = audience_of(id);
+            let layers = audience.layers();
             let paint = (MeshMaterial3d(materials.livery.clone()), MeshTag(0), layers.clone());
             let bounds = Aabb::from_min_max(Vec3::splat(-REACH_M), Vec3::splat(REACH_M));
             let root = commands
                 .spawn((Mesh3d(soldier.skin.clone()), paint.clone(), bounds, NoAutoAabb))
                 .id();
-            let bone = |_| {
-                commands.spawn((Transform::default(), Visibility::default(), ChildOf(root))).id()
-            };
+            let bone = |_| commands.spawn((GlobalTransform::IDENTITY, ChildOf(root))).id();
             let bones: [_; BONE_COUNT] = std::array::from_fn(bone);
-            let weapon =
-                commands.spawn((Mesh3d::default(), paint, ChildOf(bones[RIGHT_HAND]))).id();
+            let weapon = commands.spawn((Mesh3d::default(), paint, ChildOf(root))).id();
             let blob =
                 (Mesh3d(square.0.clone()), MeshMaterial3d(materials.blob.clone()), NotShadowCaster);
             let blob = commands.spawn((blob, layers, ChildOf(root))).id();
-
-            if id == frame.me {
+            if audience == Audience::Feeds {
                 // The weapon in front of the eye would always lie in the shadow of the head.
                 for part in [root, weapon] {
                     commands.entity(part).insert(NotShadowCaster);
@@ -86,47 +98,88 @@ fn come_and_go(
             }
             let joints = soldier.joints.iter().map(|&bone| bones[bone]).collect();
             let skin = SkinnedMesh { inverse_bindposes: soldier.unbind.clone(), joints };
-            let dead_for = if alive { 0.0 } else { soldier.death.seconds() };
-            commands.entity(root).insert((skin, Avatar { bones, weapon, blob, dead_for })).id()
-        };
-        avatars.0.insert(id, gone.remove(&id).unwrap_or_else(spawn));
+            // One who has just died is seen to fall.
+            let dead_for = if alive || frame.vantage.watched() == Some(id) {
+                0.0
+            } else {
+                soldier.death.seconds()
+            };
+            let avatar =
+                Avatar { bones, weapon_place: default(), weapon, blob, audience, dead_for };
+            commands.entity(root).insert((skin, avatar)).id()
+        });
     }
-    gone.into_values().for_each(|entity| commands.entity(entity).despawn());
 }
 
-/// Gives each their weapon and colours. Those of the shielded pulse.
-fn equip(
-    (frame, time, armoury, index): (Res<CurrentFrame>, Res<Time>, Res<Armoury>, Res<Avatars>),
-    mut avatars: Query<(&Avatar, &mut MeshTag, &mut Visibility)>,
-    mut weapons: Query<(&mut Mesh3d, &mut MeshTag, &mut Transform), Without<Avatar>>,
+/// Hides those of whom neither body nor shadow can be in the picture.
+fn cull(
+    (frame, settings, filming, index): (
+        Res<CurrentFrame>,
+        Res<Settings>,
+        Res<Filming>,
+        Res<Avatars>,
+    ),
+    eye: Single<&Eye>,
+    mut avatars: Query<&mut Visibility, With<Avatar>>,
 ) -> Result {
-    for figure in frame.figures() {
-        let (avatar, mut coat, mut visibility) = avatars.get_mut(index[&figure.id])?;
-        let (mut mesh, mut trim, mut place) = weapons.get_mut(avatar.weapon)?;
-        let model = armoury.of(frame.rules.weapon(figure.weapon));
-        let pulse =
-            f32::from(figure.shielded) * (0.6 + 0.4 * (time.elapsed_secs_wrapped() * 14.0).sin());
-        let color = livery(&frame, figure.id).mix(&PAPER, pulse);
-        coat.set_if_neq(livery_tag(color));
-        trim.set_if_neq(livery_tag(color));
-        mesh.set_if_neq(Mesh3d(model.far.clone()));
-        place.set_if_neq(Transform::from_translation(GRIP - model.grip));
+    let (map, inward) = (&frame.rules.map, frame.rotation().inverse());
+    let (shadows, direction) = (settings.graphics.has(Effect::Shadows), -map.sun.direction());
+    let may_see = |middle: Vec3, radius| eye.may_see(inward * (middle - frame.camera), radius);
+    for Figure { id, pose, racing, .. } in frame.figures() {
+        let shadow_shows = || {
+            let ray = Ray { origin: pose.eye() + Vec3::Y * 0.2, direction };
+            let half =
+                map.collision.cast(ray, SHADOW_M).map_or(SHADOW_M, |(length, _)| length) / 2.0;
+            may_see(ray.at(half), half + REACH_M)
+        };
+        let shows = filming.0 || may_see(pose.feet, REACH_M) || (shadows && shadow_shows());
         // Rivals in a drill share one spot.
-        let in_the_eye = figure.racing && figure.pose.feet.xz().distance(frame.camera.xz()) < 1.0;
-        visibility.set_if_neq(shown(!in_the_eye));
+        let in_the_eye = racing && pose.feet.xz().distance(frame.camera.xz()) < 1.0;
+        avatars.get_mut(index[&id])?.set_if_neq(shown(shows && !in_the_eye));
+    }
+    Ok(())
+}
+
+/// Gives each their weapon and uniform.
+fn equip(
+    (frame, time, settings): (Res<CurrentFrame>, Res<Time>, Res<Settings>),
+    (armoury, index): (Res<Armoury>, Res<Avatars>),
+    mut avatars: Query<(&Avatar, &mut MeshTag)>,
+    mut weapons: Query<(&mut Mesh3d, &mut MeshTag), Without<Avatar>>,
+) -> Result {
+    let pulse = 0.65 + 0.35 * (time.elapsed_secs_wrapped() * 14.0).sin();
+    for Figure { id, alive, shielded, weapon, .. } in frame.figures() {
+        let (avatar, mut coat) = avatars.get_mut(index[&id])?;
+        let (mut mesh, mut trim) = weapons.get_mut(avatar.weapon)?;
+        let uniform = Uniform {
+            color: chosen(&settings.hud, of_player(&frame, id)),
+            rim: alive && is_foe(&frame, id),
+            shield: f32::from(shielded) * pulse,
+        };
+        coat.set_if_neq(uniform.tag());
+        trim.set_if_neq(uniform.tag());
+        mesh.set_if_neq(Mesh3d(armoury.of(frame.rules.weapon(weapon)).far.clone()));
     }
     Ok(())
 }
 
 fn pose(
-    (frame, time, soldier, index): (Res<CurrentFrame>, Res<Time>, Res<SoldierModel>, Res<Avatars>),
-    mut avatars: Query<(&mut Avatar, &mut Transform)>,
-    mut joints: Query<&mut Transform, Without<Avatar>>,
+    (frame, time, happenings): (Res<CurrentFrame>, Res<Time>, Res<Happenings>),
+    (soldier, armoury, index): (Res<SoldierModel>, Res<Armoury>, Res<Avatars>),
+    mut avatars: Query<(&mut Avatar, &mut Transform, &Visibility)>,
+    (mut joints, mut weapons): (
+        Query<&mut GlobalTransform>,
+        Query<&mut Transform, Without<Avatar>>,
+    ),
 ) -> Result {
-    for Figure { id, alive, pose, .. } in frame.figures() {
-        let (mut avatar, mut root) = avatars.get_mut(index[&id])?;
-        *root = transform(skeleton::placement(&pose));
+    for Figure { id, alive, pose, weapon, .. } in frame.figures() {
+        let (mut avatar, mut root, visibility) = avatars.get_mut(index[&id])?;
         avatar.dead_for = if alive { 0.0 } else { avatar.dead_for + time.delta_secs() };
+        // A tracer from out of sight may fly into it.
+        if visibility == Visibility::Hidden && !happenings.has_fired(id) {
+            continue;
+        }
+        let placement = skeleton::placement(&pose);
         // Each player breathes in their own time.
         let breath =
             (time.elapsed_secs_f64() + f64::from(id.0) * 0.7) % f64::from(soldier.idle.seconds());
@@ -136,8 +189,12 @@ fn pose(
             bones = blend(&bones, &soldier.death.at(avatar.dead_for), slump);
         }
         for (&joint, bone) in avatar.bones.iter().zip(bones) {
-            *joints.get_mut(joint)? = bone;
+            *joints.get_mut(joint)? = (placement * bone.compute_affine()).into();
         }
+        let grip = GRIP - armoury.of(frame.rules.weapon(weapon)).grip;
+        let held = bones[RIGHT_HAND] * Transform::from_translation(grip);
+        (*root, *weapons.get_mut(avatar.weapon)?) = (transform(placement), held);
+        avatar.weapon_place = GlobalTransform::from(placement) * held;
     }
     Ok(())
 }

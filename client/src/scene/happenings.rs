@@ -1,7 +1,5 @@
-//! The shots and footfalls of this frame, told from how the view has changed. Particles and sound
-//! both follow them.
-
-use std::collections::BTreeMap;
+//! The shots, hits and footfalls of this frame, told from how the view has changed. Particles, sound
+//! and the HUD follow them.
 
 use bevy::prelude::*;
 use holdover_shared::map::{Ray, Substance, TargetKind, facing};
@@ -9,10 +7,11 @@ use holdover_shared::protocol::Figure;
 use holdover_shared::sim::{PlayerId, Pose, Victim, skeleton};
 use holdover_shared::view::Impact;
 
+use super::marks::{Awaited, Mark};
 use crate::frame::{CurrentFrame, FrameStep};
 
-/// Slower than this share of a run, a player makes no sound.
-const SNEAKING: f32 = 0.15;
+/// Slower than this share of a run, a player makes no sound: just over the walk key's pace.
+const SNEAKING: f32 = 0.55;
 /// A player whose legs were drawn up this far has been in the air long enough to land.
 const AIRBORNE: f32 = 0.6;
 
@@ -20,6 +19,13 @@ const AIRBORNE: f32 = 0.6;
 pub(crate) struct Happenings {
     pub(crate) bullets: Vec<Bullet>,
     pub(crate) footfalls: Vec<Footfall>,
+    pub(crate) marks: Vec<Mark>,
+}
+
+impl Happenings {
+    pub(crate) fn has_fired(&self, player: PlayerId) -> bool {
+        self.bullets.iter().any(|bullet| bullet.shooter == player)
+    }
 }
 
 pub(crate) struct Bullet {
@@ -53,9 +59,12 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// Each player's last figure, and whether they have yet to land.
-type Memory = BTreeMap<PlayerId, (Figure, bool)>;
+type Memory = Vec<(Figure, bool)>;
 
-fn notice(frame: Res<CurrentFrame>, mut happenings: ResMut<Happenings>, mut memory: Local<Memory>) {
+fn notice(
+    (frame, mut happenings): (Res<CurrentFrame>, ResMut<Happenings>),
+    (mut before, mut memory, mut awaited): (Local<Memory>, Local<Memory>, Local<Awaited>),
+) {
     let own = frame.shots().flat_map(|shot| {
         let weapons = [Some(shot.weapon)].into_iter().chain(std::iter::repeat(None));
         shot.bullets
@@ -63,13 +72,15 @@ fn notice(frame: Res<CurrentFrame>, mut happenings: ResMut<Happenings>, mut memo
             .zip(weapons)
             .map(|(&(ray, end), weapon)| bullet(&frame, frame.me, weapon, ray, end))
     });
-    *happenings = Happenings { bullets: own.collect(), footfalls: Vec::new() };
-    let before = std::mem::take(&mut *memory);
+    let marks = frame.events.iter().filter_map(|event| awaited.mark(&frame, event)).collect();
+    *happenings = Happenings { bullets: own.collect(), footfalls: Vec::new(), marks };
+    std::mem::swap(&mut *before, &mut *memory);
+    memory.clear();
     for figure @ Figure { id, pose, .. } in frame.figures() {
-        let last = before.get(&id).filter(|(last, _)| last.life == figure.life);
+        let last = before.iter().find(|(last, _)| (last.id, last.life) == (id, figure.life));
         let (last, aloft) = last.copied().unwrap_or((figure, false));
         let lands = aloft && pose.air < last.pose.air;
-        memory.insert(id, (figure, !lands && (aloft || pose.air > last.pose.air.max(AIRBORNE))));
+        memory.push((figure, !lands && (aloft || pose.air > last.pose.air.max(AIRBORNE))));
 
         if id != frame.me && figure.shots != last.shots {
             let origin = (skeleton::placement(&pose) * skeleton::bones(&pose)[skeleton::HEAD])

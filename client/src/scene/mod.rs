@@ -1,5 +1,7 @@
 //! The world as the current frame shows it. Nothing here reaches the simulation.
 
+pub(crate) mod marks;
+
 pub(crate) mod happenings;
 
 pub(crate) mod camera;

@@ -1,7 +1,7 @@
 //! Draws each target from the very triangles that bullets are tested against.
 
 use bevy::prelude::*;
-use holdover_shared::map::{Duty, Pattern, TargetKind, Triangle};
+use holdover_shared::map::{Duty, TargetKind, Triangle};
 use holdover_shared::sim::target::{self, BOX_SIZE_M, PAPER_SIZE_M};
 
 use crate::frame::{CurrentFrame, FrameStep, Scenery};
@@ -48,7 +48,7 @@ pub(crate) fn plugin(app: &mut App) {
             perceptual_roughness: 0.9,
             ..default()
         };
-        let material = world.resource::<Materials>().finish(paint, Pattern::Plain);
+        let material = world.resource::<Materials>().mobile(paint);
         (Mesh3d(world.add_asset(mesh(kind, size))), MeshMaterial3d(world.add_asset(material)))
     });
     app.insert_resource(Models(models))

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
-use holdover_shared::map::{Pattern, Team};
+use holdover_shared::map::Team;
 use holdover_shared::things::{Kind, KindId, Part, Place, Shape, ThingId, Things};
 
 use crate::frame::{CurrentFrame, FrameStep};
-use crate::palette::colors_of;
+use crate::palette::{chosen, of_team};
 use crate::render::{Materials, SurfaceMaterial, shown};
+use crate::settings::Settings;
 
 /// From a carrier's feet to those of what they carry, and how much smaller that is drawn.
 const ON_THE_BACK: Vec3 = Vec3::new(0.0, 0.95, 0.24);
@@ -26,12 +27,14 @@ struct Solids {
     cone: Handle<Mesh>,
 }
 
-/// A kind in a team's colours.
+/// A kind, and the team that has it.
 type Look = (KindId, Option<u8>);
 
 #[derive(Default, Resource)]
 struct Drawn {
     things: Arc<Things>,
+    /// Of the teams, as the viewer sees them.
+    colors: [Color; 2],
     entities: BTreeMap<ThingId, (Look, Entity)>,
     /// One for each part.
     paints: BTreeMap<Look, Vec<Handle<SurfaceMaterial>>>,
@@ -57,13 +60,16 @@ pub(super) fn plugin(app: &mut App) {
 fn follow_table(
     mut commands: Commands,
     (frame, solids, materials): (Res<CurrentFrame>, Res<Solids>, Res<Materials>),
+    settings: Res<Settings>,
     (mut drawn, mut assets): (ResMut<Drawn>, ResMut<Assets<SurfaceMaterial>>),
 ) {
-    if Arc::ptr_eq(&drawn.things, &frame.things) {
+    let colors = Team::BOTH.map(|team| chosen(&settings.hud, of_team(&frame, team)));
+    let same_colors = std::mem::replace(&mut drawn.colors, colors) == colors;
+    if same_colors && Arc::ptr_eq(&drawn.things, &frame.things) {
         return;
     }
-    let Drawn { things, entities, paints } = &mut *drawn;
-    let same_kinds = things.kinds() == frame.things.kinds();
+    let Drawn { things, entities, paints, .. } = &mut *drawn;
+    let same_kinds = same_colors && things.kinds() == frame.things.kinds();
     *things = frame.things.clone();
     paints.retain(|_, _| same_kinds);
     let look_of = |id| things.get(id).map(|(own, _)| (own.kind, own.team.map(|team| team as u8)));
@@ -72,7 +78,8 @@ fn follow_table(
 
     for (id, thing, kind) in things.iter() {
         let Some(look) = look_of(id).filter(|_| !entities.contains_key(&id)) else { continue };
-        let paint = |part| assets.add(materials.finish(paint(part, thing.team), Pattern::Plain));
+        let color = thing.team.map(|team| colors[team as usize]);
+        let paint = |part| assets.add(materials.mobile(paint(part, color)));
         let paints = paints.entry(look).or_insert_with(|| kind.parts.iter().map(paint).collect());
         entities.insert(id, (look, spawn(&mut commands, id, kind, &solids, paints)));
     }
@@ -103,10 +110,10 @@ fn spawn(
     model
 }
 
-fn paint(part: &Part, team: Option<Team>) -> StandardMaterial {
+fn paint(part: &Part, team: Option<Color>) -> StandardMaterial {
     let color = team
         .filter(|_| part.team_color)
-        .map_or(LinearRgba::from_vec3(part.color), |team| colors_of(team).to_linear());
+        .map_or(LinearRgba::from_vec3(part.color), |team| team.to_linear());
     let hollow = part.shape == Shape::Ring;
     let mut paint = StandardMaterial {
         emissive: color * part.glow,
@@ -123,7 +130,8 @@ fn place(frame: Res<CurrentFrame>, mut models: Query<(&Model, &mut Transform, &m
     let seconds = frame.seconds_since(default());
     for (&Model(id), mut transform, mut visibility) in &mut models {
         let Some((thing, kind)) = frame.things.get(id) else { continue };
-        let located = frame.locate(thing).filter(|_| thing.place != Place::Carried(frame.me));
+        let located =
+            frame.locate(thing).filter(|_| thing.place != Place::Carried(frame.subject()));
         visibility.set_if_neq(shown(located.is_some()));
         let Some((feet, yaw)) = located else { continue };
         let facing = Transform::from_translation(feet).with_rotation(Quat::from_rotation_y(yaw));

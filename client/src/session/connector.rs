@@ -7,10 +7,13 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use bevy::math::{Vec2, Vec3};
 use holdover_server::Config;
+use holdover_shared::map::{Viewpoint, facing};
 use holdover_shared::protocol::Hello;
 use holdover_shared::quic::Address;
 use holdover_shared::replica::Intent;
+use holdover_shared::sim::Pose;
 
 use super::{Failure, Session};
 use crate::frame::{CurrentFrame, Wait};
@@ -31,7 +34,8 @@ pub(crate) struct Connector {
     folder: PathBuf,
     ticket: u64,
     state: State,
-    backdrop: Option<Session>,
+    /// With where it is seen from.
+    backdrop: Option<(Session, Option<Viewpoint>)>,
     leaving: Option<JoinHandle<()>>,
 }
 
@@ -130,18 +134,23 @@ impl Connector {
 
     /// The range behind the title, `elapsed` later.
     pub(crate) fn backdrop(&mut self, elapsed: Duration) -> Result<CurrentFrame> {
-        let session = match &mut self.backdrop {
-            Some(session) => session,
+        let (session, title) = match &mut self.backdrop {
+            Some(backdrop) => backdrop,
             none => {
-                let session = none.insert(Session::staged(
-                    Config::default(),
-                    &Hello { spectate: true, ..Hello::default() },
-                )?);
-                session.first_frame()?;
-                session
+                let watcher = Hello { spectate: true, ..Hello::default() };
+                let mut session = Session::staged(Config::default(), &watcher)?;
+                let title = session.first_frame()?.rules.map.viewpoints.get("title").copied();
+                none.insert((session, title))
             }
         };
         session.wait(elapsed.min(Duration::from_millis(100)));
+        if let Some(Viewpoint { at, yaw, pitch, .. }) = *title {
+            // It drifts from side to side, and keeps its eye on the same spot.
+            let drift = (session.now().as_secs_f64() * 0.07).sin() as f32;
+            let degrees = Vec2::new(yaw - 5.0 * drift, pitch);
+            let aside = facing(degrees.map(f32::to_radians)) * Vec3::NEG_X * 2.0 * drift;
+            session.fly_to(Pose { feet: at + aside, ..Pose::default() }.eye(), degrees);
+        }
         session.frame(&Intent::default())?.context("a replica keeps its last view")
     }
 }

@@ -2,13 +2,13 @@
 
 mod transport;
 
+mod director;
+
 mod seat;
 
 mod failure;
 
 mod connector;
-
-pub(crate) mod spectator;
 
 pub(crate) mod records;
 
@@ -62,7 +62,9 @@ fn exchange(
         return Ok(());
     };
 
-    let frozen = session.freeze(*focus == Focus::Menu && !rehearsing);
+    // Alone, the game goes on behind the card of keys, so that a map can be edited beside it.
+    let in_danger = *focus == Focus::Away && frame.others().next().is_some();
+    let frozen = session.freeze((*focus == Focus::Menu || in_danger) && !rehearsing);
     if frozen {
         time.pause()
     } else {

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use bevy::math::{Vec2, Vec3};
 use holdover_server::{Config, Host, Server};
 use holdover_shared::files::Shelf;
 use holdover_shared::link::Faults;
@@ -12,6 +13,7 @@ use holdover_shared::quic::Address;
 use holdover_shared::replica::{Event, Frame, Intent, Replica, Usable};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::director::Director;
 use super::transport::{Quic, Staged, Transport};
 use crate::frame::{CurrentFrame, Wait};
 
@@ -24,6 +26,9 @@ pub(crate) struct Session {
     replica: Replica,
     transport: Box<dyn Transport>,
     shelf: Shelf,
+    director: Director,
+    /// When the last frame was made.
+    framed_at: Duration,
     audited: bool,
     /// The last that was asked for.
     name: String,
@@ -72,6 +77,8 @@ impl Session {
             replica: Replica::new(hello),
             transport: Box::new(transport),
             shelf,
+            director: Director::default(),
+            framed_at: Duration::ZERO,
             audited: false,
             name: hello.name.clone(),
             heard_at: Duration::ZERO,
@@ -98,7 +105,11 @@ impl Session {
 
     /// There is no frame until the map and a first snapshot have come.
     pub(crate) fn frame(&mut self, intent: &Intent) -> Result<Option<CurrentFrame>, Goodbye> {
+        let now = self.transport.now();
+        let dt = now.saturating_sub(std::mem::replace(&mut self.framed_at, now));
+        self.replica.look_from(self.director.direct(intent, dt.as_secs_f32().min(0.25)));
         let Some(mut frame) = self.exchange(intent)? else { return Ok(None) };
+        self.director.review(&frame);
         frame.events.splice(..0, self.unshown.drain(..));
         Ok(Some(CurrentFrame(frame)))
     }
@@ -116,6 +127,10 @@ impl Session {
         let download =
             self.replica.download_progress().map(|(done, total)| Wait::Download(done, total));
         self.replica.is_loading().then(|| download.unwrap_or(Wait::Map))
+    }
+
+    pub(super) fn now(&self) -> Duration {
+        self.transport.now()
     }
 
     pub(super) fn silence(&self) -> Duration {
@@ -138,6 +153,11 @@ impl Session {
             setting.clone_into(&mut self.name);
             self.replica.rename(setting);
         }
+    }
+
+    /// Puts a spectator's camera somewhere. `degrees` are to the left of -Z, and up.
+    pub(crate) fn fly_to(&mut self, eye: Vec3, degrees: Vec2) {
+        self.director.fly_to(eye, degrees.map(f32::to_radians));
     }
 
     pub(crate) fn say(&mut self, line: &Said) {

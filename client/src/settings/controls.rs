@@ -41,6 +41,7 @@ actions! {
     Right          "Right"                 GAME     "KeyD"
     Jump           "Jump"                  PLAY     "Space PadSouth"
     Crouch         "Crouch"                PLAY     "ControlLeft KeyC PadEast"
+    Walk           "Walk silently"         PLAY     "ShiftLeft PadLeftThumb"
     Fire           "Fire"                  PLAY     "MouseLeft PadRightTrigger2"
     Sights         "Sights"                PLAY     "MouseRight PadLeftTrigger2"
     Reload         "Reload"                PLAY     "KeyR PadWest"
@@ -65,6 +66,7 @@ actions! {
     Hitboxes       "Hitboxes"              GAME     "F4"
     Screenshot     "Screenshot"            ALL      "F12"
     NextPlayer     "Watch the next player" SPECTATE "MouseLeft PadRightTrigger2"
+    ChangeView     "Eyes or shoulder"      SPECTATE "MouseRight PadLeftTrigger2"
     FlyUp          "Fly up"                SPECTATE "Space PadSouth"
     FlyDown        "Fly down"              SPECTATE "ControlLeft KeyC PadEast"
     Send           "Send the line"         CHAT     "Enter NumpadEnter"
@@ -76,6 +78,9 @@ actions! {
     Accept         "Menu: accept"          MENU     "Enter NumpadEnter PadSouth"
     Back           "Menu: back"            MENU     "Escape PadEast"
 }
+
+/// Those that the first release lacks.
+const NEWCOMERS: [Action; 2] = [Action::Walk, Action::ChangeView];
 
 impl Action {
     pub(crate) fn all() -> impl Iterator<Item = Self> {
@@ -154,7 +159,23 @@ impl TryFrom<String> for Binding {
 
 /// Only the actions that the player has bound otherwise.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "BTreeMap<Action, Vec<Binding>>")]
 pub(crate) struct Controls(BTreeMap<Action, Vec<Binding>>);
+
+/// A key that a player put to use before an action came keeps its meaning.
+impl From<BTreeMap<Action, Vec<Binding>>> for Controls {
+    fn from(stored: BTreeMap<Action, Vec<Binding>>) -> Self {
+        let mut controls = Self(stored);
+        for action in NEWCOMERS {
+            if !controls.0.contains_key(&action) && controls.conflict(action).is_some() {
+                let is_free = |own: &Binding| controls.rival(action, *own).is_none();
+                let free = controls.of(action).iter().copied().filter(is_free).collect();
+                controls.0.insert(action, free);
+            }
+        }
+        controls
+    }
+}
 
 impl Controls {
     pub(crate) fn of(&self, action: Action) -> &[Binding] {
@@ -165,21 +186,38 @@ impl Controls {
         self.0.get(&action).unwrap_or(&USUAL[action as usize])
     }
 
-    /// In place of the action's others on the gamepad, or else on the keyboard and mouse.
-    pub(crate) fn bind(&mut self, action: Action, binding: Binding) {
-        let kept = self.of(action).iter().copied().filter(|old| old.is_pad() != binding.is_pad());
-        let mut bindings = Vec::from_iter(kept.chain([binding]));
-        bindings.sort_by_key(|binding| binding.is_pad());
-        self.0.insert(action, bindings);
+    /// Two on the keyboard and mouse, and one on the gamepad. A file may list more.
+    pub(crate) fn slots(&self, action: Action) -> [Option<Binding>; 3] {
+        let [keys, pad] = self.by_device(action);
+        [keys.first(), keys.get(1), pad.first()].map(Option::<&_>::copied)
+    }
+
+    /// Fills or empties one of the [`Controls::slots`], or else the first of the binding's own device.
+    pub(crate) fn bind(&mut self, action: Action, slot: usize, binding: Option<Binding>) {
+        let on_pad = binding.map_or(slot == 2, Binding::is_pad);
+        let mut devices = self.by_device(action);
+        let (own, index) = (&mut devices[usize::from(on_pad)], usize::from(slot == 1 && !on_pad));
+        own.splice(index.min(own.len())..(index + 1).min(own.len()), binding);
+        own.dedup();
+        self.0.insert(action, devices.concat());
     }
 
     /// Another action that shares a binding and a context with this one.
     pub(crate) fn conflict(&self, action: Action) -> Option<Action> {
+        self.of(action).iter().find_map(|&binding| self.rival(action, binding))
+    }
+
+    fn rival(&self, action: Action, binding: Binding) -> Option<Action> {
         let meets = |other: Action| {
             ALL.iter().any(|&context| action.counts_in(context) && other.counts_in(context))
         };
-        let shares = |other| self.of(other).iter().any(|binding| self.of(action).contains(binding));
-        Action::all().find(|&other| other != action && meets(other) && shares(other))
+        Action::all()
+            .find(|&other| other != action && meets(other) && self.of(other).contains(&binding))
+    }
+
+    fn by_device(&self, action: Action) -> [Vec<Binding>; 2] {
+        let (pad, keys) = self.of(action).iter().partition(|binding| binding.is_pad());
+        [keys, pad]
     }
 }
 
@@ -191,14 +229,35 @@ mod tests {
     fn a_binding_conflicts_only_within_a_context_and_the_usual_ones_never_do() {
         let mut controls = Controls::default();
         assert!(Action::all().all(|action| controls.conflict(action).is_none()));
-        controls.bind(Action::FlyUp, Binding::Key(KeyCode::KeyR));
+        controls.bind(Action::FlyUp, 0, Some(Binding::Key(KeyCode::KeyR)));
         assert_eq!(controls.conflict(Action::Reload), None);
-        controls.bind(Action::Jump, Binding::Key(KeyCode::KeyR));
+        controls.bind(Action::Jump, 0, Some(Binding::Key(KeyCode::KeyR)));
         assert_eq!(controls.conflict(Action::Reload), Some(Action::Jump));
         assert_eq!(
             controls.of(Action::Jump),
             [Binding::Key(KeyCode::KeyR), Binding::Pad(GamepadButton::South)]
         );
         assert!(Binding::Mouse(MouseButton::Other(9)).can_be_saved());
+    }
+
+    #[test]
+    fn each_slot_is_filled_and_emptied_on_its_own() {
+        let [space, south] =
+            [Binding::Key(KeyCode::Space), Binding::Pad(GamepadButton::South)].map(Some);
+        let (mut controls, wheel) = (Controls::default(), Some(Binding::WheelDown));
+        let mut bind = |slot, binding| {
+            controls.bind(Action::Jump, slot, binding);
+            controls.slots(Action::Jump)
+        };
+        assert_eq!(bind(1, wheel), [space, wheel, south]);
+        assert_eq!(bind(2, None), [space, wheel, None]);
+        assert_eq!(bind(0, south), [space, wheel, south]);
+        assert_eq!(bind(0, None), [wheel, None, south]);
+    }
+
+    #[test]
+    fn one_who_crouched_with_shift_in_the_first_release_does_not_now_walk_with_it() {
+        let controls: Controls = toml::from_str("crouch = ['ShiftLeft']").unwrap();
+        assert_eq!(controls.of(Action::Walk), [Binding::Pad(GamepadButton::LeftThumb)]);
     }
 }

@@ -45,9 +45,19 @@ impl Effect {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum AntiAliasing {
+    Off,
+    Fxaa,
+    #[default]
+    Smaa,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Graphics {
     preset: Option<Preset>,
+    pub(crate) anti_aliasing: AntiAliasing,
     #[serde(deserialize_with = "shadow_distance")]
     pub(crate) shadow_distance: Option<f32>,
     toon: Option<bool>,

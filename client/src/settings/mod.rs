@@ -2,15 +2,17 @@
 
 mod controls;
 mod graphics;
+mod hud;
 mod store;
 
 use anyhow::{Context, Result, anyhow};
-use bevy::prelude::Resource;
+use bevy::prelude::{Resource, default};
 use holdover_shared::document::{self, within};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::controls::{Action, Binding, Context as Situation, Controls};
-pub(crate) use self::graphics::{Effect, Graphics, Preset};
+pub(crate) use self::graphics::{AntiAliasing, Effect, Graphics, Preset};
+pub(crate) use self::hud::{Accent, Crosshair, Hud, Opponents, Rgb, Shape};
 pub(crate) use self::store::Store;
 
 #[derive(Clone, Debug, PartialEq, Resource, Serialize, Deserialize)]
@@ -26,6 +28,7 @@ pub(crate) struct Settings {
     pub(crate) graphics: Graphics,
     pub(crate) audio: Audio,
     pub(crate) hud: Hud,
+    pub(crate) crosshair: Crosshair,
     pub(crate) servers: Servers,
     pub(crate) debug: Debug,
 }
@@ -61,6 +64,9 @@ pub(crate) struct View {
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Window {
     pub(crate) fullscreen: bool,
+    /// Counted from the left, from 1. At zero the system chooses.
+    #[serde(deserialize_with = "within::<_, _, 0, 16>")]
+    pub(crate) monitor: u8,
     pub(crate) vsync: bool,
     /// Zero is none.
     #[serde(deserialize_with = "within::<_, _, 0, 1000>")]
@@ -79,33 +85,6 @@ pub(crate) struct Audio {
     pub(crate) effects: f32,
     #[serde(deserialize_with = "within::<_, _, 0, 1>")]
     pub(crate) music: f32,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Hud {
-    pub(crate) visible: bool,
-    pub(crate) net_graph: bool,
-    pub(crate) crosshair: Crosshair,
-    pub(crate) accent: Accent,
-    /// The next game starts with the card of keys.
-    pub(crate) show_keys: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Crosshair {
-    Cross,
-    CrossAndDot,
-    Dot,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Accent {
-    Teal,
-    /// It is told from paper, brass and orange with any colour vision.
-    Blue,
 }
 
 /// Addresses, as they are typed.
@@ -127,21 +106,19 @@ pub(crate) struct Debug {
 
 impl Default for Settings {
     fn default() -> Self {
-        let (input, controls, view, window, graphics, audio, hud, servers, debug) =
-            Default::default();
-        let name = "Player".into();
         Self {
             version: 1,
-            name,
-            input,
-            controls,
-            view,
-            window,
-            graphics,
-            audio,
-            hud,
-            servers,
-            debug,
+            name: "Player".into(),
+            input: default(),
+            controls: default(),
+            view: default(),
+            window: default(),
+            graphics: default(),
+            audio: default(),
+            hud: default(),
+            crosshair: default(),
+            servers: default(),
+            debug: default(),
         }
     }
 }
@@ -181,25 +158,13 @@ impl Default for View {
 /// Without vsync, for the least input lag, and with a cap that spares the graphics card.
 impl Default for Window {
     fn default() -> Self {
-        Self { fullscreen: false, vsync: false, frame_cap: 240, render_scale: 100.0 }
+        Self { fullscreen: false, monitor: 0, vsync: false, frame_cap: 240, render_scale: 100.0 }
     }
 }
 
 impl Default for Audio {
     fn default() -> Self {
         Self { volume: 0.8, effects: 1.0, music: 1.0 }
-    }
-}
-
-impl Default for Hud {
-    fn default() -> Self {
-        Self {
-            visible: true,
-            net_graph: false,
-            crosshair: Crosshair::Cross,
-            accent: Accent::Teal,
-            show_keys: true,
-        }
     }
 }
 
@@ -265,6 +230,7 @@ mod tests {
             ("", "hud.visible=maybe", "expected a boolean"),
             ("", "graphics.preset=ultra", "`low`, `medium`, `high`"),
             ("", "hud.visible", "KEY=VALUE"),
+            ("", "crosshair.color=green", "#30ff60"),
             ("[controls]\njump = ['Spacebar']", "name=x", "line 2"),
             ("[controls]\njumpp = []", "name=x", "did you mean `jump`?"),
             ("\nname = \"Ada", "name=x", "line 2"),

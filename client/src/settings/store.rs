@@ -1,7 +1,8 @@
 //! `settings.toml`. A save alters only the keys that have changed, so comments stay and a `--set` is
-//! not kept. A file that cannot be read is set aside, never written over.
+//! not kept. A file that cannot be read is set aside once the player changes something.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use bevy::prelude::Resource;
@@ -11,11 +12,16 @@ use toml_edit::{DocumentMut, Item, TableLike};
 
 use super::Settings;
 
+/// How long after a failed save it is tried again.
+const RETRY: Duration = Duration::from_secs(3);
+
 #[derive(Resource)]
 pub(crate) struct Store {
     path: PathBuf,
     /// As they were at the last save, or at the start.
     saved: Settings,
+    /// Those of the last attempt, and when the next is due if that failed.
+    tried: (Settings, Option<Duration>),
     /// Why the file was not used.
     pub(crate) fault: Option<FileError>,
 }
@@ -35,27 +41,53 @@ impl Store {
         let settings = overrides.iter().try_fold(settings, |settings, line| {
             settings.with(line).with_context(|| format!("--set {}", line.escape_debug()))
         })?;
-        Ok((Self { path, saved: settings.clone(), fault }, settings))
+        let (saved, tried) = (settings.clone(), (settings.clone(), None));
+        Ok((Self { path, saved, tried, fault }, settings))
     }
 
     pub(crate) fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(Path::new(""))
     }
 
-    /// Returns where a faulty file has been moved to, if there was one.
-    pub(crate) fn save(&mut self, settings: &Settings) -> Result<Option<PathBuf>> {
-        if self.saved == *settings {
-            return Ok(None);
+    /// Saves whatever has changed, and tries again what failed. Returns what the player should be told.
+    pub(crate) fn keep(&mut self, settings: &Settings, now: Duration) -> Option<String> {
+        let is_new = self.tried.0 != *settings;
+        if !is_new && self.tried.1.is_none_or(|due| now < due) {
+            return None;
         }
-        let before = toml::Table::try_from(std::mem::replace(&mut self.saved, settings.clone()))?;
+        let outcome = self.save(settings);
+        let failed_before = self.tried.1.is_some();
+        self.tried = (settings.clone(), outcome.is_err().then(|| now.saturating_add(RETRY)));
+        match outcome {
+            Ok(Some(aside)) => {
+                Some(format!("Your faulty settings file is kept as {}", aside.display()))
+            }
+            Ok(None) => failed_before.then(|| "The settings are saved now".into()),
+            Err(error) => is_new.then(|| format!("The settings were not saved: {error:#}")),
+        }
+    }
+
+    /// Whether they differ from the saved ones only in what the game notes by itself.
+    fn is_untouched(&self, settings: &Settings) -> bool {
+        let mut own = settings.clone();
+        own.hud.show_keys |= self.saved.hud.show_keys;
+        own.servers.recent.clone_from(&self.saved.servers.recent);
+        own == self.saved
+    }
+
+    /// Returns where a faulty file has been moved to, if there was one.
+    fn save(&mut self, settings: &Settings) -> Result<Option<PathBuf>> {
         let (text, aside) = match read(&self.path) {
             Ok((text, _)) => (text, None),
+            Err(_) if self.is_untouched(settings) => return Ok(None),
             Err(_) => (String::new(), Some(self.set_aside()?)),
         };
+        let before = toml::Table::try_from(&self.saved)?;
         let mut file: DocumentMut = text.parse()?;
         file.entry("version").or_insert(toml_edit::value(i64::from(settings.version)));
         alter(file.as_table_mut(), &before, &toml::Table::try_from(settings)?)?;
         files::write(&self.path, &file.to_string())?;
+        self.saved.clone_from(settings);
         Ok(aside)
     }
 
@@ -115,7 +147,7 @@ mod tests {
             (settings.audio.volume, settings.input.invert, settings.name) =
                 (0.35, true, "\"Zoë\"".into());
             settings.graphics = Preset::Low.into();
-            settings.controls.bind(Action::Jump, Binding::WheelDown);
+            settings.controls.bind(Action::Jump, 0, Some(Binding::WheelDown));
         });
         assert!(text.contains("# Mine") && text.contains("audio.volume = 0.35 # loud"), "{text}");
     }
@@ -132,6 +164,32 @@ mod tests {
                 None => assert_eq!(settings[&key], stored),
             }
         }
+    }
+
+    #[test]
+    fn starting_a_game_leaves_a_faulty_file_where_it_is() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("settings.toml");
+        std::fs::write(&path, "name = \"Ada").unwrap();
+        let (mut store, mut settings) = Store::open(folder.path(), &[]).unwrap();
+        (settings.hud.show_keys, settings.servers.recent) = (false, vec!["::1".into()]);
+        assert_eq!(store.keep(&settings, Duration::ZERO), None);
+        assert_eq!(std::fs::read_to_string(path).unwrap(), "name = \"Ada");
+    }
+
+    #[test]
+    fn a_save_that_failed_is_reported_once_and_tried_until_it_works() {
+        let folder = tempfile::tempdir().unwrap();
+        let data = folder.path().join("data");
+        let (mut store, mut settings) = Store::open(&data, &[]).unwrap();
+        std::fs::write(&data, "a file is in the folder's place").unwrap();
+        settings.input.invert = true;
+        assert!(store.keep(&settings, Duration::ZERO).unwrap().contains("not saved"));
+        assert_eq!(store.keep(&settings, RETRY), None);
+        std::fs::remove_file(&data).unwrap();
+        std::fs::create_dir(&data).unwrap();
+        assert!(store.keep(&settings, 2 * RETRY).unwrap().contains("saved now"));
+        assert_eq!(read(&store.path).unwrap().1, settings);
     }
 
     #[test]

@@ -1,15 +1,17 @@
 //! The sounds of `assets/sounds`: how loud each is, how far it carries, and which take comes next.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::io::Cursor;
 use std::sync::Arc;
 
-use bevy::audio::Decodable;
 use bevy::prelude::*;
 use holdover_shared::sim::Make;
 use holdover_shared::things;
 use include_dir::{Dir, include_dir};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
+use rodio::Decoder;
 
 use super::mixer::Voice;
 
@@ -91,10 +93,10 @@ impl Sound {
         }
     }
 
-    fn name(self) -> String {
+    fn name(self) -> Cow<'static, str> {
         match self {
-            Self::Impact(ending) | Self::Step(ending) => [self.recipe().0, ending].concat(),
-            _ => self.recipe().0.to_owned(),
+            Self::Impact(ending) | Self::Step(ending) => [self.recipe().0, ending].concat().into(),
+            _ => self.recipe().0.into(),
         }
     }
 }
@@ -111,7 +113,8 @@ impl Default for Bank {
         let mut takes = BTreeMap::<_, Vec<_>>::new();
         for file in FILES.files() {
             let name = file.path().to_str().and_then(|name| name.rsplit_once('-'));
-            let samples = AudioSource { bytes: file.contents().into() }.decoder().collect();
+            let samples =
+                Decoder::new_wav(Cursor::new(file.contents())).expect("it is ours").collect();
             takes
                 .entry(name.expect("a sound's file is NAME-TAKE.wav").0)
                 .or_default()
@@ -134,6 +137,7 @@ impl Bank {
 
     pub(super) fn plain(&self, sound: Sound, at: Option<Vec3>) -> Voice {
         let ((_, gain, reach), samples) = (sound.recipe(), self.takes[&*sound.name()][0].clone());
-        Voice { samples, gain, place: at.map(|at| (at, reach)), pitch: 1.0, played_s: 0.0 }
+        let place = at.map(|at| (at, reach));
+        Voice { samples, gain, place, cover: 0.0, pitch: 1.0, played_s: 0.0 }
     }
 }

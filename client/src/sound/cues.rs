@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use holdover_shared::map::{Duty, Substance};
-use holdover_shared::protocol::{Kill, Phase, Radio};
+use holdover_shared::protocol::{Finish, Phase, Radio};
 use holdover_shared::replica::{Event, Frame};
-use holdover_shared::sim::{Buttons, Victim, Zone};
+use holdover_shared::sim::{Buttons, Hit, Victim, Zone};
 use holdover_shared::things::{Place, Sounds, Thing};
 use holdover_shared::view::View;
 
 use super::bank::Sound;
 use crate::frame::CurrentFrame;
 use crate::scene::happenings::{Bullet, Footfall, Happenings, Struck};
+use crate::scene::marks::Mark;
 use crate::scene::viewmodel::RELOAD;
 
 /// Metres a second.
@@ -51,7 +52,11 @@ pub(super) fn of_frame(last: &Frame, frame: &CurrentFrame, happenings: &Happenin
         .filter_map(|bullet| Some(of_bullet(frame, bullet, bullet.fired_from?)))
         .flatten();
     let footfalls = happenings.footfalls.iter().map(|footfall| of_footfall(frame, footfall));
-    let events = frame.events.iter().filter_map(|event| of_event(frame, event)).map(Cue::own);
+    let marks = happenings.marks.iter().filter_map(|&mark| of_mark(frame, mark));
+    let is_own_finish =
+        |event| matches!(event, &Event::Finish(Finish { runner, .. }) if runner == frame.me);
+    let events =
+        marks.chain(frame.events.iter().any(is_own_finish).then_some(Sound::Finish)).map(Cue::own);
     let is_on = |radio: &Radio| matches!(radio, Radio::Playing { .. });
     let radios = last.radios.iter().zip(&*frame.radios).zip(frame.rules.map.radios());
     let switched = radios.filter(|((was, is), _)| is_on(was) != is_on(is));
@@ -90,7 +95,7 @@ fn of_things(last: &Frame, frame: &Frame) -> Vec<Cue> {
 
 fn of_bullet(frame: &CurrentFrame, bullet: &Bullet, weapon: u8) -> impl Iterator<Item = Cue> {
     let make = frame.rules.weapon(weapon).sound();
-    let (report, case) = if bullet.shooter == frame.me {
+    let (report, case) = if bullet.shooter == frame.subject() {
         let ground = frame.state.body.feet + frame.rotation() * Vec3::new(1.0, 0.0, -0.9);
         (
             Cue::own(Sound::Shot(make)),
@@ -125,36 +130,30 @@ fn of_footfall(
     let ground = if substance == Substance::Glass { Substance::Stone } else { substance };
     let (sound, gain) =
         if lands { (Sound::Land, 1.0) } else { (Sound::Step(name(ground)), pose.pace) };
-    match player == frame.me {
+    match player == frame.subject() {
         true => Cue { gain: 0.3 * gain, ..Cue::own(sound) },
-        false => Cue { gain, ..Cue::placed(sound, pose.feet) },
+        false => Cue { gain, ..Cue::placed(sound, pose.feet + Vec3::Y * 0.3) },
     }
 }
 
-fn of_event(frame: &CurrentFrame, event: &Event) -> Option<Sound> {
+/// Only what the server has confirmed is heard.
+fn of_mark(frame: &CurrentFrame, mark: Mark) -> Option<Sound> {
     let duty = |index| frame.rules.map.targets.get(usize::from(index)).map(|target| target.duty);
-    let is_no_shoot = |index| duty(index) == Some(Duty::NoShoot);
-    match *event {
-        Event::Finish(ref finish) => (finish.runner == frame.me).then_some(Sound::Finish),
-        // As with the hit marker, the server is going to agree.
-        Event::Shot(ref shot) => {
-            match shot.hits().min_by_key(|hit| hit.zone).map(|hit| (hit.victim, hit.zone))? {
-                (Victim::Target(index), _) if is_no_shoot(index) => {
-                    frame.run().map(|_| Sound::Foul)
-                }
-                (_, Zone::Head | Zone::Bullseye) => Some(Sound::HeadHit),
-                (Victim::Player(_), _) => Some(Sound::Hit),
-                (Victim::Target(_), _) => None,
+    match mark {
+        Mark::Confirmed(Hit { victim, zone }) => match (victim, zone) {
+            (Victim::Target(index), _) if duty(index) == Some(Duty::NoShoot) => {
+                frame.run().map(|_| Sound::Foul)
             }
-        }
-        Event::Kill(Kill { killer: Some((killer, _)), .. }) if killer == frame.me => {
-            Some(Sound::Kill)
-        }
-        _ => None,
+            (_, Zone::Head | Zone::Bullseye) => Some(Sound::HeadHit),
+            (Victim::Player(_), _) => Some(Sound::Hit),
+            (Victim::Target(_), _) => None,
+        },
+        Mark::Kill(_) => Some(Sound::Kill),
+        Mark::Predicted | Mark::Withdrawn => None,
     }
 }
 
-fn of_player(last: &View, frame: &CurrentFrame) -> impl Iterator<Item = Cue> {
+fn of_player(last: &Frame, frame: &CurrentFrame) -> impl Iterator<Item = Cue> {
     let (was, is) = (last.state.weapon, frame.state.weapon);
     let [from, to] = [was, is].map(|weapon| weapon.reloading(frame.weapon()).unwrap_or(0.0));
     let passes = |moment: f32| from < moment && moment <= to;
@@ -170,7 +169,7 @@ fn of_player(last: &View, frame: &CurrentFrame) -> impl Iterator<Item = Cue> {
         (Sound::Bolt, passes(RELOAD.cocked)),
         (Sound::Hurt, frame.health < last.health),
     ];
-    let same_life = last.state.life == frame.state.life;
+    let same_life = (last.subject(), last.state.life) == (frame.subject(), frame.state.life);
     changes.into_iter().filter(move |&(_, due)| due && same_life).map(|(sound, _)| Cue::own(sound))
 }
 

@@ -7,11 +7,12 @@ mod bank;
 
 mod cues;
 
+mod follower;
+
 mod output;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use bevy::audio::AudioPlugin;
 use bevy::prelude::*;
 use holdover_shared::replica::Frame;
 
@@ -24,22 +25,23 @@ use crate::settings::Settings;
 
 /// The loop that is no radio's.
 const WIND: usize = usize::MAX;
+/// A sound on a surface, or in a radio, is taken to start this far towards the ears, in metres.
+const OFF_THE_WALL_M: f32 = 0.3;
+/// How far round a corner sound goes, in metres.
+const DETOUR_M: f32 = 1.0;
 
 /// The mixer, shared with the device's thread. Each holds it for some microseconds.
-#[derive(Asset, Clone, Default, TypePath)]
-struct Desk(Arc<Mutex<Mixer>>);
+#[derive(Clone, Default, Resource)]
+struct Speakers(Arc<Mutex<Mixer>>);
 
-impl Desk {
+impl Speakers {
     fn mixer(&self) -> MutexGuard<'_, Mixer> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-#[derive(Default, Resource)]
-struct Speakers(Desk);
-
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((mixing, AudioPlugin::default())).add_plugins(output::plugin);
+    app.add_plugins((mixing, output::plugin));
 }
 
 fn mixing(app: &mut App) {
@@ -59,6 +61,7 @@ fn hear(
         let voice = bank.varied(sound, at);
         Voice {
             gain: voice.gain * gain * settings.audio.effects,
+            cover: at.map_or(0.0, |at| cover(&frame, at)),
             played_s: f64::from(-delay_s),
             ..voice
         }
@@ -74,15 +77,31 @@ fn hear(
         loops.extend((0..).zip(frame.rules.map.radios()).filter_map(|(radio, at)| {
             let played_s = frame.tune_played(radio)?;
             let tune = bank.plain(Sound::Tune, Some(at));
-            Some((radio.into(), Voice { played_s, gain: tune.gain * settings.audio.music, ..tune }))
+            let (gain, cover) = (tune.gain * settings.audio.music, cover(&frame, at));
+            Some((radio.into(), Voice { played_s, gain, cover, ..tune }))
         }));
     }
 
-    let mut mixer = speakers.0.mixer();
+    let mut mixer = speakers.mixer();
     (mixer.ears, mixer.volume) =
         (Isometry3d::new(frame.camera, frame.rotation()), settings.audio.volume);
     voices.into_iter().for_each(|voice| mixer.play(voice));
     mixer.set_loops(loops);
+}
+
+/// The share of the ways from a sound to the ears that a wall blocks. So low cover, a post or the edge of
+/// a door muffles in part.
+fn cover(frame: &Frame, source: Vec3) -> f32 {
+    let (collision, toward) =
+        (&frame.rules.map.collision, (frame.camera - source).normalize_or_zero());
+    let (source, aside) = (source + toward * OFF_THE_WALL_M, toward.cross(Vec3::Y) * DETOUR_M);
+    if collision.is_clear(source, frame.camera) {
+        return 0.0;
+    }
+    let is_open = |way: &Vec3| {
+        collision.is_clear(source, source + way) && collision.is_clear(source + way, frame.camera)
+    };
+    1.0 - [aside, -aside, Vec3::Y * 1.5 * DETOUR_M].into_iter().filter(is_open).count() as f32 / 3.0
 }
 
 #[cfg(test)]

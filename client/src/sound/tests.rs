@@ -48,6 +48,43 @@ fn a_sound_is_louder_in_the_nearer_ear_whichever_way_the_head_is_turned() {
     }
 }
 
+/// How much of the left ear's sound is in its high pitches.
+fn treble(frames: &[Vec2]) -> f32 {
+    loudness(&Vec::from_iter(frames.windows(2).map(|pair| pair[1] - pair[0]))).x
+        / loudness(frames).x
+}
+
+#[test]
+fn a_sound_is_later_in_the_far_ear_duller_from_behind_and_muffled_by_a_wall() {
+    let shot = |at: Vec3, cover| {
+        let mut mixer = mixer();
+        mixer.play(Voice {
+            cover,
+            ..Bank::default().plain(Sound::Shot(default()), Some(at * 10.0))
+        });
+        mixed(&mut mixer, 0.3)
+    };
+    let onsets =
+        [0, 1].map(|ear| shot(Vec3::X, 0.0).iter().position(|frame| frame[ear] != 0.0).unwrap());
+    assert_eq!(onsets[0] - onsets[1], 26);
+    let [ahead, behind, walled] =
+        [shot(Vec3::NEG_Z, 0.0), shot(Vec3::Z, 0.0), shot(Vec3::NEG_Z, 1.0)];
+    let trebles = [&ahead, &behind, &walled].map(|frames| treble(frames));
+    assert!(trebles.is_sorted_by(|a, b| *a > 1.3 * b), "{trebles:?}");
+    assert!(loudness(&walled).x < 0.55 * loudness(&ahead).x);
+}
+
+#[test]
+fn a_block_covers_a_sound_wholly_a_barrier_hardly_and_the_wall_that_it_comes_from_not_at_all() {
+    let mut config = Config::default();
+    config.map = "arena".into();
+    let mut frame = Session::staged(config, &Hello::default()).unwrap().first_frame().unwrap();
+    Arc::make_mut(&mut frame.view).camera = Vec3::new(2.5, 1.66, 11.0);
+    let covers =
+        [[12.0, 1.0, 8.0], [2.5, 0.3, 5.5], [5.5, 1.5, 9.0]].map(|at| cover(&frame, at.into()));
+    assert!(covers[0] == 1.0 && (0.0..0.7).contains(&covers[1]) && covers[2] == 0.0, "{covers:?}");
+}
+
 #[test]
 fn a_sound_fades_with_distance_to_silence() {
     let bank = Bank::default();
@@ -69,8 +106,14 @@ fn a_repeated_sound_never_has_the_same_take_or_pitch_twice_running() {
 
 #[test]
 fn a_flood_of_sounds_keeps_the_loudest_and_does_not_clip() {
-    let steady =
-        |gain| Voice { samples: [1.0; 999].into(), gain, place: None, pitch: 1.0, played_s: 0.0 };
+    let steady = |gain| Voice {
+        samples: [1.0; 999].into(),
+        gain,
+        place: None,
+        cover: 0.0,
+        pitch: 1.0,
+        played_s: 0.0,
+    };
     let mut crowd = mixer();
     [0.002].into_iter().chain([0.001; 500]).for_each(|gain| crowd.play(steady(gain)));
     let voices = mixed(&mut crowd, 0.01)[0].length() / 0.001;
@@ -137,7 +180,7 @@ impl Listener {
             self.app.update();
             let cues = cues::of_frame(&last, self.seen(), self.app.world().resource());
             self.heard.extend(cues.iter().map(|cue| cue.sound));
-            mixed(&mut self.app.world().resource::<Speakers>().0.mixer(), FRAME.as_secs_f32())
+            mixed(&mut self.app.world().resource::<Speakers>().mixer(), FRAME.as_secs_f32())
         };
         (0..(seconds * 100.0) as u32).flat_map(frame).collect()
     }
@@ -234,10 +277,9 @@ fn a_thing_is_heard_as_its_kind_says_when_it_appears_is_taken_is_dropped_and_goe
 
 #[test]
 fn every_sound_has_a_file_of_mono_samples_at_the_mixers_rate() {
-    use bevy::audio::{Decodable, Source};
+    use rodio::{Decoder, Source};
     for file in std::fs::read_dir("../assets/sounds").unwrap() {
-        let decoder =
-            AudioSource { bytes: std::fs::read(file.unwrap().path()).unwrap().into() }.decoder();
+        let decoder = Decoder::new_wav(std::fs::File::open(file.unwrap().path()).unwrap()).unwrap();
         assert_eq!((decoder.channels().get(), decoder.sample_rate().get()), (1, RATE));
     }
     let (bank, grounds) = (Bank::default(), ["stone", "wood", "metal", "earth"]);

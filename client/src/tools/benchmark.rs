@@ -1,15 +1,17 @@
 //! `holdover benchmark`: how long a frame takes with each preset, and what each effect adds.
 
 use std::io::Write;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use bevy::math::UVec2;
+use holdover_shared::replica::Intent;
 use holdover_shared::sim::Buttons;
 use indicatif::ProgressBar;
 use serde::Serialize;
 
 use super::shoot::Shoot;
+use super::studio::Gpu;
 use super::world_times::WorldTimes;
 use crate::session::Session;
 use crate::settings::{Effect, Graphics, Preset, Settings};
@@ -19,10 +21,10 @@ pub(crate) struct Benchmark {
     /// Each side from 16 to 8192
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = super::screenshot::size)]
     size: UVec2,
-    /// How many frames each figure is the median of, up to 10000
+    /// How many frames each figure is taken over, up to 10000
     #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u16).range(1..=10_000))]
     frames: u16,
-    /// Time the processor's part of a frame while the game is played, in place of the effects
+    /// Time the processor's part of a frame of play, with no graphics driver, in place of the effects
     #[arg(long)]
     cpu: bool,
     /// Print one JSON object in place of the table
@@ -55,7 +57,8 @@ struct EffectTime {
 
 impl Benchmark {
     pub(crate) fn run(&self, session: Session, settings: Settings) -> Result<()> {
-        let mut shoot = Shoot::new(session, self.size, settings)?;
+        let gpu = if self.cpu { Gpu::None } else { Gpu::Real };
+        let mut shoot = Shoot::new(session, (gpu, self.size), settings)?;
         if self.cpu {
             let times = WorldTimes::of(&mut shoot, self.frames)?;
             return self.print(&times, times.to_string());
@@ -68,7 +71,7 @@ impl Benchmark {
             let (view, viewpoint) =
                 shoot.viewpoint(view).map_or(("spawn", start), |found| (view, found));
             shoot.go_to(viewpoint, Buttons::NONE)?;
-            anyhow::Ok((view, self.median_ms(&mut shoot, graphics)?))
+            anyhow::Ok((view, self.mean_ms(&mut shoot, graphics)?))
         };
         let mut presets = Vec::new();
         for preset in Preset::ALL {
@@ -95,18 +98,20 @@ impl Benchmark {
         Ok(writeln!(std::io::stdout(), "{text}")?)
     }
 
-    /// Each frame is waited for, so the processor's time and the graphics card's add up.
-    fn median_ms(&self, shoot: &mut Shoot, graphics: Graphics) -> Result<f64> {
+    /// Each frame is waited for, so the processor's time and the graphics card's add up. Some
+    /// work is not done in every frame, which a median would hide.
+    fn mean_ms(&self, shoot: &mut Shoot, graphics: Graphics) -> Result<f64> {
         shoot.studio.app.world_mut().resource_mut::<Settings>().graphics = graphics;
-        let mut times = shoot.studio.rolling(|studio| {
-            let timed = |_| {
-                let start = Instant::now();
-                studio.render().map(|()| start.elapsed())
-            };
-            (0..self.frames).map(timed).collect::<Result<Vec<_>>>()
-        })?;
-        times.sort();
-        Ok(times[times.len() / 2].as_secs_f64() * 1000.0)
+        shoot.studio.roll()?;
+        let timed = |_| {
+            shoot.let_time_pass();
+            let start = Instant::now();
+            shoot.present(Intent::default())?;
+            shoot.studio.await_drawing().map(|()| start.elapsed())
+        };
+        let total: Duration = (0..self.frames).map(timed).sum::<Result<_>>()?;
+        shoot.studio.switch_camera(false)?;
+        Ok(total.as_secs_f64() * 1000.0 / f64::from(self.frames))
     }
 }
 

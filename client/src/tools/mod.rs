@@ -1,5 +1,7 @@
 //! The game without a window: `holdover screenshot` and `holdover benchmark`.
 
+mod no_gpu;
+
 mod studio;
 
 mod shoot;
@@ -17,4 +19,4 @@ mod pictures;
 pub(crate) use self::benchmark::Benchmark;
 pub(crate) use self::screenshot::Screenshot;
 #[cfg(test)]
-pub(crate) use self::studio::Studio;
+pub(crate) use self::studio::{Gpu, Studio};

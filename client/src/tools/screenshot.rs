@@ -9,6 +9,7 @@ use holdover_shared::map::Viewpoint;
 use holdover_shared::sim::Buttons;
 
 use super::shoot::Shoot;
+use super::studio::Gpu;
 use crate::frame::ScoresWanted;
 use crate::session::Session;
 use crate::settings::Settings;
@@ -55,7 +56,7 @@ pub(crate) struct Screenshot {
 
 impl Screenshot {
     pub(crate) fn take(&self, session: Session, settings: Settings) -> Result<()> {
-        let mut shoot = Shoot::new(session, self.size, settings)?;
+        let mut shoot = Shoot::new(session, (Gpu::Real, self.size), settings)?;
         let mut viewpoint = match &self.view {
             Some(name) => shoot.viewpoint(name)?,
             None => shoot.where_the_player_is(),
@@ -70,7 +71,11 @@ impl Screenshot {
         };
         shoot.draw(self.weapon - 1)?;
         shoot.studio.app.insert_resource(ScoresWanted(self.scores));
-        shoot.go_to(viewpoint, Buttons::SIGHTS.when(self.sights))?;
+        // A spectator who is not placed watches a player.
+        let placed = self.view.is_some() || self.at.is_some() || self.look.is_some();
+        if placed || !shoot.view.is_spectating() {
+            shoot.go_to(viewpoint, Buttons::SIGHTS.when(self.sights))?;
+        }
         if self.use_it {
             shoot.use_it()?;
         }

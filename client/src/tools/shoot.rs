@@ -4,14 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use bevy::math::{UVec2, Vec3};
+use bevy::math::{UVec2, Vec2, Vec3};
 use holdover_shared::map::Viewpoint;
 use holdover_shared::replica::{Intent, Usable};
-use holdover_shared::sim::{Aim, Buttons};
+use holdover_shared::sim::{Aim, Buttons, Pose};
 use holdover_shared::view::View;
 
-use super::studio::Studio;
-use crate::game;
+use super::studio::{Gpu, Studio};
 use crate::session::Session;
 use crate::settings::Settings;
 
@@ -32,13 +31,12 @@ pub(super) struct Shoot {
 }
 
 impl Shoot {
-    pub(super) fn new(mut session: Session, size: UVec2, settings: Settings) -> Result<Self> {
-        game::require_graphics_driver()?;
+    pub(super) fn new(mut session: Session, on: (Gpu, UVec2), settings: Settings) -> Result<Self> {
         session.audit(settings.debug.hitboxes);
         let first = session.first_frame()?;
         let view = first.view.clone();
         Ok(Self {
-            studio: Studio::new(size, settings, first),
+            studio: Studio::new(on, settings, first, |_| {})?,
             view,
             session,
             usable: None,
@@ -71,7 +69,12 @@ impl Shoot {
     pub(super) fn go_to(&mut self, viewpoint: Viewpoint, held: Buttons) -> Result<()> {
         let aim = Aim::from_degrees(viewpoint.yaw, viewpoint.pitch);
         self.held = held | Buttons::CROUCH.when(viewpoint.crouch);
-        if let Some(host) = self.session.host() {
+        if self.view.is_spectating() {
+            let pose =
+                Pose { feet: viewpoint.at, crouch: viewpoint.crouch.into(), ..Pose::default() };
+            self.session.fly_to(pose.eye(), Vec2::new(viewpoint.yaw, viewpoint.pitch));
+            self.held = Buttons::NONE;
+        } else if let Some(host) = self.session.host() {
             host.teleport(self.view.me, viewpoint.at, aim, true);
         } else {
             self.flown_to = Some(viewpoint.at);
@@ -121,7 +124,17 @@ impl Shoot {
 
     /// Returns whether a round was fired.
     pub(super) fn frame(&mut self, intent: Intent) -> Result<bool> {
+        self.let_time_pass();
+        self.present(intent)
+    }
+
+    /// The first half of a frame, in which a staged server plays.
+    pub(super) fn let_time_pass(&mut self) {
         self.session.wait(FRAME);
+    }
+
+    /// The second half, which is the client's.
+    pub(super) fn present(&mut self, intent: Intent) -> Result<bool> {
         let mut frame =
             self.session.frame(&Intent { held: self.held, ..intent })?.context("no frame")?;
         if let Some(feet) = self.flown_to {

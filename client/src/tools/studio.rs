@@ -16,10 +16,11 @@ use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
 use image::RgbImage;
 
+use super::no_gpu;
 use crate::frame::{CurrentFrame, Focus};
-use crate::game;
 use crate::scene::camera::Eye;
 use crate::settings::Settings;
+use crate::{engine, game};
 
 /// Frames in which no pipeline may be missing before a picture counts as whole. A change takes
 /// that long to reach the renderer and ask for its pipelines.
@@ -32,34 +33,45 @@ pub(crate) struct Studio {
     canvas: Handle<Image>,
 }
 
-impl Studio {
-    pub(crate) fn new(size: UVec2, settings: Settings, first: CurrentFrame) -> Self {
-        Self::with(size, settings, first, |_| {})
-    }
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Gpu {
+    Real,
+    /// Everything is done but the drawing itself.
+    None,
+}
 
-    /// With `more` than the drawing.
-    pub(crate) fn with(
-        size: UVec2,
+impl Studio {
+    /// `more` may add to the drawing.
+    pub(crate) fn new(
+        (gpu, size): (Gpu, UVec2),
         settings: Settings,
         first: CurrentFrame,
         more: impl FnOnce(&mut App),
-    ) -> Self {
+    ) -> Result<Self> {
+        let render_creation = match gpu {
+            Gpu::Real => engine::require_graphics_driver().map(|()| default())?,
+            Gpu::None => no_gpu::renderer()?,
+        };
         let windowless = WindowPlugin {
             primary_window: None,
             exit_condition: ExitCondition::DontExit,
             ..default()
         };
-        let mut engine = game::engine()
+        let mut plugins = engine::plugins()
             .set(windowless)
-            .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+            .set(RenderPlugin {
+                render_creation,
+                synchronous_pipeline_compilation: true,
+                ..default()
+            })
             .disable::<WinitPlugin>()
             .disable::<TerminalCtrlCHandlerPlugin>();
-        if cfg!(test) {
-            // A process has one logger, and tests have many studios.
-            engine = engine.disable::<LogPlugin>();
+        if cfg!(test) || gpu == Gpu::None {
+            // A process has one logger. Tests have many studios, and `no_gpu` counts with it.
+            plugins = plugins.disable::<LogPlugin>();
         }
         let mut app = App::new();
-        app.add_plugins(engine).insert_resource(settings).insert_resource(first);
+        app.add_plugins(plugins).insert_resource(settings).insert_resource(first);
         app.insert_resource(Focus::Playing).add_plugins(game::presentation);
         more(&mut app);
 
@@ -78,7 +90,7 @@ impl Studio {
         app.cleanup();
         let mut studio = Self { app, canvas };
         studio.update(Duration::ZERO);
-        studio
+        Ok(studio)
     }
 
     /// Moves everything on by a frame of length `dt`, without the cost of rendering it.
@@ -89,24 +101,36 @@ impl Studio {
 
     /// Renders the last frame shown.
     pub(crate) fn capture(&mut self) -> Result<RgbImage> {
-        self.rolling(|studio| {
-            let (done, pictures) = std::sync::mpsc::channel();
-            let deliver =
-                move |captured: On<ScreenshotCaptured>| drop(done.send(captured.image.clone()));
-            let canvas = studio.canvas.clone();
-            studio.app.world_mut().spawn(Screenshot::image(canvas)).observe(deliver);
-            for _ in 0..PATIENCE_FRAMES {
-                studio.render()?;
-                if let Ok(picture) = pictures.try_recv() {
-                    return Ok(picture.try_into_dynamic()?.to_rgb8());
-                }
-            }
-            bail!("the picture never came back from the graphics card")
-        })
+        self.rolling(|studio| studio.capture_after(Duration::ZERO))
     }
 
-    /// Does `work` with the camera on and every shader ready. One that does not compile is an error.
+    /// Takes the next frame of a camera that is on. Only one in which no time passes is drawn wholly anew.
+    pub(super) fn capture_after(&mut self, dt: Duration) -> Result<RgbImage> {
+        let (done, pictures) = std::sync::mpsc::channel();
+        let deliver =
+            move |captured: On<ScreenshotCaptured>| drop(done.send(captured.image.clone()));
+        let canvas = self.canvas.clone();
+        self.app.world_mut().spawn(Screenshot::image(canvas)).observe(deliver);
+        for _ in 0..PATIENCE_FRAMES {
+            self.update(dt);
+            self.await_drawing()?;
+            if let Ok(picture) = pictures.try_recv() {
+                return Ok(picture.try_into_dynamic()?.to_rgb8());
+            }
+        }
+        bail!("the picture never came back from the graphics card")
+    }
+
+    /// Does `work` with the camera on.
     pub(crate) fn rolling<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.roll()?;
+        let outcome = work(self);
+        self.switch_camera(false)?;
+        outcome
+    }
+
+    /// Switches the camera on, and waits for every shader. One that does not compile is an error.
+    pub(super) fn roll(&mut self) -> Result<()> {
         self.switch_camera(true)?;
         let mut calm = 0;
         for _ in 0..PATIENCE_FRAMES {
@@ -122,9 +146,7 @@ impl Studio {
                 state => bail!("a shader did not compile: {state:?}"),
             }
         }
-        let outcome = work(self);
-        self.switch_camera(false)?;
-        outcome
+        Ok(())
     }
 
     /// The name of the graphics card.
@@ -132,7 +154,7 @@ impl Studio {
         self.app.world().resource::<RenderAdapterInfo>().name.clone()
     }
 
-    pub(super) fn switch_camera(&mut self, on: bool) -> Result<()> {
+    pub(crate) fn switch_camera(&mut self, on: bool) -> Result<()> {
         let world = self.app.world_mut();
         world.query_filtered::<&mut Camera, With<Eye>>().single_mut(world)?.is_active = on;
         Ok(())

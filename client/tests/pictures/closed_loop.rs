@@ -60,7 +60,7 @@ fn under_lag_a_shot_at_a_runners_pixels_hits_and_one_just_beside_them_misses() {
     for effect in [Effect::Shadows, Effect::Ssao, Effect::Outlines] {
         settings.graphics.switch(effect, false);
     }
-    let mut studio = Studio::new(SIZE, settings, still(view.clone()));
+    let mut studio = Studio::new((Gpu::Real, SIZE), settings, still(view.clone()), |_| {}).unwrap();
     // And so does anti-aliasing.
     let world = studio.app.world_mut();
     let eye = world.query_filtered::<Entity, With<Smaa>>().single(world).unwrap();

@@ -16,7 +16,7 @@ fn play(spectate: bool, change: impl FnOnce(&mut Config)) -> Shoot {
     change(&mut config);
     let session = Session::staged(config, &Hello { spectate, ..Hello::new("Zoë", "") }).unwrap();
     let size = if std::env::var_os("HUD_PICTURES").is_some() { SIZE * 2 } else { SIZE };
-    Shoot::new(session, size, Settings::default()).unwrap()
+    Shoot::new(session, (Gpu::Real, size), Settings::default()).unwrap()
 }
 
 fn arena(mode: ModeName, spectate: bool) -> Shoot {
@@ -66,15 +66,21 @@ fn a_deathmatch_shows_each_phase_the_killer_and_the_scores() {
     let mut shoot = arena(ModeName::Deathmatch, false);
     shoot.wait(0.5).unwrap();
     shoot.says("warm-up", &["WARM-UP", "0:02", "2 Heron"]);
+    let bot = shoot.view.others().next().unwrap().id;
+    shoot.session.host().unwrap().with_game(|game| game.kill(bot, None));
+    shoot.says("warm-up-kill", &["FELL"]);
     shoot.until(|view| view.state.waiting > 0 && view.status.phase == Phase::Countdown);
-    shoot.says("countdown", &["Deathmatch", "3", "!WARM-UP"]);
+    shoot.says("countdown", &["Deathmatch", "3", "!WARM-UP", "!FELL"]);
     shoot.until(|view| view.status.phase == Phase::Playing);
     shoot.stand([0.0, 0.02, 8.0], 0.0, 0.0);
     shoot.until(|view| view.health < 100);
     shoot.says("wounded", &["FIRST TO 25", "YOU"]);
     shoot.until(|view| !view.state.alive);
     shoot.wait(0.6).unwrap();
-    shoot.says("killed", &["Killed by", "Zoë"]);
+    shoot.says("killed", &["Killed by", "Zoë", " m", "health left", "Back in 3"]);
+    let frame = shoot.studio.app.world().resource::<CurrentFrame>();
+    let killer = frame.scene.figure(frame.death.unwrap().kill.killer.unwrap().0).unwrap();
+    assert!(frame.turn_towards(killer.pose.eye()).length() < 0.3, "the camera faces the killer");
     shoot.studio.app.insert_resource(ScoresWanted(true));
     shoot.says("scores", &["ACCURACY", "PING", "BOT", "Alder", "!Killed by"]);
     shoot.studio.app.insert_resource(ScoresWanted(false));
@@ -96,6 +102,14 @@ fn team_mates_are_named_and_on_the_minimap_and_opponents_are_neither() {
             .unwrap()
     };
     let [mate, opponent]: [PlayerId; 2] = [true, false].map(side);
+    for id in Vec::from_iter(shoot.view.others().map(|figure| figure.id)) {
+        shoot.session.host().unwrap().teleport(
+            id,
+            Vec3::new(20.0, 0.02, -25.0),
+            Aim::default(),
+            true,
+        );
+    }
     for (id, x) in [(mate, -2.0), (opponent, 2.0)] {
         shoot.session.host().unwrap().teleport(id, Vec3::new(x, 0.02, 6.0), Aim::default(), true);
     }
@@ -107,7 +121,14 @@ fn team_mates_are_named_and_on_the_minimap_and_opponents_are_neither() {
     let [mate, opponent] = [mate, opponent].map(|id| shoot.view.standings[&id].name.clone());
     shoot.says(
         "teams",
-        &["BLUE", "RED", "TEAM", "To all: good luck_", &mate, &format!("!{opponent}")],
+        &[
+            "YOUR TEAM · ",
+            "OPPONENTS · ",
+            "TEAM",
+            "To all: good luck_",
+            &mate,
+            &format!("!{opponent}"),
+        ],
     );
 
     let minimap =
@@ -126,19 +147,23 @@ fn team_mates_are_named_and_on_the_minimap_and_opponents_are_neither() {
     };
     assert!(changed(&all, &without_opponents) == 0 && changed(&all, &alone) > 4);
     shoot.studio.app.insert_resource(ScoresWanted(true));
-    shoot.says("team-scores", &["Blue", "Red"]);
+    shoot.says("team-scores", &["Your team", "Blue", "Red"]);
 }
 
 #[test]
-fn a_spectator_follows_one_player_after_another_and_flies() {
+fn a_spectator_looks_through_one_players_eyes_after_another_then_over_a_shoulder_and_flies() {
     let mut shoot = arena(ModeName::Deathmatch, true);
     shoot.until(|view| view.status.phase == Phase::Playing);
     shoot.wait(4.0).unwrap();
-    shoot.says("following", &["Watching", "Alder", "!HEALTH"]);
-    let camera = |shoot: &Shoot| shoot.studio.app.world().resource::<CurrentFrame>().camera;
+    shoot.until(|view| view.scene.figures[..2].iter().all(|figure| figure.alive));
+    let weapon = shoot.view.weapon().name.clone();
+    shoot.says("following", &["Watching", "Alder", "HEALTH", &weapon, "!SCORE"]);
+    let camera = |shoot: &Shoot| shoot.view.camera;
     shoot.frame(Intent { pressed: Buttons::FIRE, ..Intent::default() }).unwrap();
+    assert_eq!(camera(&shoot), shoot.view.scene.figures[1].pose.eye());
+    shoot.frame(Intent { pressed: Buttons::SIGHTS, ..Intent::default() }).unwrap();
     let start = camera(&shoot);
-    assert!(start.distance(shoot.view.scene.figures[1].pose.feet) < 4.0);
+    assert!((0.1..2.5).contains(&start.distance(shoot.view.scene.figures[1].pose.eye())));
     for _ in 0..32 {
         shoot.frame(Intent { walk: Vec2::NEG_Y, ..Intent::default() }).unwrap();
     }
@@ -155,8 +180,15 @@ fn a_drill_shows_its_clock_and_then_its_results_which_are_filed() {
         book.add(std::time::UNIX_EPOCH, "The Range", "Flicks", &run).unwrap();
     }
     shoot.studio.app.insert_resource(Kept(book));
+    shoot.says("spawn", &["Timed drills"]);
     shoot.stand([2.7, 0.1, 5.4], 180.0, -14.0);
-    shoot.says("post", &["Start Flicks"]);
+    shoot.says("post", &["Start Flicks", "!Timed drills"]);
+    let display = |shoot: &mut Shoot| {
+        shoot.stand([2.7, 0.1, 6.5], 180.0, -28.0);
+        image::imageops::crop_imm(&shoot.picture(), 270, 160, 100, 40).to_image()
+    };
+    let unused = display(&mut shoot);
+    shoot.stand([2.7, 0.1, 5.4], 180.0, -14.0);
     shoot.use_it().unwrap();
     shoot.wait(2.5).unwrap();
     shoot.says("drill-countdown", &["Flicks", "3", "0.00", "17", "Give up"]);
@@ -168,6 +200,9 @@ fn a_drill_shows_its_clock_and_then_its_results_which_are_filed() {
     shoot.says("drill", &["FLICKS", "12"]);
     shoot.until(|view| view.run().is_none());
     shoot.says("drill-results", &["0 of 17", "Personal best 52.50 s", "Reaction"]);
+    let used = display(&mut shoot);
+    let changed = unused.pixels().zip(used.pixels()).filter(|(a, b)| a[1].abs_diff(b[1]) > 80);
+    assert!(changed.count() > 100, "the post shows the run's time");
     let filed = std::fs::read_to_string(folder.path().join("drill_results.csv")).unwrap();
     assert_eq!(filed.lines().count(), 9);
     shoot.stand([10.0, 0.1, 5.4], 180.0, 0.0);

@@ -1,5 +1,7 @@
 //! Shadows, the flare and the stencilled weapon.
 
+use holdover_shared::replica::Intent;
+
 use super::*;
 
 /// Plain ground, a low sun on the left, and a wall to throw a shadow across the middle of the
@@ -68,6 +70,20 @@ fn there_is_a_shadow_in_each_split_and_light_between_them() {
     // The first lies four centimetres from a shadow's edge, which is sharp at the player's feet.
     let open = shade(&mut shoot, [4.85, 7.0, 18.0, 55.0]);
     assert!(open.iter().all(|&shade| shade < 2.0), "{open:?}");
+}
+
+#[test]
+fn kept_splits_show_what_fresh_ones_would_while_the_player_turns_beside_a_monitor() {
+    let mut shoot = shoot_on("range");
+    shoot.only(&[Effect::Toon, Effect::Shadows, Effect::Monitors]);
+    shoot.visit("spawn");
+    shoot.studio.roll().unwrap();
+    for turn in [0.0, 0.0, 0.01, 0.01, 0.3] {
+        shoot.frame(Intent { turn: Vec2::X * turn, ..Intent::default() }).unwrap();
+    }
+    let kept = shoot.studio.capture_after(Duration::from_micros(1)).unwrap();
+    let fresh = shoot.picture();
+    assert!(area_between(&kept, &fresh) < 600.0, "{}", area_between(&kept, &fresh));
 }
 
 #[test]

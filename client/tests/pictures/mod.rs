@@ -2,6 +2,7 @@
 
 mod closed_loop;
 mod effects;
+mod fights;
 mod figures;
 mod foliage;
 mod hud;
@@ -27,7 +28,7 @@ use holdover_shared::view::View;
 use image::RgbImage;
 
 use super::shoot::Shoot;
-use super::studio::Studio;
+use super::studio::{Gpu, Studio};
 use crate::frame::CurrentFrame;
 use crate::session::Session;
 use crate::settings::{Effect, Settings};
@@ -45,7 +46,12 @@ fn without_hud() -> Settings {
 fn shoot_on(map: &str) -> Shoot {
     let mut config = Config::default();
     config.map = map.to_owned();
-    Shoot::new(Session::staged(config, &Hello::default()).unwrap(), SIZE, without_hud()).unwrap()
+    Shoot::new(
+        Session::staged(config, &Hello::default()).unwrap(),
+        (Gpu::Real, SIZE),
+        without_hud(),
+    )
+    .unwrap()
 }
 
 /// Flat grey ground with the player on its origin, a sun at a yaw and a pitch, and `more` of a map.
@@ -151,7 +157,8 @@ fn darkest_around(picture: &RgbImage, pixel: UVec2) -> f32 {
 
 const RED: [bool; 3] = [true, false, false];
 const GREEN: [bool; 3] = [false, true, false];
-const BLUE: [bool; 3] = [false, false, true];
+const TEAL: [bool; 3] = [false, true, true];
+const YELLOW: [bool; 3] = [true, true, false];
 const MAGENTA: [bool; 3] = [true, false, true];
 
 /// Which of red, green and blue stand out.

@@ -48,11 +48,8 @@ fn a_mirror_shows_each_post_where_its_image_stands_from_any_angle_and_nothing_be
                 [0.0, -0.7, 0.7].map(|side| hue(&picture, &shoot.view, [x + side, 2.2, -9.0]));
             assert!(hues[0] == paint && hues[1] != paint && hues[2] != paint, "{feet:?}: {hues:?}");
         }
-        // Where the player's blue meets the red post, a smoothed edge is magenta too.
-        let on_post = |at: UVec2| hue_at(&picture, (at + UVec2::X).min(SIZE - 1)) == RED;
-        let behind = |&at: &UVec2| {
-            hue_at(&picture, at) == MAGENTA && color_at(&picture, at).y < 60.0 && !on_post(at)
-        };
+        let behind =
+            |&at: &UVec2| hue_at(&picture, at) == MAGENTA && color_at(&picture, at).y < 60.0;
         assert_eq!(Vec::from_iter(pixels().filter(behind)), [], "{feet:?}");
     }
 }
@@ -66,7 +63,7 @@ fn a_mirror_shows_the_players_own_body_in_their_colour_and_the_weapon_in_hand_on
         retouched(&mut shoot.studio, &shoot.view, |view| view.state.body.crouch = crouch)
     });
     let helmet = [0.075, 1.73, -5.42];
-    assert_eq!(hue(&standing, &shoot.view, helmet), BLUE);
+    assert_eq!(hue(&standing, &shoot.view, helmet), TEAL);
     assert!(differs(&standing, &crouched, pixel_of(&shoot.view, helmet.into())));
     // That is where the weapon in front of the eye would be mirrored.
     let beside = pixel_of(&shoot.view, Vec3::new(0.16, 1.58, -5.1));

@@ -51,12 +51,15 @@ fn a_shot_flashes_at_the_muzzle_draws_a_tracer_and_leaves_nothing_in_the_air() {
     let muzzle = pixel_of(&shoot.view, held * model.muzzle).as_vec2();
     assert!(flash.iter().filter(|at| at.distance(muzzle) < 50.0).count() > before + 200);
 
+    let towards_the_hole = |at: &&Vec2| (20.0..40.0).contains(&at.distance(SIZE.as_vec2() / 2.0));
+    assert!(flash.iter().filter(towards_the_hole).count() > 10, "the tracer leaves the muzzle");
+
     shoot.wait(0.05).unwrap();
     let end = pixel_of(&shoot.view, shoot.view.holes[0].point).as_vec2();
     let tracer = glowing(&mut shoot);
     assert!(
-        tracer.iter().any(|at| at.distance(end) < 8.0) && tracer.len() < before + 60,
-        "{tracer:?}"
+        tracer.iter().all(|at| at.distance(end) > 12.0),
+        "it is gone at the crosshair: {tracer:?}"
     );
     shoot.wait(2.0).unwrap();
     assert!(glowing(&mut shoot).len() <= before + 5);

@@ -2,35 +2,27 @@
 
 use bevy::prelude::*;
 use holdover_shared::protocol::{Kill, Phase};
-use holdover_shared::replica::Event;
+use holdover_shared::replica::Death;
+use holdover_shared::sim::Zone;
 
 use super::block::{Block, block, card, row, text};
-use super::{BODY, GAP, HEADING, LARGE, faint, name};
+use super::{BODY, GAP, HEADING, LARGE, faint, name, seconds_left};
 use crate::frame::{Connection, CurrentFrame, Focus, Notice, ScoresWanted};
 use crate::input::Prompts;
 use crate::palette::{BRASS, ORANGE, PAPER, TEAL};
 use crate::settings::Action;
 
 #[rustfmt::skip]
-const TAUGHT: [Action; 13] = [
-    Action::Fire, Action::Jump, Action::Sights, Action::Crouch, Action::Reload, Action::NextWeapon,
-    Action::FireMode, Action::Use, Action::Scores, Action::Chat, Action::TeamChat, Action::Pause,
-    Action::Screenshot,
+const TAUGHT: [Action; 14] = [
+    Action::Fire, Action::Jump, Action::Sights, Action::Crouch, Action::Reload, Action::Walk,
+    Action::NextWeapon, Action::FireMode, Action::Use, Action::Scores, Action::Chat,
+    Action::TeamChat, Action::Pause, Action::Screenshot,
 ];
 
 pub(super) fn view(
     (frame, focus, scores): (Res<CurrentFrame>, Res<Focus>, Res<ScoresWanted>),
     prompts: Prompts,
-    mut death: Local<Option<(u8, Kill)>>,
 ) -> Option<Block> {
-    for event in &frame.events {
-        if let &Event::Kill(kill) = event
-            && kill.victim == frame.me
-        {
-            *death = Some((frame.state.life, kill));
-        }
-    }
-    let death = death.filter(|&(life, _)| life == frame.state.life).map(|(_, kill)| kill);
     let lines = match &*focus {
         Focus::Away => vec![text("Click to play", LARGE, PAPER), controls(&prompts)],
         _ if scores.0 || frame.status.phase == Phase::Results || frame.is_spectating() => {
@@ -42,26 +34,42 @@ pub(super) fn view(
             vec![text(title, HEADING, PAPER), text(seconds, 2.0 * LARGE, BRASS)]
         }
         _ if frame.state.alive => return None,
-        _ => vec![cause_of_death(&frame, death), text("Back in a moment", BODY, faint())],
+        // The camera has the killer in the middle.
+        _ => return Some(card(0.5, obituary(&frame)).centring().across(64.0)),
     };
     Some(card(1.0, lines).centring().across(18.0))
 }
 
-fn cause_of_death(frame: &CurrentFrame, death: Option<Kill>) -> Block {
+fn obituary(frame: &CurrentFrame) -> Vec<Block> {
     let words = |words: &str| text(words, HEADING, PAPER);
-    match death {
-        Some(Kill { killer: Some((killer, _)), weapon, .. }) => {
-            let weapon = text(&frame.rules.weapon(weapon).name, HEADING, BRASS);
-            row(1.0, [words("Killed by"), name(frame, killer, HEADING), words("with the"), weapon])
+    let mut lines = match frame.death {
+        Some(death @ Death { kill: Kill { killer: Some((killer, zone)), weapon, .. }, .. }) => {
+            let facts = [
+                Some(text(&frame.rules.weapon(weapon).name, BODY, BRASS)),
+                (zone == Zone::Head).then(|| text("Head shot", BODY, ORANGE)),
+                death.distance.map(|metres| text(format!("{metres:.0} m"), BODY, PAPER)),
+                frame
+                    .sidelines
+                    .health(killer)
+                    .map(|left| text(format!("{left} health left"), BODY, PAPER)),
+            ];
+            vec![
+                row(1.0, [words("Killed by"), name(frame, killer, HEADING)]),
+                row(2.5, facts.into_iter().flatten()),
+            ]
         }
-        Some(_) => words("You fell"),
-        None => words("You are down"),
-    }
+        Some(_) => vec![words("You fell")],
+        None => vec![words("You are down")],
+    };
+    let wait =
+        frame.sidelines.respawn_at.map(|at| format!("Back in {}", seconds_left(frame, at).max(1)));
+    lines.push(text(wait.unwrap_or("Back in a moment".into()), BODY, faint()));
+    lines
 }
 
 /// A warning of a silent link, and whatever was last posted.
 pub(super) fn notices(
-    connection: Res<Connection>,
+    (connection, frame): (Res<Connection>, Res<CurrentFrame>),
     time: Res<Time<Real>>,
     mut notice: ResMut<Notice>,
 ) -> Vec<Block> {
@@ -69,8 +77,9 @@ pub(super) fn notices(
     let line = |line: &str, color| {
         card(0.0, [text(line, BODY, color).with(|node| node.max_width = px(72.0 * GAP))])
     };
-    let silence =
-        connection.silent.then(|| line("The server has gone silent", ORANGE).across(33.0));
+    // The results take the middle of the screen, and leave the clock's place free.
+    let top = if frame.status.phase == Phase::Results { 3.3 } else { 33.0 };
+    let silence = connection.silent.then(|| line("The server has gone silent", ORANGE).across(top));
     silence
         .into_iter()
         .chain((notice.1 > 0.0).then(|| line(&notice.0, BRASS).across(78.0)))

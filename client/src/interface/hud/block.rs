@@ -1,26 +1,31 @@
-//! Widgets as plain functions: a system returns the [`Block`]s that should be on screen, and the
-//! entities are altered to match, only where they differ.
+//! The pieces that widgets and menus are described in. `mount` puts them on screen.
 
 use bevy::prelude::*;
 
-use super::{GAP, Hud, floating, label, panel};
-use crate::frame::FrameStep;
-use crate::palette::{TEAL, accent};
-use crate::settings::Settings;
+use super::{GAP, floating, panel};
 
 #[derive(Clone, Default)]
 pub(crate) struct Block {
-    look: Look,
-    children: Vec<Block>,
+    pub(super) look: Look,
+    pub(super) children: Vec<Block>,
 }
 
-#[derive(Clone, Default, PartialEq)]
-struct Look {
-    node: Node,
-    fill: BackgroundColor,
-    text: Option<(String, f32, Color)>,
-    turn: Rot2,
-    target: Option<Target>,
+#[derive(Clone, PartialEq)]
+pub(super) struct Look {
+    pub(super) node: Node,
+    pub(super) fill: Color,
+    /// With its size.
+    pub(super) text: Option<(String, f32)>,
+    pub(super) color: Color,
+    pub(super) transform: UiTransform,
+    pub(super) target: Option<Target>,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        let (node, text, transform, target) = default();
+        Self { node, fill: Color::NONE, text, color: Color::NONE, transform, target }
+    }
 }
 
 /// On a block that a pointer can be over, with its number.
@@ -28,7 +33,7 @@ struct Look {
 pub(crate) struct Target(pub(crate) usize);
 
 pub(crate) fn text(line: impl ToString, size: f32, color: Color) -> Block {
-    Block { look: Look { text: Some((line.to_string(), size, color)), ..default() }, ..default() }
+    Block { look: Look { text: Some((line.to_string(), size)), color, ..default() }, ..default() }
 }
 
 pub(crate) fn block(node: Node, children: impl IntoIterator<Item = Block>) -> Block {
@@ -54,6 +59,11 @@ pub(crate) fn card(gaps: f32, children: impl IntoIterator<Item = Block>) -> Bloc
     block(node, children).filled(fill.0)
 }
 
+/// A card round one short line.
+pub(crate) fn slim(words: Block) -> Block {
+    card(0.0, [words]).with(|node| node.padding = UiRect::axes(px(1.25 * GAP), px(GAP / 3.0)))
+}
+
 /// A rectangle with round corners, in pixels.
 pub(crate) fn chip(width: f32, height: f32, color: Color) -> Block {
     let (width, height, border_radius) = (px(width), px(height), BorderRadius::all(px(GAP / 4.0)));
@@ -67,7 +77,12 @@ impl Block {
     }
 
     pub(crate) fn filled(mut self, color: Color) -> Self {
-        self.look.fill.0 = color;
+        self.look.fill = color;
+        self
+    }
+
+    pub(crate) fn holding(mut self, child: Self) -> Self {
+        self.children.push(child);
         self
     }
 
@@ -78,7 +93,7 @@ impl Block {
 
     /// Clockwise, about its middle.
     pub(crate) fn turned(mut self, radians: f32) -> Self {
-        self.look.turn = Rot2::radians(radians);
+        self.look.transform.rotation = Rot2::radians(radians);
         self
     }
 
@@ -105,6 +120,28 @@ impl Block {
         block(super::centred(percent(top)), [self])
     }
 
+    /// With a dark edge this many pixels wide, which shows it on any ground.
+    pub(crate) fn edged(self, width: f32) -> Self {
+        let (padding, border_radius) = (UiRect::all(px(width)), self.look.node.border_radius);
+        block(Node { padding, border_radius, ..default() }, [self]).filled(Color::BLACK)
+    }
+
+    /// It and all that it holds keep this share of their opacity.
+    pub(crate) fn faded(mut self, share: f32) -> Self {
+        for color in [&mut self.look.fill, &mut self.look.color] {
+            color.set_alpha(color.alpha() * share);
+        }
+        self.children = self.children.into_iter().map(|child| child.faded(share)).collect();
+        self
+    }
+
+    /// With its middle this many pixels from its parent's. Moving it costs no new layout.
+    pub(crate) fn at(self, offset: Vec2) -> Self {
+        let mut pin = self.pinned(percent(50), percent(50));
+        pin.look.transform.translation = Val2::px(offset.x.round(), offset.y.round());
+        pin
+    }
+
     /// With its middle on a point of its parent.
     pub(crate) fn pinned(self, left: Val, top: Val) -> Self {
         let (justify_content, align_items) = (JustifyContent::Center, AlignItems::Center);
@@ -121,98 +158,7 @@ impl Block {
     }
 }
 
-struct Mounted {
-    entity: Entity,
-    look: Look,
-    children: Vec<Mounted>,
-}
-
-/// Adds a widget to the HUD, above those that were added before it.
-pub(crate) fn widget<M, B>(app: &mut App, view: impl IntoSystem<(), B, M> + 'static)
-where
-    B: IntoIterator<Item = Block> + 'static,
-{
-    let world = app.world_mut();
-    let hud = world.query_filtered::<Entity, With<Hud>>().single(world).expect("there is one");
-    let root = world.spawn((screen(), ChildOf(hud))).id();
-    mount(app, root, view);
-}
-
-/// Adds one that shows even without the HUD, above it.
-pub(crate) fn overlay<M, B>(app: &mut App, layer: Layer, view: impl IntoSystem<(), B, M> + 'static)
-where
-    B: IntoIterator<Item = Block> + 'static,
-{
-    let root = app.world_mut().spawn((screen(), GlobalZIndex(1 + layer as i32))).id();
-    mount(app, root, view);
-}
-
-/// From the bottom up.
-pub(crate) enum Layer {
-    Loading,
-    Menu,
-    Notice,
-}
-
 /// Over all of its parent.
 pub(crate) fn screen() -> Node {
     Node { width: percent(100), height: percent(100), ..floating() }
-}
-
-fn mount<M, B>(app: &mut App, root: Entity, view: impl IntoSystem<(), B, M> + 'static)
-where
-    B: IntoIterator<Item = Block> + 'static,
-{
-    let mount = move |In(blocks): In<B>,
-                      mut commands: Commands,
-                      settings: Res<Settings>,
-                      mut mounted: Local<Vec<Mounted>>| {
-        patch(
-            &mut commands,
-            root,
-            &mut mounted,
-            blocks.into_iter().collect(),
-            accent(settings.hud.accent),
-        );
-    };
-    app.add_systems(Update, view.pipe(mount).in_set(FrameStep::Draw));
-}
-
-/// Whatever is teal gets the player's `accent`.
-fn patch(
-    commands: &mut Commands,
-    parent: Entity,
-    mounted: &mut Vec<Mounted>,
-    blocks: Vec<Block>,
-    accent: Color,
-) {
-    let alike =
-        |(old, new): &(&Mounted, &Block)| old.look.text.is_some() == new.look.text.is_some();
-    let kept = mounted.iter().zip(&blocks).take_while(alike).count();
-    mounted.drain(kept..).for_each(|gone| commands.entity(gone.entity).despawn());
-    for (index, Block { mut look, children }) in blocks.into_iter().enumerate() {
-        let colors = look.text.iter_mut().map(|text| &mut text.2).chain([&mut look.fill.0]);
-        colors.filter(|color| **color == TEAL).for_each(|color| *color = accent);
-        if index >= kept {
-            let entity = commands.spawn((Node::default(), ChildOf(parent))).id();
-            mounted.push(Mounted { entity, look: Look::default(), children: Vec::new() });
-        }
-        let old = &mut mounted[index];
-        if old.look != look {
-            let mut entity = commands.entity(old.entity);
-            entity.insert((look.node.clone(), look.fill, UiTransform::from_rotation(look.turn)));
-            match look.target {
-                Some(target) => entity.insert(target),
-                None => entity.remove::<Target>(),
-            };
-            if let Some((line, size, color)) = &look.text {
-                // Only a text that is given a width is broken into lines.
-                let wraps = look.node.max_width != Val::Auto;
-                let linebreak = if wraps { LineBreak::WordOrCharacter } else { LineBreak::NoWrap };
-                entity.insert((label(line, *size, *color), TextLayout { linebreak, ..default() }));
-            }
-            old.look = look;
-        }
-        patch(commands, old.entity, &mut old.children, children, accent);
-    }
 }

@@ -8,12 +8,12 @@ use holdover_shared::protocol::{Phase, Race, Role, Runner, Team};
 use holdover_shared::sim::Victim;
 
 use super::block::{Block, card, column, row, text};
-use super::{HEADING, SMALL, faint};
+use super::{HEADING, SMALL, faint, seconds_left, time_left};
 use crate::frame::CurrentFrame;
-use crate::palette::{BRASS, ORANGE, PAPER, TEAL, colors_of};
+use crate::palette::{BRASS, ORANGE, PAPER, TEAL, of_player, of_team};
 
 /// With this many seconds left, the clock turns orange.
-const HURRY_S: f64 = 30.0;
+const HURRY_S: u32 = 30;
 
 /// By target: the player's own hits, and the second of the last.
 type OwnHits = BTreeMap<u8, (u8, f32)>;
@@ -40,29 +40,24 @@ type Figure = (String, String, Color);
 
 fn of_match(frame: &CurrentFrame) -> Option<Vec<Figure>> {
     let status = &frame.status;
-    let left = status.until.map(|until| (-frame.seconds_since(until)).max(0.0).ceil());
-    let clock = left.map(|left| format!("{}:{:02}", (left / 60.0).floor(), left % 60.0));
+    let clock = status.until.map(|until| time_left(frame, until));
+    let side = frame.standing().and_then(|own| own.team);
     let heading = match (status.phase, status.goal) {
         (Phase::Free | Phase::Countdown | Phase::Results, _) => return None,
         (Phase::WarmUp, _) => {
-            return Some(vec![(
-                "Warm-up".into(),
-                clock.unwrap_or("Waiting for an opponent".into()),
-                BRASS,
-            )]);
+            let side = side.map(|side| ("Your team".into(), format!("{side:?}"), TEAL));
+            let clock =
+                ("Warm-up".into(), clock.unwrap_or("Waiting for an opponent".into()), BRASS);
+            return Some(side.into_iter().chain([clock]).collect());
         }
         (Phase::Playing, Some(goal)) => format!("First to {goal}"),
         (Phase::Playing, None) => status.title.clone(),
     };
-    let hurry = left.is_some_and(|left| left <= HURRY_S);
+    let hurry = status.until.is_some_and(|until| seconds_left(frame, until) <= HURRY_S);
     let clock = (heading, clock.unwrap_or("–".into()), if hurry { ORANGE } else { PAPER });
     let [left, right] = match status.team_scores {
-        Some(scores) => Team::BOTH.map(|team| {
-            Some((
-                format!("{team:?}"),
-                scores[team as usize].to_string(),
-                colors_of(team).lighter(0.18),
-            ))
+        Some(scores) => sides(frame).map(|(team, title)| {
+            Some((title, scores[team as usize].to_string(), of_team(frame, team)))
         }),
         None => {
             let playing = || frame.standings.values().filter(|own| own.role != Role::Spectator);
@@ -70,7 +65,9 @@ fn of_match(frame: &CurrentFrame) -> Option<Vec<Figure>> {
             let rival = playing().filter(|own| own.id != frame.me).max_by_key(|own| own.score);
             [
                 own.map(|own| ("You".into(), own.score.to_string(), TEAL)),
-                rival.map(|rival| (rival.name.clone(), rival.score.to_string(), PAPER)),
+                rival.map(|rival| {
+                    (rival.name.clone(), rival.score.to_string(), of_player(frame, rival.id))
+                }),
             ]
         }
     };
@@ -102,4 +99,15 @@ fn of_drill(
         (drill.name.clone(), format!("{:.2}", drill.clock(&hit_at, now)), BRASS),
         ("Targets".into(), drill.targets_left(&hit_at, now).to_string(), PAPER),
     ]
+}
+
+/// The teams, the viewer's first, and what each is called.
+pub(super) fn sides(frame: &CurrentFrame) -> [(Team, String); 2] {
+    match frame.standing().and_then(|own| own.team) {
+        Some(own) => [
+            (own, format!("Your team · {own:?}")),
+            (own.other(), format!("Opponents · {:?}", own.other())),
+        ],
+        None => Team::BOTH.map(|team| (team, format!("{team:?}"))),
+    }
 }

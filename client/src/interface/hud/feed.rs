@@ -4,11 +4,11 @@
 use std::collections::VecDeque;
 
 use bevy::prelude::*;
-use holdover_shared::protocol::{Kill, Said};
+use holdover_shared::protocol::{Kill, Phase, Said};
 use holdover_shared::replica::Event;
 use holdover_shared::sim::Zone;
 
-use super::block::{Block, block, card, row, text};
+use super::block::{Block, block, card, row, slim, text};
 use super::{BODY, GAP, MARGIN, SMALL, faint, floating, name};
 use crate::frame::{CurrentFrame, Focus};
 use crate::palette::{BRASS, ORANGE, PAPER, TEAL};
@@ -71,8 +71,13 @@ pub(super) fn chat(
 pub(super) fn kills(
     frame: Res<CurrentFrame>,
     time: Res<Time>,
-    mut lines: Local<Lines>,
+    (mut lines, mut last_phase): (Local<Lines>, Local<Phase>),
 ) -> Option<Block> {
+    // The kills of a warm-up, or of the last match, are none of this one's.
+    let phase = frame.status.phase;
+    if std::mem::replace(&mut *last_phase, phase) != phase && phase != Phase::Results {
+        lines.0.clear();
+    }
     let describe = |Kill { killer, weapon, victim }: Kill| {
         let victim = name(&frame, victim, BODY);
         let Some((killer, zone)) = killer else {
@@ -84,10 +89,7 @@ pub(super) fn kills(
     };
     let new = frame.events.iter().filter_map(|event| {
         let &Event::Kill(kill) = event else { return None };
-        Some(
-            card(0.0, [row(1.0, describe(kill))])
-                .with(|node| node.padding = UiRect::axes(px(1.25 * GAP), px(GAP / 2.0))),
-        )
+        (phase != Phase::Countdown).then(|| slim(row(1.0, describe(kill))))
     });
     let (flex_direction, align_items) = (FlexDirection::Column, AlignItems::End);
     let place = Node {

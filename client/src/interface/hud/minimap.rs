@@ -1,65 +1,81 @@
-//! The minimap: the ground that the player has had in sight, from above and with -Z up. The rest is
-//! shaded. It shows team-mates and what the mode marks, and never an opponent.
+//! The minimap, with -Z up. It shows team-mates and what the mode marks, and never an opponent. `chart`
+//! paints its picture on another thread, and only when the floor or what is explored has changed.
 
 use std::f32::consts::TAU;
 
 use bevy::asset::RenderAssetUsages;
-use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
-use holdover_shared::map::{Map, Ray};
+use bevy::tasks::{AsyncComputeTaskPool, Task, block_on};
+use holdover_shared::map::Plan;
+use holdover_shared::protocol::Phase;
+use holdover_shared::sim::Pose;
 
-use super::block::{Block, block, chip, widget};
+use super::block::{Block, block, chip, screen};
+use super::chart::{Chart, Order};
+use super::mount::widget;
+use super::refresh::has_moved;
 use super::{GAP, Hud, MARGIN, floating, objectives};
-use crate::frame::{CurrentFrame, FrameStep};
-use crate::palette::{INK, PAPER, STEEL, TEAL, livery};
+use crate::frame::{Connection, CurrentFrame, FrameStep};
+use crate::palette::{INK, PAPER, of_player};
+use crate::settings::Settings;
 
-/// Its side, in texels and in pixels.
-const SIDE: i32 = 160;
-const CELL_M: f32 = 0.35;
-/// How far the player is taken to see, in metres.
-const SIGHT_M: f32 = 24.0;
-/// Lines of sight that are tried in a frame.
-const RAYS_PER_FRAME: u32 = 24;
-/// The frames in which they fill the whole circle.
-const FRAMES_PER_CIRCLE: u32 = 19;
-/// The most cells that are remembered: a square of 700 m.
-const MAX_CELLS: usize = 4 << 20;
+/// Its side, in pixels, and in metres at the least and at the most.
+const SIDE: f32 = 160.0;
+const LEAST_M: f32 = 24.0;
+const MOST_M: f32 = 60.0;
+/// How much shows beyond the ground's edge, in metres.
+const RIM_M: f32 = 1.0;
+/// The most places from which the player has explored, and how far apart they lie, in metres.
+const MAX_TRAIL: usize = 2048;
+const TRAIL_STEP_M: f32 = 1.5;
 
-#[derive(Resource)]
-struct Explored {
-    cells: HashMap<IVec2, Cell>,
-    picture: Handle<Image>,
-    sweeps: u32,
+#[derive(Component, Default)]
+struct Minimap {
+    /// It is with the job while there is one.
+    chart: Option<Chart>,
+    job: Option<Task<(Chart, Option<Vec<u8>>)>>,
+    /// The cubic metre that the player was in at the last job, and whether they were exploring.
+    ordered: Option<(IVec3, bool)>,
+    trail: Vec<Vec3>,
+    /// The corner of the picture, and the ground that the plan covers, in metres.
+    corner: Vec2,
+    ground: Rect,
+    /// The place that is in the middle of the minimap.
+    middle: Vec2,
 }
 
-struct Cell {
-    color: [u8; 4],
-    /// The height of the eye that it was seen from. From another floor it is looked at again.
-    seen_from: f32,
+impl Minimap {
+    fn side_m(&self) -> f32 {
+        (self.ground.size().max_element() + 2.0 * RIM_M).clamp(LEAST_M, MOST_M)
+    }
 }
 
 pub(super) fn plugin(app: &mut App) {
-    let size = Extent3d { width: SIDE as u32, height: SIDE as u32, depth_or_array_layers: 1 };
-    let format = TextureFormat::Rgba8UnormSrgb;
+    let size =
+        Extent3d { width: Plan::SIDE as u32, height: Plan::SIDE as u32, depth_or_array_layers: 1 };
+    let (ink, format) = (INK.to_srgba().to_u8_array(), TextureFormat::Rgba8UnormSrgb);
     let blank =
-        Image::new_fill(size, TextureDimension::D2, &[0; 4], format, RenderAssetUsages::default());
+        Image::new_fill(size, TextureDimension::D2, &ink, format, RenderAssetUsages::default());
     let world = app.world_mut();
-    let picture = world.add_asset(blank);
+    let picture = ImageNode::new(world.add_asset(blank)).with_mode(NodeImageMode::Stretch);
     let hud = world.query_filtered::<Entity, With<Hud>>().single(world).expect("there is one");
     world.spawn((
+        Minimap::default(),
         border(),
-        ImageNode::new(picture.clone()),
+        picture,
         Outline::new(px(3), Val::ZERO, INK),
         ChildOf(hud),
     ));
-    widget(app, markers);
-    app.insert_resource(Explored { cells: default(), picture, sweeps: 0 })
-        .add_systems(
-            Update,
-            (|mut map: ResMut<Explored>| map.cells.clear()).in_set(FrameStep::Level),
-        )
-        .add_systems(Update, (explore, paint).chain().in_set(FrameStep::Draw));
+    widget(app, has_moved, markers);
+    let is_shown = |settings: Res<Settings>, connection: Res<Connection>| {
+        settings.hud.visible && !connection.backdrop
+    };
+    app.add_systems(
+        Update,
+        (|mut map: Single<&mut Minimap>| **map = default()).in_set(FrameStep::Level),
+    )
+    .add_systems(Update, follow.run_if(is_shown).in_set(FrameStep::Viewmodel));
 }
 
 fn border() -> Node {
@@ -67,100 +83,78 @@ fn border() -> Node {
     Node { left: MARGIN, top: MARGIN, width: side, height: side, border_radius, ..floating() }
 }
 
-fn cell_of(point: Vec3) -> IVec2 {
-    (point.xz() / CELL_M).floor().as_ivec2()
-}
-
-fn explore(frame: Res<CurrentFrame>, mut explored: ResMut<Explored>) {
-    let (map, eye) = (&frame.rules.map, frame.camera);
-    explored.sweeps = (explored.sweeps + 1) % FRAMES_PER_CIRCLE;
-    if explored.cells.len() > MAX_CELLS {
-        return;
-    }
-    for index in 0..RAYS_PER_FRAME {
-        let angle = TAU * (index * FRAMES_PER_CIRCLE + explored.sweeps) as f32
-            / (RAYS_PER_FRAME * FRAMES_PER_CIRCLE) as f32;
-        let ray = Ray { origin: eye, direction: Quat::from_rotation_y(angle) * Vec3::X };
-        let wall = map.collision.cast(ray, SIGHT_M).map(|(distance, _)| distance);
-        for step in 0..(wall.unwrap_or(SIGHT_M) / CELL_M) as u32 {
-            let at = cell_of(ray.at(step as f32 * CELL_M));
-            if explored.cells.get(&at).is_none_or(|cell| (cell.seen_from - eye.y).abs() > 1.6) {
-                explored.cells.insert(at, Cell { color: ground(map, at, eye.y), seen_from: eye.y });
-            }
-        }
-        if let Some(wall) = wall {
-            let color = PAPER.to_srgba().to_u8_array();
-            explored
-                .cells
-                .insert(cell_of(ray.at(wall + CELL_M / 2.0)), Cell { color, seen_from: eye.y });
-        }
-    }
-}
-
-/// A muted colour of what lies under the height `eye` in a cell, paler the higher it is.
-fn ground(map: &Map, cell: IVec2, eye: f32) -> [u8; 4] {
-    let origin = ((cell.as_vec2() + 0.5) * CELL_M).extend(eye).xzy();
-    let color = map.surface(Ray { origin, direction: Vec3::NEG_Y }, 40.0).map_or(INK, |ground| {
-        let own = Color::from(LinearRgba::from_vec3(ground.color.truncate()));
-        STEEL
-            .mix(&own, 0.4)
-            .mix(&PAPER, (0.45 - 0.25 * ground.distance).max(0.0))
-            .mix(&INK, (0.1 * (ground.distance - 2.0)).clamp(0.0, 0.5))
-    });
-    color.to_srgba().to_u8_array()
-}
-
-/// Twenty times a second, or for a still picture.
-fn paint(
-    (frame, time, explored): (Res<CurrentFrame>, Res<Time>, Res<Explored>),
-    mut images: ResMut<Assets<Image>>,
-    mut due: Local<f32>,
+fn follow(
+    (frame, time, mut images): (Res<CurrentFrame>, Res<Time>, ResMut<Assets<Image>>),
+    minimap: Single<(&mut Minimap, &mut ImageNode)>,
 ) {
-    *due -= time.delta_secs();
-    if *due > 0.0 && !time.delta().is_zero() {
-        return;
-    }
-    *due = 0.05;
-    let (corner, shaded) =
-        (cell_of(frame.camera) - SIDE / 2, INK.with_alpha(0.97).to_srgba().to_u8_array());
-    let texel = |index| {
-        explored
-            .cells
-            .get(&(corner + IVec2::new(index % SIDE, index / SIDE)))
-            .map_or(shaded, |cell| cell.color)
+    let (mut map, mut node) = minimap.into_inner();
+    let feet = if frame.state.alive {
+        frame.state.body.feet
+    } else {
+        frame.camera - Pose::default().eye()
     };
-    if let Some(mut picture) = images.get_mut(&explored.picture) {
-        picture.data = Some((0..SIDE * SIDE).flat_map(texel).collect());
+    let explores = frame.status.phase == Phase::Free && !frame.is_spectating();
+    let is_new = |trail: &[Vec3]| trail.iter().rev().all(|old| old.distance(feet) > TRAIL_STEP_M);
+    if explores && map.trail.len() < MAX_TRAIL && is_new(&map.trail) {
+        map.trail.push(feet);
+        map.ordered = None;
     }
+    // A still picture waits for the job that is under way, and then for its own.
+    let waits = time.delta().is_zero();
+    for _ in 0..=u8::from(waits) {
+        let wanted = Some((feet.floor().as_ivec3(), explores));
+        let stands = frame.state.body.grounded || !frame.state.alive || map.ordered.is_none();
+        if map.job.is_none() && map.ordered != wanted && stands {
+            let order = Order {
+                map: frame.rules.map.clone(),
+                feet,
+                trail: explores.then(|| map.trail.clone()),
+            };
+            let old = map.chart.take();
+            map.job =
+                Some(AsyncComputeTaskPool::get().spawn(async move { Chart::follow(old, &order) }));
+            map.ordered = wanted;
+        }
+        let Some((chart, texels)) = map.job.take_if(|job| waits || job.is_finished()).map(block_on)
+        else {
+            break;
+        };
+        ((map.corner, map.ground), map.chart) = (chart.bounds(), Some(chart));
+        if let Some(texels) = texels {
+            images.get_mut(&node.image).expect("the node holds it").data = Some(texels);
+        }
+    }
+    // It scrolls no farther than the ground goes, so a small level stands still, and whole.
+    let side = map.side_m();
+    let play = (map.ground.half_size() - side / 2.0 + RIM_M).max(Vec2::ZERO);
+    map.middle = frame.camera.xz().clamp(map.ground.center() - play, map.ground.center() + play);
+    let shown = Rect::from_center_size(
+        (map.middle - map.corner) / Plan::CELL_M,
+        Vec2::splat(side / Plan::CELL_M),
+    );
+    node.reborrow().map_unchanged(|node| &mut node.rect).set_if_neq(Some(shown));
 }
 
-fn markers(frame: Res<CurrentFrame>) -> Option<Block> {
-    let (middle, round) =
-        (SIDE as f32 / 2.0, |node: &mut Node| node.border_radius = BorderRadius::MAX);
+fn markers(frame: Res<CurrentFrame>, map: Single<&Minimap>) -> Option<Block> {
     let dot = |color| {
-        block(default(), [chip(7.0, 7.0, color).with(round)])
-            .with(|node| node.padding = UiRect::all(px(1.5)))
-            .with(round)
-            .filled(INK)
+        chip(6.0, 6.0, color).with(|node| node.border_radius = BorderRadius::MAX).edged(1.0)
     };
-    let mates = frame.others().filter(|figure| figure.alive && frame.is_team_mate(figure.id));
     // What lies beyond the edge is shown on it.
-    let pin = |block: Block, point: Vec3| {
-        let offset = (point - frame.camera).xz() / CELL_M;
-        let at = middle + offset.clamp(Vec2::splat(6.0 - middle), Vec2::splat(middle - 6.0));
-        block.pinned(px(at.x), px(at.y))
+    let place = |point: Vec3| {
+        let edge = Vec2::splat(SIDE / 2.0 - 6.0);
+        ((point.xz() - map.middle) * SIDE / map.side_m()).clamp(-edge, edge)
     };
-    let mates = mates.map(|mate| pin(dot(livery(&frame, mate.id)), mate.pose.feet));
-    let beacons = objectives::beacons(&frame).into_iter().map(|beacon| {
-        let diamond = block(default(), [chip(9.0, 9.0, beacon.color)]).filled(INK);
-        pin(diamond.with(|node| node.padding = UiRect::all(px(1.5))).turned(TAU / 8.0), beacon.at)
-    });
-    let yaw = frame.sight.aim.angles().x;
-    let nose = chip(3.0, 12.0, TEAL)
+    let is_shown = |id| id != frame.subject() && (frame.is_spectating() || frame.is_team_mate(id));
+    let others = frame.others().filter(|figure| figure.alive && is_shown(figure.id));
+    let others = others.map(|figure| dot(of_player(&frame, figure.id)).at(place(figure.pose.feet)));
+    let beacons = objectives::beacons(&frame).into_iter();
+    let beacons =
+        beacons.map(|own| chip(8.0, 8.0, own.color).edged(1.0).turned(TAU / 8.0).at(place(own.at)));
+    let (here, yaw) = (place(frame.camera), frame.sight.aim.angles().x);
+    let nose = chip(2.0, 10.0, PAPER)
+        .edged(1.0)
         .turned(-yaw)
-        .pinned(px(middle - 7.0 * yaw.sin()), px(middle - 7.0 * yaw.cos()));
-    Some(block(
-        border(),
-        mates.chain(beacons).chain([nose, dot(TEAL).pinned(px(middle), px(middle))]),
-    ))
+        .at(here - Vec2::new(yaw.sin(), yaw.cos()) * 7.0);
+    let layers = [Vec::from_iter(others), beacons.collect(), vec![nose, dot(PAPER).at(here)]];
+    Some(block(border(), layers.map(|layer| block(screen(), layer))))
 }

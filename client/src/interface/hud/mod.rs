@@ -2,15 +2,18 @@
 
 mod banner;
 pub(crate) mod block;
+mod chart;
 mod clock;
-mod crosshair;
+pub(crate) mod crosshair;
 mod feed;
 mod gauges;
 mod loading;
 mod minimap;
+pub(crate) mod mount;
 mod net_graph;
 mod objectives;
 mod prompt;
+mod refresh;
 mod run_card;
 mod scoreboard;
 mod tags;
@@ -18,12 +21,16 @@ mod wounds;
 
 use bevy::prelude::*;
 use holdover_shared::sim::PlayerId;
+use holdover_shared::time::Tick;
 
-use self::block::{Block, Layer, overlay, text, widget};
+use self::block::{Block, text};
+use self::mount::{Layer, overlay, widget};
+use self::refresh::{has_moved, is_stale};
 use crate::frame::{Connection, CurrentFrame, Focus, FrameStep};
 use crate::input::Layout;
-use crate::palette::{INK, PAPER, TEAL, colors_of};
+use crate::palette::{INK, PAPER, of_player};
 use crate::render::shown;
+use crate::scene::camera::Eye;
 use crate::settings::Settings;
 
 /// The least room that there is, in pixels of the layout.
@@ -42,59 +49,89 @@ const MARGIN: Val = Val::Px(3.0 * GAP);
 #[derive(Component)]
 struct Hud;
 
+/// From the world to the layout, in pixels from the middle of the screen.
+#[derive(Default, Resource)]
+pub(crate) struct Lens {
+    half: Vec2,
+    /// To what is 45° off.
+    focal: f32,
+}
+
+impl Lens {
+    /// What is behind the camera lies far off to its side.
+    fn project(&self, frame: &CurrentFrame, point: Vec3) -> Vec2 {
+        let ahead = frame.rotation().inverse() * (point - frame.camera);
+        match ahead.z < -0.01 {
+            true => ahead.xy() / ahead.z * Vec2::new(-self.focal, self.focal),
+            false => Vec2::X * (2.0 * self.half.x).copysign(ahead.x),
+        }
+    }
+
+    fn on_screen(&self, frame: &CurrentFrame, point: Vec3) -> Option<Vec2> {
+        Some(self.project(frame, point)).filter(|at| at.abs().cmplt(self.half).all())
+    }
+}
+
 pub(crate) fn plugin(app: &mut App) {
     let font =
         Font::from_bytes(include_bytes!("../../../../assets/fonts/Manrope-Bold.ttf").to_vec());
     let mut fonts = app.world_mut().resource_mut::<Assets<Font>>();
     fonts.insert(AssetId::default(), font).expect("the default id is never stale");
     app.world_mut().spawn((Hud, Node { width: percent(100), height: percent(100), ..default() }));
-    widget(app, crosshair::dot);
-    widget(app, tags::view);
-    widget(app, objectives::in_world);
-    widget(app, wounds::view);
-    app.add_plugins(minimap::plugin);
-    widget(app, clock::view);
-    widget(app, objectives::lines);
-    widget(app, feed::chat);
-    widget(app, feed::kills);
-    widget(app, gauges::weapons);
-    widget(app, prompt::view);
-    widget(app, run_card::view);
-    widget(app, scoreboard::view);
-    widget(app, banner::view);
+    widget(app, has_moved, tags::view);
+    widget(app, has_moved, objectives::in_world);
+    app.add_plugins((wounds::plugin, minimap::plugin, crosshair::plugin));
+    widget(app, is_stale, gauges::view);
+    widget(app, is_stale, clock::view);
+    widget(app, is_stale, objectives::lines);
+    widget(app, is_stale, feed::chat);
+    widget(app, is_stale, feed::kills);
+    widget(app, is_stale, prompt::view);
+    widget(app, is_stale, run_card::view);
+    widget(app, is_stale, scoreboard::view);
+    widget(app, is_stale, banner::view);
     overlay(app, Layer::Loading, loading::view);
     overlay(app, Layer::Notice, banner::notices);
-    app.add_plugins((crosshair::plugin, gauges::plugin, net_graph::plugin))
+    app.add_plugins(net_graph::plugin)
         .init_resource::<Layout>()
-        .add_systems(Update, fit.after(FrameStep::Net).before(FrameStep::Draw));
+        .init_resource::<Lens>()
+        .init_resource::<refresh::Stale>()
+        .add_systems(Update, (fit, refresh::judge).in_set(FrameStep::Viewmodel));
 }
 
 fn fit(
     (settings, connection, focus): (Res<Settings>, Res<Connection>, Res<Focus>),
-    camera: Single<&Camera, With<IsDefaultUiCamera>>,
-    mut scale: ResMut<UiScale>,
+    (eye, camera): (Single<&Eye>, Single<&Camera, With<IsDefaultUiCamera>>),
+    (mut scale, mut lens): (ResMut<UiScale>, ResMut<Lens>),
     mut hud: Single<&mut Visibility, With<Hud>>,
 ) {
     hud.set_if_neq(shown(settings.hud.visible && !connection.backdrop && *focus != Focus::Menu));
-    let wanted =
-        camera.logical_viewport_size().map_or(1.0, |size| (size / LAYOUT).min_element().max(0.05));
+    let size = camera.logical_viewport_size().unwrap_or(LAYOUT);
+    let wanted = (size / LAYOUT).min_element().max(0.05);
     if scale.0 != wanted {
         scale.0 = wanted;
     }
+    let half = size / wanted / 2.0;
+    *lens = Lens { half, focal: half.x / eye.tangent };
 }
 
 fn label(text: impl Into<String>, size: f32, color: Color) -> impl Bundle {
     (Text::new(text), TextFont { font_size: FontSize::Px(size), ..default() }, TextColor(color))
 }
 
-/// A player's name: in their team's colour, or else set off if it is the viewer's.
 fn name(frame: &CurrentFrame, id: PlayerId, size: f32) -> Block {
-    let color = match frame.standings.get(&id).and_then(|standing| standing.team) {
-        Some(team) => colors_of(team).lighter(0.18),
-        None if id == frame.me => TEAL,
-        None => PAPER,
-    };
-    text(frame.name(id), size, color)
+    text(frame.name(id), size, of_player(frame, id))
+}
+
+/// Minutes and seconds until a tick.
+fn time_left(frame: &CurrentFrame, until: Tick) -> String {
+    let left = seconds_left(frame, until);
+    format!("{}:{:02}", left / 60, left % 60)
+}
+
+/// Rounded up.
+fn seconds_left(frame: &CurrentFrame, until: Tick) -> u32 {
+    (-frame.seconds_since(until)).ceil() as u32
 }
 
 /// For headings and whatever else matters less.
@@ -121,11 +158,4 @@ fn floating() -> Node {
 /// A row across the screen, `top` down it, that centres what it holds.
 fn centred(top: Val) -> Node {
     Node { top, width: percent(100), justify_content: JustifyContent::Center, ..floating() }
-}
-
-/// Changes the text only if it differs, since that costs a new layout.
-fn write(text: &mut Mut<Text>, line: String) {
-    if text.0 != line {
-        text.0 = line;
-    }
 }

@@ -6,8 +6,9 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 use holdover_shared::replica::Stats;
 
-use super::{GAP, Hud, MARGIN, SMALL, faint, floating, label, panel, write};
+use super::{GAP, Hud, MARGIN, SMALL, faint, floating, label, panel};
 use crate::frame::{CurrentFrame, FrameStep};
+use crate::interface::pace::Pace;
 use crate::palette::{ORANGE, PAPER, TEAL};
 use crate::render::shown;
 use crate::settings::Settings;
@@ -16,7 +17,8 @@ const SAMPLE_S: f64 = 0.1;
 const BARS: usize = 60;
 /// The samples over which loss and bandwidth are averaged.
 const AVERAGED: usize = 10;
-const NAMES: &str = "Round trip\nJitter\nLoss\nQueue depth\nInterpolation\nCorrections\nDown\nUp";
+const NAMES: &str =
+    "Round trip\nJitter\nLoss\nQueue depth\nInterpolation\nCorrections\nDown\nUp\nFrame\nInput lag";
 
 #[derive(Component)]
 struct NetGraph;
@@ -59,6 +61,7 @@ fn loss(then: &Stats, now: &Stats) -> f64 {
 
 fn draw(
     (frame, time, settings): (Res<CurrentFrame>, Res<Time<Real>>, Res<Settings>),
+    pace: Option<Res<Pace>>,
     mut graph: Single<&mut Visibility, With<NetGraph>>,
     mut bars: Query<(&Bar, &mut Node, &mut BackgroundColor)>,
     figures: Single<&mut Text, With<Figures>>,
@@ -98,6 +101,10 @@ fn draw(
         stats.corrections.to_string(),
         format!("{:.1} kB/s", rate(stats.bytes_in - earlier.bytes_in)),
         format!("{:.1} kB/s", rate(stats.bytes_out - earlier.bytes_out)),
+        format!("{:.1} ms", time.delta_secs() * 1000.0),
+        pace.map_or("–".into(), |pace| {
+            format!("{:.1} ms", pace.input_lag().as_secs_f64() * 1000.0)
+        }),
     ];
-    write(&mut figures.into_inner(), lines.join("\n"));
+    figures.into_inner().set_if_neq(Text(lines.join("\n")));
 }

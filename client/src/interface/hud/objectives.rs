@@ -1,20 +1,20 @@
 //! What the mode puts on the HUD: lines and timers under the clock, and beacons on places in the world.
+//! A newcomer to a range also gets a beacon on its drills.
 
 use bevy::prelude::*;
-use holdover_shared::protocol::{HudItem, Phase};
+use holdover_shared::protocol::{HudItem, Phase, Request};
 use holdover_shared::things::Place;
 
-use super::block::{Block, card, chip, column, row, text};
-use super::{BODY, GAP, SMALL, faint};
+use super::block::{Block, chip, column, row, slim, text};
+use super::{BODY, GAP, Lens, SMALL, faint, time_left};
 use crate::frame::CurrentFrame;
-use crate::palette::{BRASS, PAPER, colors_of};
-use crate::scene::camera::Eye;
+use crate::palette::{BRASS, PAPER, of_team};
 
 /// The most beacons at once, nearest first.
 const MAX_BEACONS: usize = 12;
-/// A beacon stays this many percent of the screen from its middle, across and up: clear of the corners'
+/// A beacon stays within this share of the way to the screen's edge, across and up: clear of the corners'
 /// gauges. One for a place that is out of view waits at that edge, with an arrow.
-const BOUNDS: Vec2 = Vec2::new(36.0, 24.0);
+const BOUNDS: Vec2 = Vec2::new(0.72, 0.48);
 /// Nearer than this, in metres, a thing speaks for itself.
 const NEAR_M: f32 = 3.5;
 
@@ -29,12 +29,12 @@ pub(super) fn beacons(frame: &CurrentFrame) -> Vec<Beacon<'_>> {
     let things = frame
         .things
         .iter()
-        .filter(|(_, thing, kind)| kind.marked && thing.place != Place::Carried(frame.me));
+        .filter(|(_, thing, kind)| kind.marked && thing.place != Place::Carried(frame.subject()));
     let things = things.filter_map(|(_, thing, kind)| {
         let at = frame.locate(thing)?.0 + Vec3::Y * (kind.height() + 0.6);
         Some(Beacon {
             at,
-            color: thing.team.map_or(BRASS, |team| colors_of(team).lighter(0.18)),
+            color: thing.team.map_or(BRASS, |team| of_team(frame, team)),
             label: &kind.name,
         })
     });
@@ -48,31 +48,38 @@ pub(super) fn beacons(frame: &CurrentFrame) -> Vec<Beacon<'_>> {
     all
 }
 
-pub(super) fn in_world(frame: Res<CurrentFrame>, camera: Single<(&Eye, &Camera)>) -> Vec<Block> {
-    let size = camera.1.logical_viewport_size().unwrap_or(Vec2::ONE);
+/// `found_drills` is whether the player has had a post in reach.
+pub(super) fn in_world(
+    frame: Res<CurrentFrame>,
+    lens: Res<Lens>,
+    mut found_drills: Local<bool>,
+) -> Vec<Block> {
     let show = |Beacon { at, color, label }: Beacon| {
-        let ahead = frame.rotation().inverse() * (at - frame.camera);
-        let mut spot = ahead.xy() / (-ahead.z).max(0.01) / camera.0.tangent
-            * Vec2::new(50.0, -50.0 * size.x / size.y);
-        if ahead.z > 0.0 {
-            spot = Vec2::new(50_f32.copysign(ahead.x), 0.0);
-        }
-        let beyond = (spot.abs() / BOUNDS).max_element().max(1.0);
-        let arrow = |sign, way: f32| (spot.x * way > BOUNDS.x).then(|| text(sign, BODY, color));
+        let spot = lens.project(&frame, at) / lens.half / BOUNDS;
+        let arrow = |sign, way: f32| (spot.x * way > 1.0).then(|| text(sign, BODY, color));
         let words = [
             arrow("‹", -1.0),
             Some(chip(GAP, GAP, color).turned(std::f32::consts::FRAC_PI_4)),
             Some(text(label, SMALL, color)),
-            Some(text(format!("{:.0} m", ahead.length()), SMALL, faint())),
+            Some(text(format!("{:.0} m", at.distance(frame.camera)), SMALL, faint())),
             arrow("›", 1.0),
         ];
-        let (spot, words) = (50.0 + spot / beyond, words.into_iter().flatten());
-        slim(row(0.75, words)).pinned(percent(spot.x), percent(spot.y))
+        let spot = spot / spot.abs().max_element().max(1.0) * BOUNDS * lens.half;
+        slim(row(0.75, words.into_iter().flatten())).at(spot)
     };
     let far = |beacon: &Beacon| beacon.at.xz().distance(frame.camera.xz()) > NEAR_M;
-    beacons(&frame)
+    let beacons = beacons(&frame)
         .into_iter()
-        .filter(|beacon| far(beacon) && frame.status.phase != Phase::Results)
+        .filter(|beacon| far(beacon) && frame.status.phase != Phase::Results);
+    let posts = frame.rules.map.drills.iter().map(|drill| drill.button + Vec3::Y * 0.7);
+    let post = posts.min_by(|a, b| a.distance(frame.camera).total_cmp(&b.distance(frame.camera)));
+    let post = post
+        .filter(|_| !*found_drills && frame.status.phase == Phase::Free && !frame.is_spectating());
+    *found_drills |= post.is_some()
+        && matches!(frame.view.usable(), Some(Request::Drill(_) | Request::LeaveDrill));
+    let drills = post.map(|at| Beacon { at, color: BRASS, label: "Timed drills" });
+    beacons
+        .chain(drills.filter(|post| far(post) || lens.on_screen(&frame, post.at).is_none()))
         .map(show)
         .collect()
 }
@@ -80,25 +87,21 @@ pub(super) fn in_world(frame: Res<CurrentFrame>, camera: Single<(&Eye, &Camera)>
 pub(super) fn lines(frame: Res<CurrentFrame>) -> Option<Block> {
     let items = frame.hud.iter().filter_map(|item| match item {
         HudItem::Line(words) => Some(text(words, BODY, PAPER)),
-        HudItem::Timer(words, end) => {
-            let left = (-frame.seconds_since(*end)).max(0.0).ceil();
-            let clock = format!("{}:{:02}", (left / 60.0).floor(), left % 60.0);
-            Some(row(0.75, [text(words, SMALL, faint()), text(clock, SMALL, BRASS)]))
-        }
+        HudItem::Timer(words, end) => Some(row(
+            0.75,
+            [text(words, SMALL, faint()), text(time_left(&frame, *end), SMALL, BRASS)],
+        )),
         _ => None,
     });
+    let carries = if frame.is_spectating() { "Carries" } else { "You carry" };
     let carried =
-        frame.things.iter().filter(|(_, thing, _)| thing.place == Place::Carried(frame.me));
+        frame.things.iter().filter(|(_, thing, _)| thing.place == Place::Carried(frame.subject()));
     let carried =
-        carried.take(3).map(|(.., kind)| text(format!("You carry: {}", kind.name), BODY, BRASS));
+        carried.take(3).map(|(.., kind)| text(format!("{carries}: {}", kind.name), BODY, BRASS));
     let lines = Vec::from_iter(items.chain(carried));
     // The banner and the results take this place.
     let free = frame.status.phase != Phase::Results
         && frame.state.waiting == 0
         && (frame.state.alive || frame.is_spectating());
     (free && !lines.is_empty()).then(|| slim(column(0.0, lines).centring()).across(13.5))
-}
-
-fn slim(words: Block) -> Block {
-    card(0.0, [words]).with(|node| node.padding = UiRect::axes(px(1.25 * GAP), px(GAP / 3.0)))
 }

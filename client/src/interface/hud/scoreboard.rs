@@ -6,10 +6,11 @@ use bevy::prelude::*;
 use holdover_shared::protocol::{Phase, Role, Standing, Team};
 
 use super::block::{Block, card, chip, row, text};
-use super::{BODY, GAP, LARGE, SMALL, faint};
+use super::clock::sides;
+use super::{BODY, GAP, LARGE, SMALL, faint, seconds_left};
 use crate::frame::{CurrentFrame, ScoresWanted};
 use crate::input::Prompts;
-use crate::palette::{BRASS, PAPER, TEAL, colors_of, livery};
+use crate::palette::{BRASS, PAPER, TEAL, of_player, of_team};
 use crate::settings::Action;
 
 /// The leaders that fit on the screen, of all teams together. The player's own row is always added.
@@ -36,25 +37,25 @@ pub(super) fn view(
         BRASS,
     ));
 
-    let sides = status.team_scores.map_or(vec![None], |_| Team::BOTH.map(Some).into());
-    for &side in &sides {
-        let heading = match side.zip(status.team_scores) {
-            Some((team, scores)) => text(
-                format!("{team:?}  {}", scores[team as usize]),
-                BODY,
-                colors_of(team).lighter(0.18),
-            ),
-            None => text("PLAYER", SMALL, faint()),
-        };
-        let heading = line(heading, COLUMNS.map(|title| text(title, SMALL, faint())));
+    let heading = |scores: [i32; 2], (team, title): (Team, String)| {
+        (
+            Some(team),
+            text(format!("{title}  {}", scores[team as usize]), BODY, of_team(&frame, team)),
+        )
+    };
+    let sides = match status.team_scores {
+        Some(scores) => sides(&frame).map(|side| heading(scores, side)).into(),
+        None => vec![(None, text("PLAYER", SMALL, faint()))],
+    };
+    for (side, heading) in &sides {
+        let heading = line(heading.clone(), COLUMNS.map(|title| text(title, SMALL, faint())));
         lines.push(heading.with(|node| node.margin.top = px(GAP)));
-        let members = ranked.iter().filter(|own| own.team == side).enumerate();
+        let members = ranked.iter().filter(|own| own.team == *side).enumerate();
         let listed =
             members.filter(|(rank, own)| *rank < MAX_ROWS / sides.len() || own.id == frame.me);
         lines.extend(listed.map(|(_, own)| standing(&frame, own)));
     }
-    let left =
-        status.until.filter(|_| over).map(|until| (-frame.seconds_since(until)).max(0.0).ceil());
+    let left = status.until.filter(|_| over).map(|until| seconds_left(&frame, until));
     let next = left.map(|left| format!("Next: {}, in {left} s", status.next_map));
     let watching = (!watching.is_empty()).then(|| format!("{} watching", watching.len()));
     let mut footer = Vec::from_iter(next.into_iter().chain(watching));
@@ -82,13 +83,21 @@ fn standing(frame: &CurrentFrame, own: &Standing) -> Block {
         own.accuracy.map_or("–".into(), |percent| format!("{percent}%")),
         if own.role == Role::Bot { "BOT".into() } else { own.ping_ms.to_string() },
     ];
-    let name =
-        row(1.0, [chip(GAP / 2.0, 2.0 * GAP, livery(frame, own.id)), text(&own.name, BODY, color)]);
+    let name = row(
+        1.0,
+        [chip(GAP / 2.0, 2.0 * GAP, of_player(frame, own.id)), text(&own.name, BODY, color)],
+    );
     line(name, numbers.map(|number| text(number, BODY, color)))
 }
 
 fn verdict(frame: &CurrentFrame, ranked: &[&Standing]) -> Block {
-    let team = |team: Team| (format!("{team:?} wins"), colors_of(team).lighter(0.18));
+    let team = |team: Team| {
+        let line = match frame.standing().and_then(|own| own.team) {
+            Some(own) => format!("Your team {}", if own == team { "wins" } else { "loses" }),
+            None => format!("{team:?} wins"),
+        };
+        (line, of_team(frame, team))
+    };
     let (line, color) = match (frame.status.team_scores.map(|[blue, red]| blue.cmp(&red)), ranked) {
         (Some(Ordering::Greater), _) => team(Team::Blue),
         (Some(Ordering::Less), _) => team(Team::Red),

@@ -10,7 +10,7 @@ use holdover_shared::quic::{Address, Fingerprint, KnownServers};
 use holdover_shared::text::clean;
 
 use super::form::Form;
-use super::{Desk, Next, Page};
+use super::{Desk, Next};
 use crate::interface::hud::faint;
 use crate::palette::{BRASS, PAPER};
 use crate::session::{Connector, Failure, Plan, Remedy};
@@ -170,10 +170,10 @@ fn ask(server: &str) -> Answer {
     answer
 }
 
-pub(super) fn wait(form: &mut Form, desk: &mut Desk, origin: &Page) -> &'static str {
+pub(super) fn wait(form: &mut Form, desk: &mut Desk) -> &'static str {
     if form.button("Cancel") || form.back() {
         desk.connector.leave();
-        desk.next = Some(Next::Open(origin.clone()));
+        desk.next = Some(Next::Open(desk.origin.clone()));
     }
     "Loading"
 }

@@ -2,9 +2,15 @@
 
 mod form;
 
+mod bindings;
+
+mod crosshair;
+
 mod games;
 
 mod joining;
+
+mod matches;
 
 mod preferences;
 
@@ -12,9 +18,11 @@ use bevy::prelude::*;
 
 pub(crate) use self::form::NAME;
 use self::form::{Cursor, Form};
+pub(crate) use self::preferences::Monitors;
 use crate::frame::{Connection, Focus};
 use crate::input::{Actions, Layout};
-use crate::interface::hud::block::{Block, Layer, Target, overlay};
+use crate::interface::hud::block::{Block, Target};
+use crate::interface::hud::mount::{Layer, overlay};
 use crate::session::{Connector, Failure, Plan};
 use crate::settings::Settings;
 
@@ -23,12 +31,14 @@ pub(crate) enum Page {
     /// The title, or in a game the pause menu.
     #[default]
     Home,
+    Bots,
     Host,
     Join,
     Settings,
     /// With the page that cancelling leads to.
     Joining(Box<Page>),
-    Failed(Failure),
+    /// With the page that going back leads to.
+    Failed(Failure, Box<Page>),
 }
 
 #[derive(Default, Resource)]
@@ -37,7 +47,7 @@ pub(crate) struct Menu {
     /// What the window is called after.
     pub(crate) title: &'static str,
     cursor: Cursor,
-    host: games::HostDraft,
+    own_match: matches::Draft,
     join: joining::JoinDraft,
     preferences: preferences::Draft,
     /// What was wrong with the last thing tried on this page.
@@ -50,6 +60,8 @@ struct Desk<'a> {
     settings: &'a mut Settings,
     connector: &'a mut Connector,
     fault: &'a mut String,
+    /// The page that going back leads to.
+    origin: Page,
     next: Option<Next>,
 }
 
@@ -61,10 +73,15 @@ enum Next {
 }
 
 impl Desk<'_> {
-    /// A last row that leads home, as the key for going back does.
+    fn play(&mut self, plan: Plan) {
+        self.connector.spectate = false;
+        self.next = Some(Next::Start(plan));
+    }
+
+    /// A last row that leads back, as the key for that does.
     fn way_back(&mut self, form: &mut Form) {
         if form.button("Back") || form.back() {
-            self.next = Some(Next::Open(Page::Home));
+            self.next = Some(Next::Open(self.origin.clone()));
         }
     }
 }
@@ -72,6 +89,15 @@ impl Desk<'_> {
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Menu>();
     overlay(app, Layer::Menu, view);
+}
+
+impl Page {
+    fn origin(&self) -> Self {
+        match self {
+            Self::Joining(origin) | Self::Failed(_, origin) => *origin.clone(),
+            _ => Self::Home,
+        }
+    }
 }
 
 impl Menu {
@@ -90,28 +116,28 @@ fn view(
         Res<Time<Real>>,
     ),
     (windows, rows): (Query<&Window>, Query<(&Target, &ComputedNode, &UiGlobalTransform)>),
-    mut connector: NonSendMut<Connector>,
+    (mut connector, monitors): (NonSendMut<Connector>, Monitors),
     mut exit: MessageWriter<AppExit>,
 ) -> Option<Block> {
-    let (menu, mut settings) = (&mut *menu, stored.clone());
+    let menu = &mut *menu;
     if let Some(failure) = connector.failure.take() {
-        menu.open(Page::Failed(failure));
+        menu.open(Page::Failed(failure, Box::new(menu.page.origin())));
         *focus = Focus::Menu;
     } else if matches!(menu.page, Page::Joining(_))
         && !connection.backdrop
         && connection.wait.is_none()
     {
-        joining::remember(&connector, &mut settings);
+        joining::remember(&connector, &mut stored);
         *focus =
-            if std::mem::take(&mut settings.hud.show_keys) { Focus::Away } else { Focus::Playing };
+            if std::mem::take(&mut stored.hud.show_keys) { Focus::Away } else { Focus::Playing };
         menu.open(Page::Home);
-        stored.set_if_neq(settings.clone());
     }
     if *focus != Focus::Menu {
         (menu.title, menu.cursor) = ("", Cursor::default());
         return None;
     }
 
+    let mut settings = stored.clone();
     let pointer = windows.iter().find_map(Window::physical_cursor_position);
     let moved = std::mem::replace(&mut menu.pointer, pointer) != pointer;
     let under = |point| rows.iter().find(|(_, node, place)| node.contains_point(**place, point));
@@ -120,7 +146,8 @@ fn view(
         .zip(rows.iter().next())
         .and_then(|(point, (_, node, place))| node.normalize_point(*place, point));
     // While a binding is awaited, whatever is pressed is for that alone.
-    let (deaf, binding) = (Actions::default(), menu.preferences.bind(&actions, &mut settings));
+    let (deaf, binding) =
+        (Actions::default(), menu.preferences.bindings.bind(&actions, &mut settings.controls));
     let (actions, over) = if binding { (&deaf, None) } else { (&*actions, over) };
     let blink = time.elapsed_secs_f64().fract() < 0.6;
     let mut form =
@@ -130,16 +157,18 @@ fn view(
         settings: &mut settings,
         connector: &mut connector,
         fault: &mut menu.fault,
+        origin: menu.page.origin(),
         next: None,
     };
     menu.title = match &menu.page {
         Page::Home if desk.connector.session().is_none() => games::title(&mut form, &mut desk),
         Page::Home => games::pause(&mut form, &mut desk, connection.frozen),
-        Page::Host => menu.host.page(&mut form, &mut desk),
+        Page::Bots => menu.own_match.against_bots(&mut form, &mut desk),
+        Page::Host => menu.own_match.host(&mut form, &mut desk),
         Page::Join => menu.join.page(&mut form, &mut desk),
-        Page::Settings => menu.preferences.page(&mut form, &mut desk, &layout),
-        Page::Joining(origin) => joining::wait(&mut form, &mut desk, origin),
-        Page::Failed(failure) => menu.join.failure(&mut form, &mut desk, failure),
+        Page::Settings => menu.preferences.page(&mut form, &mut desk, &layout, &monitors),
+        Page::Joining(_) => joining::wait(&mut form, &mut desk),
+        Page::Failed(failure, _) => menu.join.failure(&mut form, &mut desk, failure),
     };
     let next = desk.next;
     let page = if let Page::Joining(_) = menu.page {
@@ -150,8 +179,11 @@ fn view(
     match next {
         Some(Next::Open(page)) => menu.open(page),
         Some(Next::Start(plan)) => {
-            let origin =
-                if let Page::Failed(_) = menu.page { Page::Home } else { menu.page.clone() };
+            let origin = if let Page::Failed(..) = menu.page {
+                menu.page.origin()
+            } else {
+                menu.page.clone()
+            };
             connector.start(plan, &settings.name);
             menu.open(Page::Joining(Box::new(origin)));
         }

@@ -1,156 +1,141 @@
 //! The settings, in sections. Each change is in force at once.
 
-use bevy::prelude::KeyCode;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy::window::Monitor;
 use holdover_shared::text::MAX_NAME_CHARS;
 
-use super::Desk;
-use super::form::Form;
-use crate::input::{Actions, Layout};
-use crate::interface::hud::faint;
-use crate::palette::{BRASS, ORANGE};
-use crate::settings::{Accent, Action, Binding, Controls, Crosshair, Effect, Preset, Settings};
+use super::form::{Form, Scale};
+use super::{Desk, bindings, crosshair};
+use crate::input::Layout;
+use crate::settings::{Accent, AntiAliasing, Effect, Input, Opponents, Preset, Settings};
 
-const SECTIONS: [&str; 6] = ["Player", "Aim", "Controls", "Sound", "Display", "Graphics"];
+const SECTIONS: [&str; 7] = ["Player", "Aim", "Keys", "Crosshair", "Sound", "Display", "Picture"];
 
 #[derive(Default)]
 pub(super) struct Draft {
     section: usize,
-    /// The action that the next press is bound to.
-    awaited: Option<Action>,
+    pub(super) bindings: bindings::Draft,
+}
+
+#[derive(SystemParam)]
+pub(crate) struct Monitors<'w, 's>(Query<'w, 's, (Entity, Ref<'static, Monitor>)>);
+
+impl Monitors<'_, '_> {
+    /// Whether one has just been found.
+    pub(crate) fn is_new(&self) -> bool {
+        self.0.iter().any(|(_, monitor)| monitor.is_added())
+    }
+
+    /// From left to right.
+    pub(crate) fn list(&self) -> Vec<(Entity, &Monitor)> {
+        let mut all =
+            Vec::from_iter(self.0.iter().map(|(entity, monitor)| (entity, monitor.into_inner())));
+        all.sort_by_key(|(_, monitor)| monitor.physical_position.to_array());
+        all
+    }
 }
 
 impl Draft {
-    /// Returns whether a press is awaited, or has just been taken.
-    pub(super) fn bind(&mut self, actions: &Actions, settings: &mut Settings) -> bool {
-        let Some(action) = self.awaited else { return false };
-        if let Some(binding) = actions.raw.filter(|binding| binding.can_be_saved()) {
-            self.awaited = None;
-            if binding != Binding::Key(KeyCode::Escape) {
-                settings.controls.bind(action, binding);
-            }
-        }
-        true
-    }
-
     pub(super) fn page(
         &mut self,
         form: &mut Form,
         desk: &mut Desk,
         layout: &Layout,
+        monitors: &Monitors,
     ) -> &'static str {
         form.tabs(&mut self.section, &SECTIONS);
         match self.section {
             0 => player(form, desk.settings),
             1 => aim(form, desk.settings),
-            2 => self.controls(form, &mut desk.settings.controls, layout),
-            3 => sound(form, desk.settings),
-            4 => display(form, desk.settings),
+            2 => self.bindings.rows(form, &mut desk.settings.controls, layout),
+            3 => crosshair::rows(form, desk.settings),
+            4 => sound(form, desk.settings),
+            5 => display(form, desk.settings, monitors),
             _ => graphics(form, desk.settings),
         }
         desk.way_back(form);
         "Settings"
     }
-
-    fn controls(&mut self, form: &mut Form, controls: &mut Controls, layout: &Layout) {
-        for action in Action::all() {
-            let names =
-                Vec::from_iter(controls.of(action).iter().map(|&binding| layout.name(binding)))
-                    .join(", ");
-            let usual = "It takes a key, a mouse button, the wheel or a gamepad's button.";
-            let (remark, color, help) = match controls.conflict(action) {
-                _ if self.awaited == Some(action) => {
-                    ("Press something".into(), BRASS, "Esc keeps it as it is.".into())
-                }
-                Some(other) => (
-                    format!("{names} (!)"),
-                    ORANGE,
-                    format!("It shares a binding with {}.", other.title()),
-                ),
-                None => (names, faint(), usual.into()),
-            };
-            if form.labelled(action.title(), &remark, color) {
-                self.awaited = Some(action);
-            }
-            form.help(help);
-        }
-        if form.button("Restore the usual controls") {
-            *controls = Controls::default();
-        }
-    }
 }
 
 fn player(form: &mut Form, Settings { name, view, hud, .. }: &mut Settings) {
     form.field("Name", name, MAX_NAME_CHARS, false);
-    form.slider("Field of view", &mut view.field_of_view, 60.0..=120.0, 1.0, |degrees| {
-        format!("{degrees}°")
-    });
+    form.number("Field of view", &mut view.field_of_view, Scale::new(60.0..=120.0, 1.0, "°"));
     form.help("Across a screen of 16:9. A wider screen shows more.");
     form.toggle("Head bob", &mut view.head_bob);
-    let crosshairs = [
-        (Crosshair::Cross, "Cross"),
-        (Crosshair::CrossAndDot, "Cross and dot"),
-        (Crosshair::Dot, "Dot"),
-    ];
-    form.choice("Crosshair", &mut hud.crosshair, &crosshairs);
-    form.choice(
-        "Accent",
-        &mut hud.accent,
-        &[(Accent::Teal, "Teal"), (Accent::Blue, "Colour-blind safe")],
-    );
+    form.choice("Your side", &mut hud.accent, &[(Accent::Teal, "Teal"), (Accent::Blue, "Blue")]);
+    form.help("Blue, with yellow opponents, is safe for colour-blind players.");
+    let foes =
+        [(Opponents::Red, "Red"), (Opponents::Yellow, "Yellow"), (Opponents::Magenta, "Magenta")];
+    form.choice("Opponents", &mut hud.opponents, &foes);
+    form.help("Yellow, with your side in blue, is safe for colour-blind players.");
     form.toggle("Net graph", &mut hud.net_graph);
     form.toggle("Show the keys next game", &mut hud.show_keys);
 }
 
 fn aim(form: &mut Form, Settings { input, .. }: &mut Settings) {
-    let distance = |input: &crate::settings::Input| {
-        format!("{:.1} cm per 360° at {} DPI.", input.centimetres_per_turn(), input.dpi)
+    let distance = |input: &Input| {
+        match cfg!(target_os = "macos") {
+        true => "macOS reports the pointer's movement, not the mouse's. Switch off Pointer acceleration in its Mouse settings.".into(),
+        false => format!("{:.1} cm per 360° at {} DPI. A number can be typed.", input.centimetres_per_turn(), input.dpi),
+    }
     };
-    form.slider("Sensitivity", &mut input.sensitivity, 0.1..=8.0, 0.05, |value| {
-        format!("{value:.2}")
-    });
+    let scale = Scale::new(0.1..=8.0, 0.05, "").decimals(3).typed_within(0.001..=100.0);
+    form.number("Sensitivity", &mut input.sensitivity, scale);
     form.help(distance(input));
-    form.slider("Your mouse's DPI", &mut input.dpi, 200.0..=6400.0, 50.0, |dpi| dpi.to_string());
+    form.number(
+        "Your mouse's DPI",
+        &mut input.dpi,
+        Scale::new(200.0..=6400.0, 50.0, "").typed_within(1.0..=100_000.0),
+    );
     form.help(distance(input));
-    form.slider("Behind the sights", &mut input.sights_factor, 0.2..=2.0, 0.05, |factor| {
-        format!("× {factor:.2}")
-    });
+    let scale = Scale::new(0.2..=2.0, 0.05, " ×").decimals(3).typed_within(0.01..=10.0);
+    form.number("Behind the sights", &mut input.sights_factor, scale);
     form.help("At 1, a move of the mouse covers as much of the screen as from the hip.");
-    form.slider("Stick speed", &mut input.stick_speed, 60.0..=720.0, 10.0, |speed| {
-        format!("{speed}°/s")
-    });
+    form.number(
+        "Stick speed",
+        &mut input.stick_speed,
+        Scale::new(60.0..=720.0, 10.0, "°/s").typed_within(1.0..=2000.0),
+    );
     form.toggle("Invert up and down", &mut input.invert);
     form.choice("Crouch", &mut input.toggle_crouch, &[(false, "Hold"), (true, "Toggle")]);
     form.choice("Sights", &mut input.toggle_sights, &[(false, "Hold"), (true, "Toggle")]);
 }
 
 fn sound(form: &mut Form, Settings { audio, .. }: &mut Settings) {
-    for (label, volume) in [
-        ("Volume", &mut audio.volume),
-        ("Effects", &mut audio.effects),
-        ("Radio", &mut audio.music),
-    ] {
-        form.slider(label, volume, 0.0..=1.0, 0.05, |share| format!("{:.0}%", share * 100.0));
-    }
+    form.share("Volume", &mut audio.volume);
+    form.share("Effects", &mut audio.effects);
+    form.share("Radio", &mut audio.music);
 }
 
-fn display(form: &mut Form, Settings { window, .. }: &mut Settings) {
+fn display(form: &mut Form, Settings { window, .. }: &mut Settings, monitors: &Monitors) {
     form.choice("Window", &mut window.fullscreen, &[(false, "Windowed"), (true, "Full screen")]);
+    let name = |(number, (_, own)): (u8, (_, &Monitor))| {
+        (number, format!("{number}: {} × {}", own.physical_width, own.physical_height))
+    };
+    let names = Vec::from_iter((1..=16).zip(monitors.list()).map(name));
+    let names = names.iter().map(|(number, name)| (*number, name.as_str()));
+    form.choice(
+        "Monitor",
+        &mut window.monitor,
+        &Vec::from_iter([(0, "Automatic")].into_iter().chain(names)),
+    );
+    form.help("They are counted from the left.");
     form.toggle("Vsync", &mut window.vsync);
     form.help("It ends tearing, and adds input lag.");
-    let caps = [
-        (30, "30"),
-        (60, "60"),
-        (120, "120"),
-        (144, "144"),
-        (165, "165"),
-        (240, "240"),
-        (360, "360"),
-        (0, "None"),
-    ];
-    form.choice("Frame cap", &mut window.frame_cap, &caps);
-    form.slider("Render scale", &mut window.render_scale, 25.0..=100.0, 5.0, |percent| {
-        format!("{percent}%")
-    });
+    let (mut capped, mut cap) = (window.frame_cap > 0, f32::from(window.frame_cap));
+    form.toggle("Frame cap", &mut capped);
+    if capped {
+        cap = if cap > 0.0 { cap } else { crate::settings::Window::default().frame_cap.into() };
+        form.number(
+            "Frames a second",
+            &mut cap,
+            Scale::new(30.0..=480.0, 30.0, "").typed_within(10.0..=1000.0),
+        );
+    }
+    window.frame_cap = if capped { cap as u16 } else { 0 };
+    form.number("Render scale", &mut window.render_scale, Scale::new(25.0..=100.0, 5.0, "%"));
     form.help("The world is drawn smaller and stretched. Text stays sharp.");
 }
 
@@ -162,8 +147,13 @@ fn graphics(form: &mut Form, Settings { graphics, .. }: &mut Settings) {
         &[(Preset::Low, "Low"), (Preset::Medium, "Medium"), (Preset::High, "High")],
     );
     if preset != graphics.preset() {
-        *graphics = preset.into();
+        let anti_aliasing = std::mem::replace(graphics, preset.into()).anti_aliasing;
+        graphics.anti_aliasing = anti_aliasing;
     }
+    let ways =
+        [(AntiAliasing::Off, "Off"), (AntiAliasing::Fxaa, "FXAA"), (AntiAliasing::Smaa, "SMAA")];
+    form.choice("Anti-aliasing", &mut graphics.anti_aliasing, &ways);
+    form.help("FXAA is the cheaper, and SMAA the sharper.");
     for (effect, title, _) in Effect::ALL {
         let mut on = graphics.has(effect);
         form.toggle(title, &mut on);

@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 
 use bevy::input::ButtonState;
 use bevy::input::keyboard::{Key, KeyboardInput, NativeKey};
+use bevy::render::RenderApp;
+use bevy::render::render_resource::PipelineCache;
 use bevy::time::TimeUpdateStrategy;
 use holdover_server::admin::Station;
 use holdover_server::{Config, DataFolder};
@@ -14,7 +16,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::frame::CurrentFrame;
 use crate::settings::{Action, Binding, Store};
-use crate::tools::Studio;
+use crate::tools::{Gpu, Studio};
 
 struct Game {
     app: App,
@@ -37,7 +39,10 @@ impl Game {
                 .insert_non_send(connector)
                 .add_plugins(crate::game::interaction);
         };
-        let mut app = Studio::with(UVec2::new(320, 180), settings, first, more).app;
+        let mut studio =
+            Studio::new((Gpu::None, UVec2::new(320, 180)), settings, first, more).unwrap();
+        studio.switch_camera(true).unwrap();
+        let mut app = studio.app;
         app.insert_resource(TimeUpdateStrategy::Automatic).update();
         Self { app, folder }
     }
@@ -139,6 +144,8 @@ fn every_failure_is_a_sentence_and_a_way_on() {
     game.reach("Join");
     game.press(KeyCode::Enter);
     game.reach("Nobody answered");
+    game.press(KeyCode::Escape);
+    game.reach("Join");
     game.choose("Back");
 
     let station = serve(&folder, |config| config.password = "sesame".into());
@@ -177,7 +184,8 @@ fn every_failure_is_a_sentence_and_a_way_on() {
 #[test]
 fn the_pause_menu_freezes_a_solo_game_with_its_bots() {
     let mut game = Game::with("");
-    game.choose("Deathmatch against bots");
+    game.choose("Against bots");
+    game.choose("Play");
     game.await_play();
     game.press(KeyCode::Escape);
     game.reach("Paused");
@@ -190,6 +198,100 @@ fn the_pause_menu_freezes_a_solo_game_with_its_bots() {
     game.until("the clock goes on", |game| clock(game) > before + 0.5);
     // The view may have been as far behind as the longest frame before the pause.
     assert!(clock(&game) - before < resumed.elapsed().as_secs_f64() + 1.5);
+}
+
+#[test]
+fn a_solo_player_is_not_attacked_behind_the_card_of_keys() {
+    let mut game = Game::with("");
+    game.app.world_mut().resource_mut::<Settings>().hud.show_keys = true;
+    game.choose("Against bots");
+    game.choose("Play");
+    game.until("the game waits", |game| {
+        *game.get::<Focus>() == Focus::Away && game.get::<Connection>().frozen
+    });
+    game.press(KeyCode::Enter);
+    game.until("it goes on", |game| !game.get::<Connection>().frozen);
+}
+
+#[test]
+fn a_game_against_bots_has_the_map_the_mode_and_the_count_that_were_chosen_and_no_port() {
+    let mut game = Game::with("");
+    let map = game.folder.path().join("my yard.toml");
+    let yard = "version = 1\nname = 'Yard'\nmaterials.m.color = '#808080'\nspawn = [{ at = [0, 0, 0] }]\n\
+                box = [{ at = [0, -1, 0], size = [30, 1, 30], material = 'm' }]";
+    std::fs::write(&map, yard).unwrap();
+    game.choose("Against bots");
+    game.go_to("Map");
+    game.press(KeyCode::ArrowLeft);
+    game.choose("Play");
+    game.reach("Cannot start");
+    game.press(KeyCode::Escape);
+    game.go_to("File");
+    game.write(&format!("\"{}\" ", map.display()));
+    game.choose("Mode");
+    game.go_to("Bots");
+    game.write("19");
+    game.choose("Play");
+    game.await_play();
+    let frame = game.get::<CurrentFrame>();
+    assert_eq!(
+        (&*frame.rules.map.name, &*frame.status.title, frame.others().count()),
+        ("Yard", "Team deathmatch", 19)
+    );
+    assert!(game.app.world_mut().non_send_mut::<Connector>().session().unwrap().hosted().is_none());
+}
+
+#[test]
+fn a_number_is_typed_with_a_point_or_a_comma_dropped_with_escape_and_refused_out_of_range() {
+    let mut game = Game::with("");
+    game.choose("Settings");
+    game.press(KeyCode::ArrowRight);
+    game.go_to("Sensitivity");
+    for (typed, key, kept) in [
+        ("0.314", KeyCode::Enter, 0.314),
+        ("1,275", KeyCode::Enter, 1.275),
+        ("9", KeyCode::Escape, 1.275),
+        ("250", KeyCode::Enter, 1.275),
+    ] {
+        game.write(typed);
+        game.press(key);
+        assert_eq!(
+            (game.get::<Settings>().input.sensitivity, game.get::<Menu>().title),
+            (kept, "Settings")
+        );
+    }
+    assert!(game.shows("1.275") && game.shows("from 0.001 to 100"));
+    let saved = std::fs::read_to_string(game.folder.path().join("settings.toml")).unwrap();
+    assert!(saved.contains("sensitivity = 1.275\n"), "{saved}");
+}
+
+#[test]
+fn no_weapon_effect_or_wound_needs_a_shader_that_loading_has_not_made() {
+    let mut game = Game::with("[graphics]\nshadows = true\nssao = true");
+    game.choose("Against bots");
+    game.choose("Play");
+    game.await_play();
+    let pipelines = |game: &Game| {
+        let world = game.app.sub_app(RenderApp).world();
+        let all = world.resource::<PipelineCache>().pipelines();
+        Vec::from_iter(all.map(|pipeline| format!("{:?}", pipeline.descriptor)))
+    };
+    let ready = pipelines(&game);
+    game.app.world_mut().resource_mut::<Settings>().controls.bind(
+        Action::Fire,
+        0,
+        Some(Binding::Key(KeyCode::KeyF)),
+    );
+    for (slot, key) in (0..).zip([KeyCode::Digit1, KeyCode::Digit2, KeyCode::Digit3]) {
+        game.until("the weapon has fired", |game| {
+            let before = game.get::<CurrentFrame>().state.weapon;
+            [key, KeyCode::KeyF].into_iter().for_each(|key| game.press(key));
+            before.slot == slot && game.get::<CurrentFrame>().state.weapon.shots > before.shots
+        });
+    }
+    game.until("the player is wounded", |game| game.get::<CurrentFrame>().health < 100);
+    game.press(KeyCode::F3);
+    assert_eq!(pipelines(&game)[ready.len()..], [""; 0]);
 }
 
 #[test]
@@ -215,11 +317,16 @@ fn a_faulty_settings_file_is_shown_with_its_line_and_kept_when_a_binding_is_chan
     game.until("the fault is shown", |game| game.shows("line 2"));
     game.choose("Settings");
     (0..2).for_each(|_| game.press(KeyCode::ArrowRight));
-    game.choose("Jump");
+    game.go_to("Jump");
+    game.press(KeyCode::ArrowRight);
+    game.press(KeyCode::Enter);
     game.press(KeyCode::KeyR);
     assert!(game.shows("shares a binding with Reload") && game.shows("settings.faulty-1.toml"));
     let (_, saved) = Store::open(game.folder.path(), &[]).unwrap();
-    assert_eq!(saved.controls.of(Action::Jump)[0], Binding::Key(KeyCode::KeyR));
+    assert_eq!(
+        saved.controls.of(Action::Jump)[..2],
+        [KeyCode::Space, KeyCode::KeyR].map(Binding::Key)
+    );
     assert_eq!(
         std::fs::read_to_string(game.folder.path().join("settings.faulty-1.toml")).unwrap(),
         typed
@@ -251,8 +358,6 @@ fn a_gamepad_drives_the_menus() {
 #[cfg(target_os = "linux")]
 #[test]
 fn leaving_and_joining_twenty_times_leaks_nothing() {
-    use crate::scene::particles::Pooled;
-
     if std::env::var_os("ALONE").is_none() {
         let mut alone = std::process::Command::new(std::env::current_exe().unwrap());
         let output =
@@ -265,19 +370,20 @@ fn leaving_and_joining_twenty_times_leaks_nothing() {
         let assets =
             [world.resource::<Assets<Mesh>>().len(), world.resource::<Assets<Image>>().len()];
         let entities = world
-            .query_filtered::<(), (Or<(With<Transform>, With<Node>)>, Without<Pooled>)>()
+            .query_filtered::<(), Or<(With<GlobalTransform>, With<Node>)>>()
             .iter(world)
             .count();
         [entities, assets[0], assets[1], std::fs::read_dir("/proc/self/task").unwrap().count()]
     };
     let visit = |game: &mut Game| {
-        game.choose("Deathmatch against bots");
+        game.choose("Against bots");
+        game.choose("Play");
         game.await_play();
         game.press(KeyCode::Escape);
         game.choose("Leave");
         game.reach(NAME);
     };
-    // Glyphs are drawn in the first visit. The pool of particles has a bound of its own.
+    // Glyphs are drawn in the first visit.
     visit(&mut game);
     let first = holdings(&mut game);
     (0..20).for_each(|_| visit(&mut game));

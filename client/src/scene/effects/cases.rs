@@ -25,8 +25,18 @@ const CLEARANCE_M: f32 = 0.05;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(RapierPhysicsPlugin::<NoUserData>::default())
         .insert_resource(TimestepMode::Variable { max_dt: 0.05, time_scale: 1.0, substeps: 2 })
+        .configure_sets(
+            PostUpdate,
+            (PhysicsSet::SyncBackend, PhysicsSet::StepSimulation, PhysicsSet::Writeback)
+                .run_if(is_astir),
+        )
         .add_systems(Update, add_level.in_set(FrameStep::Level))
         .add_systems(Update, eject.in_set(FrameStep::Draw));
+}
+
+/// Physics rests while the cases do.
+fn is_astir(cases: Query<&Sleeping>, levels: Query<(), Added<Collider>>) -> bool {
+    !levels.is_empty() || cases.iter().any(|case| !case.sleeping)
 }
 
 fn add_level(mut commands: Commands, frame: Res<CurrentFrame>) {

@@ -1,4 +1,4 @@
-//! Bullet holes: one mesh for the level's, and one as a child of each target, which so carries them.
+//! Bullet holes: a few meshes for the level's, and one as a child of each target, which so carries them.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use holdover_shared::sim::{Anchor, Hole, target};
 use holdover_shared::view::View;
 
 use crate::frame::{CurrentFrame, FrameStep};
-use crate::render::{Materials, triangle_list};
+use crate::render::{Materials, shown, triangle_list};
 use crate::scene::targets::Target;
 
 /// Half the side of a decal, in metres. The hole itself is under half of that.
@@ -19,10 +19,21 @@ const REACH_M: f32 = 0.04;
 /// How far it lies off its face, in metres.
 const LIFT_M: f32 = 0.002;
 
-/// The holes in the level, or in the target with this index.
+/// The level's holes are spread over this many meshes, by when they were made. So a new hole rebuilds one
+/// small mesh, and the oldest, which it pushes out, another.
+const LEVEL_SHEETS: u8 = 16;
+/// The ticks whose holes go into one of them.
+const SHEET_TICKS: i64 = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Place {
+    Level(u8),
+    Target(u8),
+}
+
 #[derive(Component)]
 struct Sheet {
-    target: Option<u8>,
+    place: Place,
     /// Oldest first.
     decals: Vec<Decal>,
 }
@@ -44,37 +55,41 @@ fn spawn(
     materials: Res<Materials>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
-    let mut sheet = |target| {
+    let mut sheet = |place| {
         let looks = (Mesh3d(meshes.add(mesh(&[]))), MeshMaterial3d(materials.hole.clone()));
-        (Sheet { target, decals: Vec::new() }, looks, NotShadowCaster, NoFrustumCulling)
+        (Sheet { place, decals: Vec::new() }, looks, NotShadowCaster, NoFrustumCulling)
     };
     if sheets.is_empty() {
-        commands.spawn(sheet(None));
+        (0..LEVEL_SHEETS).for_each(|index| _ = commands.spawn(sheet(Place::Level(index))));
     }
     for (entity, &Target(index)) in &targets {
-        commands.spawn((sheet(Some(index)), ChildOf(entity)));
+        commands.spawn((sheet(Place::Target(index)), ChildOf(entity)));
     }
 }
 
 fn refresh(
     frame: Res<CurrentFrame>,
-    mut sheets: Query<(&mut Sheet, &Mesh3d)>,
+    mut sheets: Query<(&mut Sheet, &Mesh3d, &mut Visibility)>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut drawn: Local<Option<Arc<View>>>,
 ) -> Result {
-    let rises = |view: &View| view.scene.targets.iter().map(|pose| pose.rises).collect::<Vec<_>>();
+    fn rises(view: &View) -> impl Iterator<Item = u8> {
+        view.scene.targets.iter().map(|pose| pose.rises)
+    }
     let last = drawn.replace(frame.view.clone());
-    if last
-        .is_some_and(|last| Arc::ptr_eq(&last.holes, &frame.holes) && rises(&last) == rises(&frame))
-    {
+    if last.is_some_and(|last| {
+        Arc::ptr_eq(&last.holes, &frame.holes) && rises(&last).eq(rises(&frame))
+    }) {
         return Ok(());
     }
     let mut wanted = BTreeMap::<_, Vec<_>>::new();
     for hole in frame.holes.iter().filter(|hole| frame.scene.shows(hole)) {
-        wanted.entry(target_of(hole)).or_default().push(hole);
+        wanted.entry(place_of(hole)).or_default().push(hole);
     }
-    for (mut sheet, handle) in &mut sheets {
-        let holes = wanted.remove(&sheet.target).unwrap_or_default();
+    for (mut sheet, handle, mut visibility) in &mut sheets {
+        let holes = wanted.remove(&sheet.place).unwrap_or_default();
+        // One is always drawn, so that the shader is ready before the first shot.
+        visibility.set_if_neq(shown(!holes.is_empty() || sheet.place == Place::Level(0)));
         if sheet.decals.iter().map(|decal| &decal.hole).eq(holes.iter().copied()) {
             continue;
         }
@@ -92,18 +107,18 @@ fn refresh(
     Ok(())
 }
 
-fn target_of(hole: &Hole) -> Option<u8> {
+fn place_of(hole: &Hole) -> Place {
     match hole.anchor {
-        Anchor::Level => None,
-        Anchor::Target { index, .. } => Some(index),
+        Anchor::Level => Place::Level((hole.shot.0 / SHEET_TICKS) as u8 % LEVEL_SHEETS),
+        Anchor::Target { index, .. } => Place::Target(index),
     }
 }
 
 fn cut(view: &View, hole: &Hole) -> Decal {
     let map = &view.rules.map;
-    let faces = match target_of(hole) {
-        None => map.collision.faces_near(hole.point, REACH_M * 1.5),
-        Some(index) => {
+    let faces = match place_of(hole) {
+        Place::Level(_) => map.collision.faces_near(hole.point, REACH_M * 1.5),
+        Place::Target(index) => {
             target::faces(map.targets[usize::from(index)].kind).iter().map(|face| face.1).collect()
         }
     };

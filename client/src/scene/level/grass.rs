@@ -22,7 +22,9 @@ const BLADES_TO_A_TUFT: usize = 4;
 /// Too low to hide a player's boots, in metres.
 const HEIGHT_M: Range<f32> = 0.1..0.26;
 /// So that a respawn does not stall a frame.
-const TILES_A_FRAME: usize = 6;
+const TILES_A_FRAME: usize = 1;
+/// How far the eye moves before the tiles are looked over again, in metres.
+const STRIDE_M: f32 = 0.5;
 
 #[derive(Clone, Copy, Component, PartialEq, Eq, Hash)]
 struct Tile {
@@ -44,9 +46,17 @@ fn sow(
     mut commands: Commands,
     (frame, settings, time, turf): (Res<CurrentFrame>, Res<Settings>, Res<Time>, Res<Turf>),
     tiles: Query<(Entity, &Tile)>,
-    mut meshes: ResMut<Assets<Mesh>>,
+    (mut meshes, mut settled): (ResMut<Assets<Mesh>>, Local<Option<Vec2>>),
 ) {
     let (map, eye) = (&frame.rules.map, frame.camera.xz());
+    let is_near = |last: Vec2| last.distance(eye) < STRIDE_M;
+    if settled.is_some_and(is_near)
+        && !settings.is_changed()
+        && !tiles.is_empty()
+        && !time.delta().is_zero()
+    {
+        return;
+    }
     let grows = settings.graphics.has(Effect::Grass)
         && map.pieces.iter().any(|piece| piece.material.pattern == Pattern::Grass);
     for (entity, _) in tiles.iter().filter(|(_, tile)| !grows || tile.beyond_sight(eye) > TILE_M) {
@@ -57,6 +67,7 @@ fn sow(
     }
     let sown: HashSet<_> = tiles.iter().map(|(_, &tile)| tile).collect();
     let mut bare: Vec<_> = Tile::around(eye).filter(|tile| !sown.contains(tile)).collect();
+    *settled = bare.is_empty().then_some(eye);
     bare.sort_by(|a, b| a.beyond_sight(eye).total_cmp(&b.beyond_sight(eye)));
     // A frame in which no time passes is a still picture, and may take as long as it needs.
     bare.truncate(if time.delta().is_zero() { usize::MAX } else { TILES_A_FRAME });

@@ -1,9 +1,9 @@
-//! A map's piece as one mesh, or as many small ones.
+//! A map's faces, and meshes of them.
 
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use holdover_shared::map::Piece;
+use holdover_shared::map::{Material, Piece};
 
 use crate::render::triangle_list;
 
@@ -11,18 +11,14 @@ use crate::render::triangle_list;
 const SHARD_M: f32 = 0.5;
 
 #[derive(Clone, Copy)]
-struct Corner {
-    at: Vec3,
+pub(super) struct Corner {
+    pub(super) at: Vec3,
     normal: Vec3,
     uv: Vec2,
     color: Vec4,
 }
 
-type Face = [Corner; 3];
-
-pub(super) fn whole(piece: &Piece) -> Mesh {
-    mesh(piece, &Vec::from_iter(faces(piece)))
-}
+pub(super) type Face = [Corner; 3];
 
 /// At most `most` of them, or eight. Bevy sorts see-through meshes by their middles, which is right
 /// only if each is small.
@@ -38,23 +34,24 @@ pub(super) fn shards(piece: &Piece, most: usize) -> Vec<Mesh> {
             cells.entry((middle / size).floor().as_ivec3().to_array()).or_default().push(*face);
         }
         if cells.len() <= most.max(8) {
-            return cells.values().map(|faces| mesh(piece, faces)).collect();
+            return cells.values().map(|faces| mesh(&piece.material, faces)).collect();
         }
         size *= 2.0;
     }
 }
 
-fn faces(piece: &Piece) -> impl Iterator<Item = Face> {
+/// Each with the colour of its material in its own.
+pub(super) fn faces(piece: &Piece) -> impl Iterator<Item = Face> {
     piece.triangles.iter().enumerate().map(|(index, &[a, b, c])| {
         let flat = || [(b - a).cross(c - a).normalize_or(Vec3::Y); 3];
         let normals = piece.normals.get(index).copied().unwrap_or_else(flat);
         let uvs = piece.uvs.get(index).copied().unwrap_or_default();
-        let colors = piece.colors.get(index).copied().unwrap_or_default();
+        let colors = piece.colors.get(index).copied().unwrap_or([Vec4::ONE; 3]);
         [(0, a), (1, b), (2, c)].map(|(k, at)| Corner {
             at,
             normal: normals[k],
             uv: uvs[k],
-            color: colors[k],
+            color: colors[k] * piece.material.color,
         })
     })
 }
@@ -81,15 +78,23 @@ fn split(face: Face, size: f32, into: &mut Vec<Face>) {
     split([middle, b, c], size, into);
 }
 
-fn mesh(piece: &Piece, faces: &[Face]) -> Mesh {
+pub(super) fn mesh(material: &Material, faces: &[Face]) -> Mesh {
     let corners = || faces.iter().flatten();
     let mut mesh = triangle_list(corners().map(|corner| corner.at).collect());
     mesh.insert_attribute(Mesh::ATTRIBUTE_NORMAL, Vec::from_iter(corners().map(|c| c.normal)));
-    if !piece.uvs.is_empty() {
+    mesh.insert_attribute(Mesh::ATTRIBUTE_COLOR, Vec::from_iter(corners().map(|c| c.color)));
+    if material.texture.is_some() {
         mesh.insert_attribute(Mesh::ATTRIBUTE_UV_0, Vec::from_iter(corners().map(|c| c.uv)));
     }
-    if !piece.colors.is_empty() {
-        mesh.insert_attribute(Mesh::ATTRIBUTE_COLOR, Vec::from_iter(corners().map(|c| c.color)));
-    }
+    indexed(mesh)
+}
+
+/// With nothing but its shape.
+pub(super) fn bare(faces: &[Face]) -> Mesh {
+    indexed(triangle_list(faces.iter().flatten().map(|corner| corner.at).collect()))
+}
+
+fn indexed(mut mesh: Mesh) -> Mesh {
+    mesh.merge_duplicate_vertices().expect("it is new, and has no indices");
     mesh
 }

@@ -1,22 +1,25 @@
-//! Draws the map: a mesh for each of its pieces, its grass, and its mirrors and monitors.
+//! Draws the map: its faces, its grass, its mirrors and monitors, and the displays of its drills.
 
+mod batches;
 mod grass;
 mod mesh;
 mod screens;
 mod sightline;
+mod timers;
 
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use holdover_shared::map::{Material, Opacity};
 
+pub(crate) use self::screens::{Filming, film};
 use crate::frame::{CurrentFrame, FrameStep, Scenery};
-use crate::render::{Materials, SurfaceMaterial, Textures};
+use crate::render::{Audience, Materials, SurfaceMaterial, Textures};
 
 /// The most parts that all of a map's glass is cut into, to be drawn from back to front.
 const MAX_SHARDS: usize = 2048;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((grass::plugin, screens::plugin))
+    app.add_plugins((grass::plugin, screens::plugin, timers::plugin))
         .add_systems(Update, spawn.in_set(FrameStep::Level));
 }
 
@@ -27,25 +30,41 @@ fn spawn(
     mut materials: ResMut<Assets<SurfaceMaterial>>,
     mut images: ResMut<Assets<Image>>,
 ) {
-    let mut textures = Textures::default();
-    let pieces = frame.rules.map.pieces.iter().filter(|piece| piece.material.visible);
-    let panes = pieces.clone().filter(|piece| piece.material.opacity == Opacity::Blended).count();
-    for piece in pieces {
-        let paint = paint(&piece.material, textures.get(&piece.material, &mut images));
-        let material = MeshMaterial3d(materials.add(shared.finish(paint, piece.material.pattern)));
-        if piece.material.opacity == Opacity::Blended {
-            for shard in mesh::shards(piece, MAX_SHARDS / panes) {
-                // Bevy would give glass the shadow of a wall.
-                commands.spawn((
-                    Scenery,
-                    Mesh3d(meshes.add(shard)),
-                    material.clone(),
-                    NotShadowCaster,
-                ));
-            }
-        } else {
-            commands.spawn((Scenery, Mesh3d(meshes.add(mesh::whole(piece))), material));
+    let (map, mut textures) = (&frame.rules.map, Textures::default());
+    let mut paint = |material: &Material| {
+        let paint = paint(material, textures.get(material, &mut images));
+        MeshMaterial3d(materials.add(shared.finish(paint, material.pattern)))
+    };
+    let visible = map.pieces.iter().filter(|piece| piece.material.visible);
+    let (panes, solids): (Vec<_>, Vec<_>) =
+        visible.partition(|piece| piece.material.opacity == Opacity::Blended);
+    for pane in &panes {
+        let paint = paint(&pane.material);
+        for shard in mesh::shards(pane, MAX_SHARDS / panes.len()) {
+            // Bevy would give glass the shadow of a wall.
+            commands.spawn((Scenery, Mesh3d(meshes.add(shard)), paint.clone(), NotShadowCaster));
         }
+    }
+    for (material, mut faces) in batches::by_material(solids.into_iter()) {
+        let (paint, mut parts) = (paint(&material), Vec::new());
+        batches::parts(&mut faces, &mut parts);
+        for part in parts {
+            commands
+                .spawn((Scenery, Mesh3d(meshes.add(mesh::mesh(&material, part))), paint.clone()))
+                .insert_if(NotShadowCaster, || material.opacity == Opacity::Opaque);
+        }
+    }
+    let (mut casters, mut parts) = (batches::casters(map), Vec::new());
+    batches::parts(&mut casters, &mut parts);
+    // Any opaque material will do. The players' lets all shadows be drawn alike.
+    let paint = MeshMaterial3d(shared.livery.clone());
+    for part in parts {
+        commands.spawn((
+            Scenery,
+            Mesh3d(meshes.add(mesh::bare(part))),
+            paint.clone(),
+            Audience::Sun.layers(),
+        ));
     }
 }
 
@@ -56,7 +75,6 @@ fn paint(material: &Material, texture: Option<Handle<Image>>) -> StandardMateria
         Opacity::Blended => AlphaMode::Blend,
     };
     StandardMaterial {
-        base_color: LinearRgba::from_vec4(material.color).into(),
         base_color_texture: texture,
         alpha_mode,
         // A leaf's normal stands for its whole crown, so it is the same from behind.

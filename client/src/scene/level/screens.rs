@@ -23,25 +23,32 @@ const LINGER_S: f64 = 0.5;
 /// Silver loses a little of the light, which is what tells a mirror from a doorway.
 const SILVER: Color = Color::linear_rgb(0.84, 0.88, 0.9);
 
+/// Whether any screen is live, and so may show what is out of the player's own sight.
+#[derive(Default, Resource)]
+pub(crate) struct Filming(pub(crate) bool);
+
 /// On a camera.
 #[derive(Component)]
-struct Feed {
+pub(crate) struct Feed {
     /// The square that shows its picture.
     display: Entity,
     material: Handle<StandardMaterial>,
     size: UVec2,
+    /// The middle of the screen whose picture it drew in the last frame.
+    drew: Option<Vec3>,
 }
 
 #[derive(Component)]
-struct Glass {
+pub(crate) struct Glass {
     screen: Screen,
     last_seen: f64,
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PreStartup, spawn_feeds)
+    app.init_resource::<Filming>()
+        .add_systems(PreStartup, spawn_feeds)
         .add_systems(Update, spawn_glass.in_set(FrameStep::Level))
-        .add_systems(Update, choose.pipe(film).in_set(FrameStep::Draw));
+        .add_systems(Update, film.in_set(FrameStep::Draw));
 }
 
 fn spawn_feeds(
@@ -62,7 +69,11 @@ fn spawn_feeds(
             RenderTarget::None { size: UVec2::ONE },
         );
         make_camera(
-            &mut commands.spawn((Feed { display, material, size }, Camera3d::default(), camera)),
+            &mut commands.spawn((
+                Feed { display, material, size, drew: None },
+                Camera3d::default(),
+                camera,
+            )),
             Audience::Feeds,
         );
     }
@@ -92,15 +103,13 @@ fn is_mirror(screen: &Screen) -> bool {
     matches!(screen.shows, Shows::Reflection)
 }
 
-/// The viewer, and each screen that is to be live, with how many pixels it covers.
-type Choice = (Viewer, Vec<(Screen, Rect, Vec2)>);
-
+/// The viewer, and each screen that is to be live, with the part of it that is drawn and how many pixels
+/// that takes.
 fn choose(
-    (frame, settings, time): (Res<CurrentFrame>, Res<Settings>, Res<Time>),
-    eye: Single<(&Eye, &Camera, &Transform)>,
-    mut screens: Query<&mut Glass>,
-) -> Choice {
-    let (eye, camera, &place) = *eye;
+    (frame, settings, now): (&CurrentFrame, &Settings, f64),
+    (eye, camera, &place): (&Eye, &Camera, &Transform),
+    screens: &mut Query<&mut Glass>,
+) -> (Viewer, Vec<(Screen, Rect, Vec2)>) {
     let pixels = camera.physical_viewport_size().unwrap_or(UVec2::ONE).as_vec2();
     let viewer = Viewer { place, tangents: pixels / pixels.x * eye.tangent };
     let wanted = |glass: &Mut<Glass>| {
@@ -111,29 +120,49 @@ fn choose(
     let mut in_picture: Vec<_> =
         in_picture.filter_map(|glass| Some((viewer.glimpse(&glass.screen)?, glass))).collect();
     in_picture.sort_by(|a, b| b.0.share.element_product().total_cmp(&a.0.share.element_product()));
-    let now = time.elapsed_secs_f64();
     let unhidden = |(Glimpse { part, share }, mut glass): (Glimpse, Mut<Glass>)| {
         if !viewer.is_blocked(&frame.rules.map, &glass.screen, part) {
             glass.last_seen = now;
         }
-        (now < glass.last_seen + LINGER_S).then_some((glass.screen, part, share * pixels))
+        // A monitor's picture is also shown in the next frame, when another part may be in sight.
+        let Glass { screen, last_seen } = *glass;
+        let drawn =
+            if is_mirror(&screen) { part } else { Rect::from_center_size(Vec2::ZERO, screen.size) };
+        (now < last_seen + LINGER_S).then_some((
+            screen,
+            drawn,
+            share * pixels * drawn.size() / part.size(),
+        ))
     };
     (viewer, in_picture.into_iter().filter_map(unhidden).take(FEEDS as usize).collect())
 }
 
-fn film(
-    In((viewer, chosen)): In<Choice>,
-    mut feeds: Query<(&mut Feed, &mut Camera, &mut Transform, &mut Projection, &mut RenderTarget)>,
-    mut displays: Query<(&mut Transform, &mut Visibility), Without<Feed>>,
-    mut materials: ResMut<Assets<StandardMaterial>>,
-    mut images: ResMut<Assets<Image>>,
+type Rig<'a> =
+    (&'a mut Feed, &'a mut Camera, &'a mut Transform, &'a mut Projection, &'a mut RenderTarget);
+type Display<'a> = (&'a mut Transform, &'a mut Visibility);
+
+/// A monitor is drawn in every second frame. A mirror moves with the eye, so it cannot be.
+pub(crate) fn film(
+    (frame, settings, time): (Res<CurrentFrame>, Res<Settings>, Res<Time>),
+    (eye, mut screens): (Single<(&Eye, &Camera, &Transform)>, Query<&mut Glass>),
+    mut feeds: Query<Rig, Without<Eye>>,
+    mut displays: Query<Display, (Without<Feed>, Without<Eye>)>,
+    (mut materials, mut images): (ResMut<Assets<StandardMaterial>>, ResMut<Assets<Image>>),
+    mut filming: ResMut<Filming>,
 ) {
+    let (viewer, chosen) = choose((&frame, &settings, time.elapsed_secs_f64()), *eye, &mut screens);
+    filming.0 = !chosen.is_empty();
     let mut chosen = chosen.into_iter();
     for (mut feed, mut camera, mut place, mut projection, mut target) in &mut feeds {
         let (mut display, mut visibility) = displays.get_mut(feed.display).expect("it has one");
         let next = chosen.next();
-        camera.is_active = next.is_some();
         visibility.set_if_neq(shown(next.is_some()));
+        let rests = |screen: &Screen| {
+            feed.drew == Some(screen.centre) && !is_mirror(screen) && !time.delta().is_zero()
+        };
+        let next = next.filter(|(screen, ..)| !rests(screen));
+        feed.drew = next.map(|(screen, ..)| screen.centre);
+        camera.reborrow().map_unchanged(|camera| &mut camera.is_active).set_if_neq(next.is_some());
         let Some((screen, part, pixels)) = next else { continue };
 
         let (standpoint, pane) = viewer.camera_for(&screen, part);

@@ -7,10 +7,10 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::recipe::{Emitter, Recipes};
-use crate::render::{Audience, Look};
+use crate::render::{Audience, Form, MAX_SPRITES, Sprite};
 
 /// A shot makes about twenty, which live for half a second.
-pub(super) const MAX_PARTICLES: usize = 2048;
+pub(super) const MAX_PARTICLES: usize = MAX_SPRITES;
 /// The share of its life for which a particle does not fade.
 const PRIME: f32 = 0.45;
 
@@ -23,14 +23,19 @@ pub(super) struct Origin {
     pub(super) clear: f32,
     /// The model or bone that it is on, and where that is now.
     pub(super) carrier: Option<(Entity, GlobalTransform)>,
-    pub(super) color: Color,
+    pub(super) color: LinearRgba,
+    /// Of its particles' width.
+    pub(super) scale: f32,
     pub(super) audience: Audience,
+    /// The player caused it.
+    pub(super) own: bool,
 }
 
 impl Origin {
     pub(super) fn new(at: Vec3, direction: Vec3) -> Self {
-        let (clear, color) = (f32::INFINITY, Color::WHITE);
-        Self { at, direction, clear, carrier: None, color, audience: Audience::All }
+        let (clear, color) = (f32::INFINITY, LinearRgba::WHITE);
+        let (scale, audience) = (1.0, Audience::All);
+        Self { at, direction, clear, carrier: None, color, scale, audience, own: false }
     }
 }
 
@@ -77,7 +82,7 @@ impl Swarm {
                         * tilt
                         * Vec3::Z,
                     carrier: origin.carrier.filter(|_| emitter.attached),
-                    color: emitter.color.map_or(origin.color, Color::from),
+                    color: emitter.color.map_or(origin.color, LinearRgba::from),
                     ..origin
                 };
                 let [speed, mut life, size] =
@@ -116,24 +121,29 @@ impl Swarm {
         offspring.into_iter().for_each(|(effect, origin)| self.emit(effect, origin));
     }
 
-    pub(super) fn sprites(&self) -> impl ExactSizeIterator<Item = (Transform, Look, Audience)> {
+    /// The farthest first.
+    pub(super) fn sort_from(&mut self, eye: Vec3) {
+        let distance = |particle: &Particle| particle.now.at.distance_squared(eye);
+        self.particles.sort_by(|a, b| distance(b).total_cmp(&distance(a)));
+    }
+
+    pub(super) fn sprites(&self) -> impl ExactSizeIterator<Item = Sprite> {
         self.particles.iter().map(|&Particle { emitter, now, age, life, size, roll, .. }| {
             let share = age / life;
-            let size =
-                size * 1.0.lerp(emitter.growth, EaseFunction::QuadraticOut.sample_clamped(share));
-            let (rotation, length) = match emitter.streak {
-                Some(length) => (Quat::from_rotation_arc(Vec3::Y, now.direction), length),
-                None => (Quat::from_rotation_z(roll), size),
-            };
+            let growth = 1.0.lerp(emitter.growth, EaseFunction::QuadraticOut.sample_clamped(share));
             let fade = if emitter.stops { 1.0 } else { ((1.0 - share) / (1.0 - PRIME)).min(1.0) };
-            let look = Look {
+            Sprite {
+                at: now.at,
+                width: size * growth * now.scale,
+                form: emitter
+                    .streak
+                    .map_or(Form::Square(roll), |length| Form::Streak(now.direction * length)),
                 picture: emitter.picture,
-                color: now.color.to_linear().with_alpha(emitter.opacity * fade),
+                color: now.color.with_alpha(emitter.opacity * fade),
                 glow: emitter.glow,
-                streak: emitter.streak.is_some(),
-            };
-            let scale = Vec3::new(size, length, size);
-            (Transform { translation: now.at, rotation, scale }, look, now.audience)
+                audience: now.audience,
+                own: now.own,
+            }
         })
     }
 }
@@ -163,7 +173,7 @@ mod tests {
     }
 
     fn places(swarm: &Swarm) -> Vec<Vec3> {
-        swarm.sprites().map(|(place, ..)| place.translation).collect()
+        swarm.sprites().map(|sprite| sprite.at).collect()
     }
 
     #[test]

@@ -9,11 +9,10 @@ use bevy::prelude::*;
 pub(crate) use self::motion::RELOAD;
 use self::motion::{Motion, Stance};
 use crate::frame::{CurrentFrame, FrameStep};
-use crate::palette::livery;
-use crate::render::{
-    Audience, Masked, MaskedMaterial, Materials, SurfaceMaterial, livery_tag, shown,
-};
+use crate::palette::{chosen, of_player};
+use crate::render::{Audience, Masked, MaskedMaterial, Materials, SurfaceMaterial, Uniform, shown};
 use crate::scene::camera::Eye;
+use crate::scene::happenings::Happenings;
 use crate::scene::models::Armoury;
 use crate::settings::Settings;
 
@@ -26,6 +25,8 @@ const OWN_TANGENT: [f32; 2] = [0.86, 0.62];
 pub(crate) struct Held {
     pub(crate) entity: Entity,
     pub(crate) place: GlobalTransform,
+    /// What to scale things by that should seem as large behind the sights as from the hip.
+    pub(crate) scale: f32,
     coat: Handle<MaskedMaterial>,
 }
 
@@ -62,7 +63,7 @@ fn spawn(
     add(Part::FiringHand, entity);
     add(Part::SupportHand, entity);
     let coat = masked.add(Masked::twin(plain.get(&materials.livery).expect("it is there").clone()));
-    commands.insert_resource(Held { entity, place: default(), coat });
+    commands.insert_resource(Held { entity, place: default(), scale: 1.0, coat });
 }
 
 fn coat(
@@ -82,11 +83,11 @@ fn coat(
 }
 
 fn dress(
-    frame: Res<CurrentFrame>,
-    armoury: Res<Armoury>,
+    (frame, armoury, settings): (Res<CurrentFrame>, Res<Armoury>, Res<Settings>),
     mut parts: Query<(&Part, &mut Mesh3d, &mut MeshTag)>,
 ) {
     let model = armoury.of(frame.weapon());
+    let color = chosen(&settings.hud, of_player(&frame, frame.subject()));
     for (part, mut mesh, mut tag) in &mut parts {
         let wanted = match part {
             Part::Lens | Part::Weapon => &model.body,
@@ -95,7 +96,7 @@ fn dress(
             Part::SupportHand => &model.support_hand,
         };
         mesh.set_if_neq(Mesh3d(wanted.clone()));
-        tag.set_if_neq(livery_tag(livery(&frame, frame.me)));
+        tag.set_if_neq(Uniform::plain(color).tag());
     }
 }
 
@@ -103,16 +104,16 @@ fn animate(
     (frame, time, armoury, settings): (Res<CurrentFrame>, Res<Time>, Res<Armoury>, Res<Settings>),
     camera: Single<(&Eye, &Transform)>,
     mut parts: Query<(&Part, &mut Transform, &mut Visibility), Without<Eye>>,
-    mut held: ResMut<Held>,
+    (happenings, mut held): (Res<Happenings>, ResMut<Held>),
     mut motion: Local<Motion>,
 ) {
     let (eye, camera) = *camera;
-    motion.bobs = settings.view.head_bob;
+    (motion.bobs, motion.fires) = (settings.view.head_bob, happenings.has_fired(frame.subject()));
     let Stance { weapon, magazine, support_hand } =
         motion.advance(&frame, armoury.of(frame.weapon()), time.delta_secs());
-    let squeeze = eye.tangent
-        / eye.wide
-        / OWN_TANGENT[0].lerp(OWN_TANGENT[1], crate::scene::camera::zoom(&frame));
+    held.scale = eye.tangent / eye.wide();
+    let squeeze =
+        held.scale / OWN_TANGENT[0].lerp(OWN_TANGENT[1], crate::scene::camera::zoom(&frame));
     let lens = Transform::from_scale(Vec3::new(squeeze, squeeze, 1.0));
     held.place = GlobalTransform::from(*camera) * lens * weapon;
     for (part, mut transform, mut visibility) in &mut parts {

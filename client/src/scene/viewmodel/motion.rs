@@ -30,6 +30,8 @@ pub(crate) const RELOAD: Reload = Reload { unlatched: 0.16, returned: 0.68, cock
 #[derive(Default)]
 pub(super) struct Motion {
     pub(super) bobs: bool,
+    /// A round leaves in this frame.
+    pub(super) fires: bool,
     /// The life and angles of the last frame.
     last_aim: Option<(u8, Vec2)>,
     sway: Vec2,
@@ -108,7 +110,7 @@ impl Motion {
         self.lift.smooth_nudge(&(body.velocity.y * -0.003).clamp(-0.02, 0.02), 14.0, dt);
 
         self.recoil.smooth_nudge(&0.0, 20.0, dt);
-        if frame.shots().next().is_some() {
+        if self.fires {
             let punch = (frame.weapon().recoil.up / 0.5).sqrt().min(3.0);
             self.recoil = (self.recoil + punch).min(1.4 * punch);
         }

@@ -1,10 +1,12 @@
 //! A page of rows, in immediate mode: each call both draws a row and answers for it. One row has the
 //! cursor, which the pointer, the keys and a gamepad all move.
 
-use std::ops::RangeInclusive;
+mod keys;
+mod numbers;
 
 use bevy::prelude::*;
 
+pub(super) use self::numbers::Scale;
 use crate::input::Actions;
 use crate::interface::hud::block::{Block, block, chip, column, row, screen, text};
 use crate::interface::hud::{BODY, GAP, LARGE, SMALL, faint};
@@ -18,9 +20,6 @@ const WIDTH: f32 = 62.0 * GAP;
 const HEIGHT: f32 = 4.25 * GAP;
 /// The rows that fit. On a longer page the first stays, and the rest scroll.
 const VISIBLE: usize = 12;
-/// Where a slider's track lies, as shares of its row.
-const TRACK_START: f32 = 0.44;
-const TRACK_END: f32 = 0.8;
 /// The most of a field that shows, in characters.
 const FIELD_CHARS: usize = 28;
 
@@ -33,6 +32,12 @@ pub(super) struct Cursor {
     scrolled: usize,
     /// The button went down on the cursor's row, and is still down.
     gripped: bool,
+    /// A number that is being typed, with its row.
+    typed: Option<(usize, String)>,
+    /// Why the last one was refused.
+    refusal: String,
+    /// Which of a row's cells has it.
+    column: usize,
 }
 
 pub(super) struct Form<'a> {
@@ -44,6 +49,10 @@ pub(super) struct Form<'a> {
     before: Vec<Block>,
     rows: Vec<Block>,
     help: String,
+    /// It stands beside the page.
+    aside: Option<Block>,
+    /// The key for going back has been used up.
+    stays: bool,
 }
 
 impl<'a> Form<'a> {
@@ -65,15 +74,24 @@ impl<'a> Form<'a> {
             _ if actions.typed() => {}
             _ if actions.pressed(Action::MenuDown) => cursor.row = (cursor.row + 1) % rows,
             _ if actions.pressed(Action::MenuUp) => cursor.row = (cursor.row + rows - 1) % rows,
-            _ if !cursor.gripped => cursor.row = over.unwrap_or(cursor.row),
+            _ if !cursor.gripped && cursor.typed.is_none() => {
+                cursor.row = over.unwrap_or(cursor.row)
+            }
             _ => {}
         }
+        if actions.raw.is_some() {
+            cursor.refusal.clear();
+        }
         let (touch, (before, rows, help)) = (cursor.gripped.then_some(along), Default::default());
-        Self { actions, cursor, touch, blink, before, rows, help }
+        Self { actions, cursor, touch, blink, before, rows, help, aside: None, stays: false }
     }
 
     pub(super) fn back(&self) -> bool {
-        self.actions.pressed(Action::Back)
+        self.actions.pressed(Action::Back) && !self.stays
+    }
+
+    pub(super) fn beside(&mut self, picture: Block) {
+        self.aside = Some(picture);
     }
 
     /// A paragraph above the rows.
@@ -123,42 +141,6 @@ impl<'a> Form<'a> {
         self.add(label, row(0.0, [less, name.cell(25.0, JustifyContent::Center), more]));
     }
 
-    pub(super) fn slider(
-        &mut self,
-        label: &str,
-        value: &mut f32,
-        range: RangeInclusive<f32>,
-        step: f32,
-        show: fn(f32) -> String,
-    ) {
-        let (&least, &most) = (range.start(), range.end());
-        let touch = self.touch.filter(|&along| {
-            self.has_cursor() && (along > TRACK_START - 0.02 || !self.actions.clicked)
-        });
-        let dragged =
-            touch.map(|along| least.lerp(most, f32::inverse_lerp(TRACK_START, TRACK_END, along)));
-        let stepped = (self.step() != 0).then(|| *value + step * self.step() as f32);
-        if let Some(wanted) = dragged.or(stepped) {
-            *value = ((wanted / step).round() / step.recip()).clamp(least, most);
-        }
-        let (length, share) = (
-            WIDTH * (TRACK_END - TRACK_START),
-            f32::inverse_lerp(least, most, *value).clamp(0.0, 1.0),
-        );
-        let knob = chip(GAP, 2.0 * GAP, PAPER).pinned(px(length * share), px(GAP / 4.0));
-        let track = row(
-            0.0,
-            [
-                chip(length * share, GAP / 2.0, TEAL),
-                chip(length * (1.0 - share), GAP / 2.0, STEEL),
-                knob,
-            ],
-        );
-        let figure = text(show(*value), BODY, PAPER)
-            .cell(WIDTH * (1.0 - TRACK_END) / GAP - 2.0, JustifyContent::End);
-        self.add(label, row(0.0, [track, figure]));
-    }
-
     /// It takes what is typed while it has the cursor. Returns whether that was ended with Accept.
     pub(super) fn field(
         &mut self,
@@ -194,13 +176,17 @@ impl<'a> Form<'a> {
     /// A row of sections, one of which is open.
     pub(super) fn tabs(&mut self, open: &mut usize, titles: &[&str]) {
         let stepped = (*open as i32 + self.step()).rem_euclid(titles.len() as i32) as usize;
-        *open = self.click().map_or(stepped, |along| {
-            ((along * titles.len() as f32) as usize).min(titles.len() - 1)
-        });
+        // Each is as wide as its title and a margin.
+        let letters =
+            |titles: &[&str]| titles.iter().map(|title| title.len() + 3).sum::<usize>() as f32;
+        let share = |part: &[&str]| letters(part) / letters(titles);
+        let under =
+            |along| (1..titles.len()).filter(|&count| share(&titles[..count]) < along).count();
+        *open = self.click().map_or(stepped, under);
         let tab = |(index, title): (usize, &&str)| {
             let (color, line) =
                 if index == *open { (BRASS, BRASS) } else { (faint(), Color::NONE) };
-            let width = WIDTH / titles.len() as f32;
+            let width = WIDTH * share(&[title]);
             column(0.25, [text(title, BODY, color), chip(width - 2.0 * GAP, 2.0, line)])
                 .centring()
                 .cell(width / GAP, JustifyContent::Center)
@@ -221,7 +207,8 @@ impl<'a> Form<'a> {
 
     /// The page, down the left of the screen. `fault` takes the place of the help.
     pub(super) fn finish(mut self, title: &str, fault: &str) -> Block {
-        let Cursor { row: at, rows, scrolled, .. } = self.cursor;
+        let Cursor { row: at, rows, scrolled, refusal, .. } = self.cursor;
+        let fault = if fault.is_empty() { refusal } else { fault };
         (*rows, *at) = (self.rows.len(), (*at).min(self.rows.len().saturating_sub(1)));
         *scrolled = (*scrolled)
             .min(at.saturating_sub(2))
@@ -252,7 +239,12 @@ impl<'a> Form<'a> {
         let page = column(2.0, parts).with(|node| {
             (node.padding, node.width) = (UiRect::all(px(6.0 * GAP)), px(WIDTH + 12.0 * GAP))
         });
-        block(screen(), [page.filled(INK.with_alpha(0.97))])
+        let aside = self.aside.map(|aside| {
+            aside.with(|node| {
+                (node.align_self, node.margin.left) = (AlignSelf::Center, px(6.0 * GAP))
+            })
+        });
+        block(screen(), [page.filled(INK.with_alpha(0.97))].into_iter().chain(aside))
     }
 
     /// Only its rows, in the middle of the screen.
