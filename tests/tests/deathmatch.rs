@@ -92,8 +92,9 @@ fn the_dead_learn_their_killers_health_a_spectator_everyones_and_the_living_nobo
     let watcher = stage.join_as(guest)?;
     face_off(&mut stage, b, a)?;
     shoot(&mut stage, b, a);
-    kill(&mut stage, a, b)?;
-    let (killer, left) = (stage[a].id(), stage[a].view().health);
+    let (killer, left, victim) = (stage[a].id(), stage[a].view().health, stage[b].id());
+    stage.host(move |host| host.with_game(|game| game.kill(victim, Some(killer))));
+    stage.run(0.3);
     let victim = stage[b].frame();
     assert!(left < 100 && victim.sidelines.healths == [(killer, left)]);
     assert!((victim.death.unwrap().distance.unwrap() - 3.0).abs() < 0.05);
@@ -114,7 +115,7 @@ fn the_dead_learn_their_killers_health_a_spectator_everyones_and_the_living_nobo
 #[test]
 fn practice_targets_stand_only_while_a_player_waits_for_an_opponent() -> Result<()> {
     let mut setup = Setup::simulated(1);
-    setup.server.map = "arena".into();
+    (setup.server.map, setup.server.mode) = ("arena".into(), None);
     let mut stage = Stage::new(setup)?;
     let first = stage.join("First")?;
     let all_at = |stage: &Stage, down| {
