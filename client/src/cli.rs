@@ -9,7 +9,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 use holdover_server::{Config, DataFolder};
 use holdover_shared::bot::Skill;
 use holdover_shared::link::LinkFlags;
-use holdover_shared::map::ModeName;
+use holdover_shared::map::MODE_NAMES;
 use holdover_shared::protocol::Hello;
 use holdover_shared::quic::Address;
 
@@ -77,12 +77,12 @@ struct Place {
     /// The server's password
     #[arg(long, global = true, value_name = "P", value_parser = Hello::parse_password)]
     password: Option<String>,
-    /// range, arena, gen:SEED, or a .glb, .gltf or .toml file [default: range]
+    /// range, arena, harbour, foundry, gen:SEED, or a .glb, .gltf or .toml file [default: range]
     #[arg(long, global = true)]
     map: Option<String>,
     /// The rules of the game [default: the map's own]
-    #[arg(long, global = true)]
-    mode: Option<ModeName>,
+    #[arg(long, global = true, value_parser = clap::builder::PossibleValuesParser::new(MODE_NAMES))]
+    mode: Option<String>,
     /// How many bots play too, up to 127
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u8).range(..128))]
     bots: Option<u8>,
@@ -112,7 +112,8 @@ impl Place {
     fn config(&self) -> Config {
         let mut config = Config::default();
         config.map = self.map.clone().unwrap_or(config.map);
-        (config.mode, config.weapons) = (self.mode, self.weapons.clone());
+        config.set_mode(self.mode.as_deref());
+        config.weapons = self.weapons.clone();
         (config.bots, config.bot_skill) =
             (self.bots.unwrap_or(0), self.bot_skill.unwrap_or_default());
         config.max_players = config.bots + 1;

@@ -75,7 +75,7 @@ impl Rotation {
 
     /// The name of the mode that the current level is played in.
     pub(crate) fn mode<'a>(&'a self, config: &'a Config) -> &'a str {
-        self.mode.as_deref().or(config.mode_name()).unwrap_or(name_of(self.current.rules.map.mode))
+        self.mode.as_deref().or(config.mode_name()).unwrap_or(self.current.rules.map.mode_name)
     }
 
     /// The current level no longer has a mode of its own.

@@ -1,5 +1,7 @@
 //! The built-in modes and the parts of a match, compiled as a stranger's crate would be.
 
+#[path = "../src/modes/capture/mod.rs"]
+mod capture;
 #[path = "../src/modes/deathmatch.rs"]
 mod deathmatch;
 #[path = "../src/modes/drill_race.rs"]
@@ -17,8 +19,8 @@ use holdover_server::{Config, Fired, Game, Host, MatchLimits, Mode, Modes, Named
 #[test]
 fn copies_of_the_built_in_modes_play_just_as_they_do() {
     let copies = Modes::default().with::<range::Range>().with::<deathmatch::Deathmatch<false>>();
-    let copies = copies.with::<deathmatch::Deathmatch<true>>();
-    for name in ["range", "deathmatch", "team-deathmatch"] {
+    let copies = copies.with::<deathmatch::Deathmatch<true>>().with::<capture::CaptureTheFlag>();
+    for name in ["range", "deathmatch", "team-deathmatch", "capture-the-flag"] {
         let [built_in, copy] = [Modes::default(), copies.clone()].map(|modes| {
             let mut config = Config::default();
             (config.map, config.bots, config.modes) = ("arena".into(), 6, modes);

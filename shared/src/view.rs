@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::{FloatExt, Quat, Vec2, Vec3, Vec3Swizzles};
 
-use crate::map::{Drill, Ray};
+use crate::map::{Drill, Map, Ray};
 use crate::protocol::{Figure, Phase, Race, Radio, Request, Role, Runner, Standing, Status, World};
 use crate::sim::target::{self, TargetPose};
 use crate::sim::{
@@ -184,6 +184,17 @@ impl Scene {
             figures: from.figures().map(figure).collect(),
             targets: from.targets().zip(to.targets()).map(target).collect(),
         }
+    }
+
+    /// The same, but a player who takes one of the map's teleporters is not seen on the way.
+    pub fn on(map: &Map, from: &World, to: &World, time: ViewTime) -> Self {
+        let mut scene = Self::between(from, to, time);
+        for figure in scene.figures.iter_mut().filter(|_| !map.features.is_empty()) {
+            let ends = from.figure(figure.id).zip(to.figure(figure.id));
+            let leap = ends.filter(|(from, to)| map.teleports(from.pose.feet, to.pose.feet));
+            *figure = leap.map_or(*figure, |(from, _)| from);
+        }
+        scene
     }
 
     pub fn figure(&self, id: PlayerId) -> Option<&Figure> {

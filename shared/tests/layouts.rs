@@ -125,7 +125,7 @@ fn a_seed_gives_the_same_shoot_house_everywhere_and_another_seed_another() {
 
 #[test]
 fn the_built_in_maps_are_sound_and_their_upper_levels_can_be_walked_to() {
-    for (map, height) in [("range", 4), ("arena", 3)] {
+    for (map, height) in [("range", 4), ("arena", 3), ("foundry", 7), ("harbour", 2)] {
         let rules = load(map).rules;
         assert!(rules.map.warnings.is_empty(), "{:?}", rules.map.warnings);
         let paths = Paths::explore(&rules);
@@ -138,9 +138,9 @@ fn the_built_in_maps_are_sound_and_their_upper_levels_can_be_walked_to() {
 }
 
 #[test]
-fn no_spawn_of_the_arena_faces_a_wall() {
-    let map = &load("arena").rules.map;
-    for spawn in &map.spawns {
+fn no_spawn_of_a_map_for_matches_faces_a_wall() {
+    let maps = ["arena", "foundry", "harbour"].map(|name| load(name).rules.map.clone());
+    for (map, spawn) in maps.iter().flat_map(|map| map.spawns.iter().map(move |own| (map, own))) {
         let (eye, yaw) = (spawn.at + Vec3::Y * 1.66, spawn.yaw.to_radians());
         let ahead = eye - Vec3::new(yaw.sin(), 0.0, yaw.cos()) * 4.5;
         assert!(map.collision.is_clear(eye, ahead), "{spawn:?}");

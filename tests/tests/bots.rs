@@ -43,8 +43,8 @@ fn roam(map: &str) {
 }
 
 #[test]
-fn no_bot_is_stuck_on_the_arena_or_the_blender_exports() {
-    roam("arena");
+fn no_bot_is_stuck_on_the_built_in_maps_or_the_blender_exports() {
+    ["arena", "foundry", "harbour"].into_iter().for_each(roam);
     for entry in std::fs::read_dir("../shared/tests/maps").unwrap() {
         let map = entry.unwrap().path().display().to_string();
         let recipe =
@@ -61,9 +61,9 @@ fn no_bot_is_stuck_on_twenty_generated_maps() {
 }
 
 #[test]
-fn the_harder_skill_wins_at_least_16_of_20_matches() {
+fn the_harder_skill_wins_at_least_32_of_40_matches() {
     for skills in [[Skill::Normal, Skill::Easy], [Skill::Hard, Skill::Normal]] {
-        let wins = (0..20).filter(|&seed| {
+        let wins = (0..40).filter(|&seed| {
             let mut host = host("arena", seed, &skills, |c| c.deathmatch.frag_limit = 7);
             for step in 0..9600 {
                 host.advance(STEP * step);
@@ -74,6 +74,6 @@ fn the_harder_skill_wins_at_least_16_of_20_matches() {
             host.players().values().next().unwrap().standing.score == 7
         });
         let wins = wins.count();
-        assert!(wins >= 16, "{skills:?}: {wins}");
+        assert!(wins >= 32, "{skills:?}: {wins}");
     }
 }

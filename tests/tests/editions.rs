@@ -37,7 +37,14 @@ fn an_old_client_is_told_to_update_before_it_hears_of_a_map_that_it_would_mispre
     let folder = tempfile::tempdir()?;
     let config = lifted_floor(folder.path())?;
     let level = Recipe { map: config.map.clone(), ..config.recipe() }.load()?;
-    for (config, change) in [(config, None), (Config::default(), Some(level))] {
+    let built_in = ["harbour", "foundry"].map(|name| {
+        let mut config = Config::default();
+        config.map = name.into();
+        (config, None)
+    });
+    for (config, change) in
+        [(config, None), (Config::default(), Some(level))].into_iter().chain(built_in)
+    {
         let mut host = Host::new(config, 1)?;
         let peer = host.connect(Duration::ZERO);
         host.handle_packet(Duration::ZERO, peer, &Packet::Message(Hello::new("Ada", "").encode()));

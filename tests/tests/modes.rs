@@ -297,7 +297,7 @@ fn a_named_mode_is_chosen_in_the_file_in_a_rotation_and_on_the_console_with_its_
         titles,
         ["Picnic with 4", "Deathmatch", "Picnic with 4", "Range", "Range", "Picnic with 4"]
     );
-    assert!(station.console.run("mode tag").ends_with("team-deathmatch, picnic"));
+    assert!(station.console.run("mode tag").ends_with("capture-the-flag, picnic"));
     Ok(())
 }
 

@@ -62,6 +62,12 @@ fn ten_minutes_of_running_jumping_and_firing_on_the_lossy_link_need_no_correctio
 }
 
 #[test]
+fn ten_minutes_of_pads_ladders_and_teleporters_on_the_lossy_link_need_no_correction() {
+    let figures = play("movers", Setup::simulated(6), |setup| setup.seconds = 600.0);
+    assert!(figures.shots_compared > 100, "{figures:?}");
+}
+
+#[test]
 fn shots_agree_at_any_tick_rate_and_on_every_profile() {
     for (hz, (profile, link)) in [20, 30, 64, 125, 256, 128].into_iter().zip(Faults::PROFILES) {
         let figures = play("agreement", Setup::simulated(7), |setup| {

@@ -132,7 +132,7 @@ impl Default for AddressLimits {
     }
 }
 
-/// Of `deathmatch` and `team-deathmatch`. A limit of zero is none.
+/// Of all modes with matches, though only deathmatches count frags. A limit of zero is none.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]

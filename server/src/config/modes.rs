@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 use holdover_shared::document;
 use holdover_shared::files::FileError;
-use holdover_shared::map::ModeName;
+use holdover_shared::map::{MODE_NAMES, ModeName};
 use serde::de::DeserializeOwned;
 use toml::de::{DeTable, ValueDeserializer};
 
@@ -57,11 +57,7 @@ impl PartialEq for Modes {
 }
 
 pub(crate) fn name_of(mode: ModeName) -> &'static str {
-    match mode {
-        ModeName::Range => "range",
-        ModeName::Deathmatch => "deathmatch",
-        ModeName::TeamDeathmatch => "team-deathmatch",
-    }
+    MODE_NAMES[mode as usize]
 }
 
 impl Config {

@@ -82,14 +82,16 @@ impl Bots {
             view.eye = player.trail.at(own);
             view.camera = view.eye.position;
 
-            bot.set_goal(player.goal);
+            let errand = game.errand_for(player);
+            bot.set_goal(player.goal.or(errand));
             let command = bot.command(&shared, graph, &mut may_search);
             let (earliest_own, earliest_view, before) = (own, time.ticks(), player.state.body);
             let bounded =
                 BoundedCommand { command, earliest_own, earliest_view, aim_clamped: false };
             game.step(*id, game.tick, Some(bounded));
-            let body = &mut game.players.get_mut(id).expect("it has just stepped").state.body;
-            keep_out_of_thickets(&game.rules.map, before, body);
+            let player = game.players.get_mut(id).expect("it has just stepped");
+            player.errand = errand;
+            keep_out_of_thickets(&game.rules.map, before, &mut player.state.body);
         }
     }
 }

@@ -86,7 +86,7 @@ impl Game {
         let Some(player) = self.players.get_mut(&id) else { return };
         let round =
             player.state.step(&self.rules, bounded.as_ref().map(|bounded| &bounded.command));
-        player.trail.record(number, &player.state);
+        player.trail.record_on(&self.rules.map, number, &player.state);
         player.last_step = number;
         player.steps += 1;
 

@@ -2,6 +2,7 @@
 //! follow it.
 
 use glam::Vec3;
+use holdover_shared::map::Gift;
 use holdover_shared::protocol::{Kill, Phase, Said, Standing};
 use holdover_shared::sim::{PlayerId, Zone};
 use holdover_shared::things::ThingId;
@@ -51,6 +52,13 @@ pub enum MatchEvent {
         player: PlayerId,
         thing: ThingId,
     },
+    #[non_exhaustive]
+    PickedUp {
+        player: PlayerId,
+        gift: Gift,
+    },
+    /// See [`Game::report_capture`].
+    Captured(PlayerId),
     /// The phase has become [`Phase::Playing`].
     Started,
     /// A match is `aborted` if it ends without its results: by a command, say.
@@ -119,6 +127,7 @@ impl Game {
         match (self.match_is_on, self.status.phase) {
             (false, Phase::Playing) => {
                 self.match_is_on = true;
+                self.restock(Tick(i64::MAX));
                 self.events.push_back(MatchEvent::Started);
             }
             (true, Phase::Playing) | (false, _) => {}

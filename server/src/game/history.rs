@@ -5,12 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use holdover_shared::protocol::{MAX_BLEND, World};
-use holdover_shared::time::{Tick, TickRate, ViewTime};
+use holdover_shared::sim::Rules;
+use holdover_shared::time::{Tick, ViewTime};
 use holdover_shared::view::Scene;
 
 /// Never empty once the game has been built.
 pub(crate) struct History {
-    rate: TickRate,
+    rules: Arc<Rules>,
     rewind_cap: Duration,
     /// Oldest first. Ticks that a stalled server skipped are missing.
     worlds: VecDeque<(Tick, Arc<World>)>,
@@ -25,18 +26,19 @@ pub(super) struct Rewound {
 }
 
 impl History {
-    pub(super) fn new(rate: TickRate, rewind_cap: Duration) -> Self {
-        Self { rate, rewind_cap, worlds: VecDeque::new() }
+    pub(super) fn new(rules: Arc<Rules>, rewind_cap: Duration) -> Self {
+        Self { rules, rewind_cap, worlds: VecDeque::new() }
     }
 
     pub(super) fn record(&mut self, tick: Tick, world: World) {
-        let oldest = tick - self.rate.ticks_in(self.rewind_cap + MAX_BLEND);
+        let oldest = tick - self.rules.rate.ticks_in(self.rewind_cap + MAX_BLEND);
         while self.worlds.pop_front_if(|(recorded, _)| *recorded < oldest).is_some() {}
         self.worlds.push_back((tick, Arc::new(world)));
     }
 
     /// A world must be recorded straight after.
-    pub(super) fn clear(&mut self) {
+    pub(super) fn start_again(&mut self, rules: Arc<Rules>) {
+        self.rules = rules;
         self.worlds.clear();
     }
 
@@ -52,13 +54,13 @@ impl History {
             index.ok().map(|index| &*self.worlds[index].1)
         };
         let (from, to) = world(time.from).zip(world(time.to))?;
-        (time.to - time.from <= self.rate.ticks_in(MAX_BLEND))
-            .then(|| Scene::between(from, to, time))
+        (time.to - time.from <= self.rules.rate.ticks_in(MAX_BLEND))
+            .then(|| Scene::on(&self.rules.map, from, to, time))
     }
 
     /// The scene at `claimed`; or, if that is before `earliest` or the cap, the first one allowed.
     pub(super) fn rewind(&self, now: Tick, claimed: ViewTime, earliest: f64) -> Rewound {
-        let earliest = earliest.max(now.0 as f64 - self.rate.ticks(self.rewind_cap));
+        let earliest = earliest.max(now.0 as f64 - self.rules.rate.ticks(self.rewind_cap));
         if claimed.ticks() >= earliest
             && let Some(scene) = self.scene(claimed)
         {

@@ -1,8 +1,11 @@
 //! How lives begin and end, and what a mode can do to one.
 
 use glam::Vec3;
+use holdover_shared::map::Life;
 use holdover_shared::protocol::{Kill, Phase, Role, ToClient};
-use holdover_shared::sim::{Aim, FULL_HEALTH, PlayerId, PlayerState, Weapon, WeaponSpec, Zone};
+use holdover_shared::sim::{
+    Aim, FULL_HEALTH, PlayerId, PlayerState, Rules, Weapon, WeaponSpec, Zone,
+};
 use rand::Rng;
 
 use super::{Damage, Game, MatchEvent, Mode, Player};
@@ -17,8 +20,9 @@ const CLAIM_S: f32 = 5.0;
 const MAX_PUSHED_SPEED: f32 = 55.0;
 
 impl Game {
-    /// Starts a new life at `feet`, with every weapon, and the one that was last in hand. Until its first
-    /// step, its state may be altered without causing a correction. A player who is loading is left alone.
+    /// Starts a new life at `feet`, with what [`Game::life`] gives it, and the last life's weapon in hand.
+    /// Until its first step, its state may be altered without causing a correction. A player who is
+    /// loading is left alone.
     pub fn place(&mut self, id: PlayerId, feet: Vec3, aim: Aim) -> Option<&mut Player> {
         self.drop_things(id);
         let player = self.players.get_mut(&id).filter(|player| player.present)?;
@@ -26,6 +30,7 @@ impl Game {
         *life = life.wrapping_add(1);
         let mut state = PlayerState::spawn(&self.rules, *life, feet, aim, self.dice.random());
         state.weapon.draw(&self.rules.weapons, player.state.weapon.slot);
+        equip(&mut state.weapon, &self.life, &self.rules);
         player.begin_life(&self.rules, state);
         Some(player)
     }
@@ -169,4 +174,16 @@ impl Game {
     fn all(&self, wanted: impl Fn(&Player) -> bool) -> Vec<PlayerId> {
         self.players.iter().filter(|(_, player)| wanted(player)).map(|(&id, _)| id).collect()
     }
+}
+
+/// A list that names only weapons which this match lacks leaves the player all that it has.
+fn equip(weapon: &mut Weapon, life: &Life, rules: &Rules) {
+    if let Some(names) = &life.weapons {
+        let kept = Vec::from_iter(names.iter().filter_map(|name| rules.slot_of(name)));
+        let slots = (0..rules.weapons.len() as u8).filter(|_| names.is_empty() || !kept.is_empty());
+        slots
+            .filter(|slot| !kept.contains(slot))
+            .for_each(|slot| weapon.take(&rules.weapons, slot));
+    }
+    life.spare_magazines.into_iter().for_each(|count| weapon.ration(&rules.weapons, count));
 }

@@ -30,6 +30,11 @@ pub(super) fn write(game: &Game, event: &MatchEvent) {
             let killer = kill.killer.and_then(|(id, _)| name(id));
             tracing::info!(event = "kill", killer, victim = name(kill.victim));
         }
+        MatchEvent::Captured(id) => {
+            let team =
+                standing(*id).and_then(|own| own.team).map(|team| ["blue", "red"][team as usize]);
+            tracing::info!(event = "capture", name = name(*id), team);
+        }
         MatchEvent::Started => tracing::info!(event = "match_start", map, mode),
         MatchEvent::Ended { aborted } => {
             let best = game.players().map(|player| &player.standing).max_by_key(|own| own.score);

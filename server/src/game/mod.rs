@@ -3,11 +3,13 @@
 mod bots;
 mod combat;
 mod events;
+mod hazards;
 mod history;
 mod lives;
 mod log;
 mod mode;
 mod news;
+mod pickups;
 mod player;
 mod radios;
 mod targets;
@@ -18,7 +20,8 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
-use holdover_shared::protocol::{HudItem, Radio, Role, Status, ToClient, World};
+use holdover_shared::map::Life;
+use holdover_shared::protocol::{Column, HudItem, Radio, Role, Status, ToClient, World};
 use holdover_shared::sim::{Holes, MAX_PLAYERS, PlayerId, Rules};
 use holdover_shared::time::Tick;
 use rand::SeedableRng;
@@ -32,6 +35,7 @@ pub(crate) use self::history::History;
 pub use self::mode::Mode;
 pub(crate) use self::news::Message;
 use self::news::News;
+use self::pickups::Pickups;
 pub use self::player::Player;
 use self::targets::PopUp;
 pub use self::things::ThingTable;
@@ -43,6 +47,10 @@ pub struct Game {
     pub things: ThingTable,
     /// What is on everyone's HUD, before each player's [own](Player::hud). Eight items show in all.
     pub hud: Vec<HudItem>,
+    /// What the mode adds to the scoreboard. Three show.
+    pub columns: Vec<Column>,
+    /// What a life starts with. It is the map's, until the mode changes it.
+    pub life: Life,
     /// For whatever a mode leaves to chance.
     pub dice: Pcg64,
     pub(crate) rules: Arc<Rules>,
@@ -62,6 +70,7 @@ pub struct Game {
     /// The tick's shots, until they land together.
     shots: Vec<Ruling>,
     targets: Vec<PopUp>,
+    pickups: Pickups,
     /// The last life number of each slot, so that a newcomer is never taken for who was there.
     lives: [u8; MAX_PLAYERS],
     news: News,
@@ -103,6 +112,11 @@ impl Game {
         self.targets.get_mut(usize::from(index)).into_iter().for_each(|target| target.hold(up));
     }
 
+    /// Tells the log and the host's observers that a player has captured something for their team.
+    pub fn report_capture(&mut self, player: PlayerId) {
+        self.events.push_back(MatchEvent::Captured(player));
+    }
+
     /// Moves on to the next map of the rotation, after this tick.
     pub fn finish(&mut self) {
         self.finished = true;
@@ -125,6 +139,8 @@ impl Game {
     /// Clears away what the last mode left, and lets this one begin.
     pub(crate) fn begin(&mut self, mode: &mut dyn Mode) {
         self.things.clear();
+        self.lay_pickups();
+        (self.columns, self.life) = (Vec::new(), self.rules.map.life.clone());
         (self.hud, self.updated_clients_only) = (Vec::new(), false);
         self.players.values_mut().for_each(|player| (player.hud, player.goal) = Default::default());
         mode.begin(self);
@@ -139,10 +155,13 @@ impl Game {
             players: BTreeMap::new(),
             holes: Holes::default(),
             radios: Vec::new(),
-            history: History::new(rules.rate, rewind_cap),
+            history: History::new(rules.clone(), rewind_cap),
             finished: false,
             things: ThingTable::default(),
             hud: Vec::new(),
+            columns: Vec::new(),
+            life: Life::default(),
+            pickups: Pickups::default(),
             told: Vec::new(),
             updated_clients_only: false,
             events: VecDeque::new(),
@@ -163,7 +182,7 @@ impl Game {
         (self.rules, self.holes, self.finished) = (rules, Holes::default(), false);
         self.news.holes.clear();
         self.players.values_mut().for_each(|player| player.withdraw(keep_places));
-        self.history.clear();
+        self.history.start_again(self.rules.clone());
         self.tune_in();
         self.record();
     }
@@ -205,6 +224,7 @@ impl Game {
         for other in self.players.values_mut() {
             other.last_blow.take_if(|blow| blow.killer.is_some_and(|(killer, _)| killer == id));
         }
+        self.columns.iter_mut().for_each(|column| _ = column.counts.remove(&id));
         self.announce(ToClient::Left(id));
         let (standing, reason) = (player.standing.clone(), reason.to_owned());
         self.events.push_back(MatchEvent::Left { standing, reason });
@@ -225,8 +245,10 @@ impl Game {
     /// Returns the rulings on the tick's shots.
     pub(crate) fn end_tick(&mut self, mode: &mut dyn Mode) -> Vec<Ruling> {
         let rulings = self.land_shots(mode);
+        self.burn();
         self.end_and_begin_lives(mode);
         self.find_touches();
+        self.hand_out_pickups();
         self.tell_mode(mode);
         self.follow_phase();
         self.tell_mode(mode);

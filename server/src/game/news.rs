@@ -2,7 +2,8 @@
 
 use bytes::Bytes;
 use holdover_shared::protocol::{
-    Finish, HudItem, MAX_HUD_ITEMS, Said, ServerMessage, Sidelines, Status, ToClient,
+    Column, Finish, HudItem, MAX_COLUMNS, MAX_HUD_ITEMS, Said, ServerMessage, Sidelines, Status,
+    ToClient,
 };
 use holdover_shared::sim::{Hole, PlayerId};
 use holdover_shared::time::Tick;
@@ -35,6 +36,7 @@ pub(super) struct News {
     pub(super) holes: Vec<Hole>,
     pub(super) radios_switched: bool,
     status: Status,
+    columns: Vec<Column>,
     next_review: Tick,
 }
 
@@ -91,6 +93,13 @@ impl Game {
             self.news.status = self.status.clone();
             self.announce(ToClient::Status(self.status.clone()));
         }
+        let columns = &self.columns[..self.columns.len().min(MAX_COLUMNS)];
+        if columns != self.news.columns {
+            self.news.columns = columns.to_vec();
+            self.news
+                .messages
+                .push((None, Message::Second(ServerMessage::Columns(columns.to_vec()))));
+        }
         for (&id, player) in &mut self.players {
             let items = self.hud.iter().chain(&player.hud).filter_map(HudItem::cleaned);
             let hud = Vec::from_iter(items.take(MAX_HUD_ITEMS));
@@ -133,13 +142,14 @@ impl Game {
     }
 
     /// What a client needs to know of the level once it has built it, besides its snapshots.
-    pub(crate) fn state_of_level(&self, id: PlayerId) -> [Message; 4] {
+    pub(crate) fn state_of_level(&self, id: PlayerId) -> [Message; 5] {
         let told = |own: &Player| (own.published_hud.clone(), own.published_sidelines.clone());
         let (hud, sidelines) = self.player(id).map(told).unwrap_or_default();
         [
             Message::First(ToClient::Radios(self.radios.clone())),
             Message::Second(ServerMessage::all_of(&self.things)),
             Message::Second(ServerMessage::Hud(hud)),
+            Message::Second(ServerMessage::Columns(self.news.columns.clone())),
             Message::Second(ServerMessage::Sidelines(sidelines)),
         ]
     }

@@ -28,6 +28,10 @@ pub struct Player {
     pub hud: Vec<HudItem>,
     /// Where the player should go, if they are a bot.
     pub goal: Option<Goal>,
+    /// The pickup that a bot without a goal is fetching.
+    pub(super) errand: Option<Goal>,
+    /// No volume hurts before this tick.
+    pub(super) next_burn: Tick,
     /// In order.
     pub(super) touching: Vec<ThingId>,
     /// The HUD as it was last sent.
@@ -68,6 +72,8 @@ impl Player {
             last_step: tick,
             hud: Vec::new(),
             goal: None,
+            errand: None,
+            next_burn: tick,
             touching: Vec::new(),
             published_hud: Vec::new(),
             published_sidelines: Sidelines::default(),
@@ -83,7 +89,7 @@ impl Player {
 
     pub(super) fn begin_life(&mut self, rules: &Rules, state: PlayerState) {
         self.touching.clear();
-        self.killer = None;
+        (self.killer, self.errand) = (None, None);
         self.trail = EyeTrail::new(rules.rate.ticks_in(RESERVE), self.last_step, &state);
         (self.state, self.health, self.respawn_at) = (state, FULL_HEALTH, None);
         (self.shielded_until, self.racing, self.last_blow) = (Tick::default(), false, None);

@@ -1,5 +1,6 @@
 //! The built-in modes, and how any mode is found by its name. The modes use only what is public.
 
+mod capture;
 mod deathmatch;
 mod drill_race;
 mod range;
@@ -7,13 +8,18 @@ mod range;
 use holdover_shared::files::FileError;
 use holdover_shared::text;
 
+use self::capture::CaptureTheFlag;
 use self::deathmatch::Deathmatch;
 use self::range::Range;
 use crate::config::{Config, Modes};
 use crate::game::Mode;
 
 fn built_in() -> Modes {
-    Modes::default().with::<Range>().with::<Deathmatch<false>>().with::<Deathmatch<true>>()
+    Modes::default()
+        .with::<Range>()
+        .with::<Deathmatch<false>>()
+        .with::<Deathmatch<true>>()
+        .with::<CaptureTheFlag>()
 }
 
 /// Those of the built-in modes and of the `added` ones.

@@ -20,7 +20,11 @@ impl Default for Healing {
 }
 
 impl Healing {
+    /// It does nothing where [`Game::life`] rules it out.
     pub fn tick(&self, game: &mut Game) {
+        if !game.life.healing {
+            return;
+        }
         let (tick, hz) = (game.tick(), i64::from(game.rules().rate.hz()));
         let (delay, rate) = (i64::from(self.delay_s) * hz, i64::from(self.health_per_s));
         for player in game.players_mut().filter(|own| own.state.alive && own.health < FULL_HEALTH) {

@@ -104,5 +104,6 @@ fn is_won(game: &Game) -> bool {
 
 fn clear_scores(game: &mut Game) {
     game.players_mut().for_each(Player::clear_score);
+    game.columns.iter_mut().for_each(|column| column.counts.clear());
     game.status.team_scores = game.status.team_scores.map(|_| [0; 2]);
 }

@@ -1,13 +1,20 @@
 //! `check-config` and `check-map`: load what a server would, and say how that went.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
+use holdover_shared::bot::Graph;
 use holdover_shared::files::Recipe;
-use holdover_shared::map::Duty;
+use holdover_shared::map::{Duty, Effect, Feature};
+use holdover_shared::sim::{Aim, PlayerState, Rules};
 
 use super::{Overrides, print};
 use crate::config::Config;
+
+/// How long a pad is followed for, in seconds, and how far off it may land, in metres.
+const MAX_FLIGHT_S: u32 = 20;
+const MISS_M: f32 = 1.5;
 
 pub(super) fn config(file: &Path, json: bool, overrides: Overrides) -> Result<()> {
     let mut config = overrides.over(Config::load(file)?)?;
@@ -29,6 +36,14 @@ pub(super) fn map(map: String, json: bool) -> Result<()> {
     let (map, bundle) = (&level.rules.map, &level.bundle);
     let triangles: usize = map.pieces.iter().map(|piece| piece.triangles.len()).sum();
     let targets = map.targets.iter().filter(|target| target.duty == Duty::Free).count();
+    let mut things = BTreeMap::from(
+        ["flag", "pickup", "ladder", "hurt", "pad", "teleporter"].map(|word| (word, 0)),
+    );
+    map.features.iter().for_each(|feature| *things.entry(feature.word()).or_default() += 1);
+    things.insert("marker", map.markers.len());
+    let connected = map.spawns.len() == 1 || Graph::new(map.clone()).connects_the_spawns();
+    let misses = map.features.iter().filter_map(|feature| miss(&level.rules, feature));
+    let warnings = Vec::from_iter(map.warnings.iter().cloned().chain(misses));
     if json {
         // To a tenth of a millimetre, which hides the rounding of single precision.
         let point =
@@ -41,9 +56,12 @@ pub(super) fn map(map: String, json: bool) -> Result<()> {
             "triangles": triangles,
             "bounds": map.bounds.map(point),
             "spawns": spawns,
+            "spawns_used": spawns,
+            "connected": connected,
+            "things": things,
             "targets": targets,
             "drills": Vec::from_iter(map.drills.iter().map(|drill| &drill.name)),
-            "warnings": map.warnings,
+            "warnings": warnings,
         });
         return print(&figures.to_string());
     }
@@ -55,5 +73,39 @@ pub(super) fn map(map: String, json: bool) -> Result<()> {
         map.name
     ))?;
     print(&format!("triangles {triangles}, spawns {spawns}, targets {targets}, drills {drills}"))?;
-    map.warnings.iter().try_for_each(|warning| print(&format!("warning: {warning}")))
+    let things = Vec::from_iter(
+        things
+            .iter()
+            .filter(|(_, count)| **count > 0)
+            .map(|(word, count)| format!("{word} {count}")),
+    );
+    if !things.is_empty() {
+        print(&things.join(", "))?;
+    }
+    if !connected {
+        print(
+            "some spawns cannot be reached from others without a jump, so bots will not get there",
+        )?;
+    }
+    warnings.iter().try_for_each(|warning| print(&format!("warning: {warning}")))
+}
+
+/// Stands a player on a pad or in a teleporter, and says what is wrong with where they end up.
+fn miss(rules: &Rules, feature: &Feature) -> Option<String> {
+    let (Effect::Pad(to) | Effect::Teleporter(to)) = feature.effect else { return None };
+    let mut state = PlayerState::spawn(rules, 0, feature.at, Aim::default(), 0);
+    let mut flight = (0..MAX_FLIGHT_S * rules.rate.hz()).map(|_| {
+        state.step(rules, None);
+        state.body
+    });
+    let end =
+        flight.find(|body| body.grounded && body.features(&rules.map).all(|own| own != feature));
+    let (word, at) = (feature.word(), feature.at);
+    match end.map(|body| body.feet) {
+        Some(end) if end.distance(to) < MISS_M => None,
+        Some(end) => {
+            Some(format!("the {word} at {at:.2} lands a player at {end:.2}, and not at {to:.2}"))
+        }
+        None => Some(format!("the {word} at {at:.2} never sets a player down")),
+    }
 }

@@ -7,7 +7,7 @@ use rand::Rng;
 
 use super::graph::Node;
 use super::route::Route;
-use crate::map::Effort;
+use crate::map::{Effect, Effort};
 use crate::replica::Intent;
 use crate::sim::{Buttons, walk_towards};
 use crate::view::View;
@@ -31,6 +31,9 @@ pub(super) struct Legs {
     milestone: (Vec3, f32),
     /// A direction, and the seconds left of it.
     bolt: (Vec3, f32),
+    /// By a pad, until it lands.
+    thrown: bool,
+    last_feet: Vec3,
 }
 
 impl Legs {
@@ -62,6 +65,21 @@ impl Legs {
         intent: &mut Intent,
     ) {
         let (feet, dt) = (view.state.body.feet, view.rules.rate.step_s());
+        let (body, map) = (&view.state.body, &view.rules.map);
+        let on_pad = body.features(map).any(|own| matches!(own.effect, Effect::Pad(_)));
+        self.thrown = !body.grounded && (self.thrown || on_pad);
+        if map.teleports(std::mem::replace(&mut self.last_feet, feet), feet) || self.thrown {
+            (self.route, self.milestone) = (None, (feet, 0.0));
+            return;
+        }
+        if !body.grounded && body.ladder(map).is_some() {
+            let mut next = self.route.iter().flat_map(|route| route.steps.iter().rev().take(2));
+            if !next.any(|step| step.y > feet.y - 0.5) {
+                intent.pressed = intent.pressed | Buttons::JUMP;
+                return;
+            }
+            self.milestone.1 *= f32::from(body.velocity.y <= 0.0);
+        }
         (self.milestone.1, self.bolt.1) = (self.milestone.1 + dt, self.bolt.1 - dt);
         if feet.xz().distance(self.milestone.0.xz()) > PROGRESS_M || view.state.waiting > 0 {
             self.milestone = (feet, 0.0);
@@ -90,9 +108,8 @@ fn most_open(view: &View, dice: &mut impl Rng) -> Vec3 {
     let (feet, first) = (view.state.body.feet, dice.random_range(0.0..TAU));
     let ways =
         (0..5).map(|fifth| Quat::from_rotation_y(first + TAU * fifth as f32 / 5.0) * Vec3::X);
-    let reach = |way: Vec3| {
-        walk_towards(&view.rules.map.collision, &Effort::of(EFFORT), feet, feet + way * 2.0, 4.0)
-    };
+    let reach =
+        |way: Vec3| walk_towards(&view.rules.map, &Effort::of(EFFORT), feet, feet + way * 2.0, 4.0);
     let gained = ways.map(|way| (reach(way).map_or(0.0, |end| end.distance(feet)), way));
     gained.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(Vec3::X, |(_, way)| way)
 }

@@ -70,6 +70,8 @@ pub struct Bot {
     /// The life that all below belongs to.
     life: Option<u8>,
     controls: Controls,
+    /// A bit for each weapon that it lacked in the last tick.
+    missing: u8,
     senses: Senses,
     hands: Hands,
     legs: Legs,
@@ -93,6 +95,7 @@ impl Bot {
             dice: Pcg32::seed_from_u64(seed),
             goal: None,
             life: None,
+            missing: 0,
             controls: Controls::default(),
             senses: Senses::default(),
             hands: Hands::new(skill),
@@ -114,9 +117,11 @@ impl Bot {
         if self.life.replace(view.state.life) != Some(view.state.life) {
             (self.controls, self.legs) = (Controls::of(&view.state), Legs::default());
             self.senses.start_afresh();
+            self.missing = view.state.weapon.missing;
             intent.draw = Some(self.dice.random_range(0..view.rules.weapons.len() as u8));
         }
         if view.state.alive {
+            intent.draw = intent.draw.or(self.better_weapon(view));
             self.senses.sense(view, dt);
             let mut may_bolt = *may_search;
             self.decide(view, graph, may_search, dt);
@@ -127,6 +132,21 @@ impl Bot {
         }
         self.controls.take(&intent, Some(view));
         self.controls.command(view.state.life, Some(view)).0
+    }
+
+    /// One that it has just come by, or any other once this one is spent.
+    fn better_weapon(&mut self, view: &View) -> Option<u8> {
+        let weapon = &view.state.weapon;
+        let gained = std::mem::replace(&mut self.missing, weapon.missing) & !weapon.missing;
+        let is_loaded = |&slot: &u8| {
+            let rounds = weapon.stowed[usize::from(slot)].0 | weapon.spare[usize::from(slot)];
+            slot != weapon.slot && weapon.may_draw(slot) && rounds > 0
+        };
+        match (gained, weapon.rounds, weapon.spare()) {
+            (1.., ..) => Some(gained.ilog2() as u8),
+            (_, 0, Some(0)) => (0..view.rules.weapons.len() as u8).find(is_loaded),
+            _ => None,
+        }
     }
 
     fn decide(&mut self, view: &View, graph: &Graph, may_search: &mut bool, dt: f32) {
@@ -145,10 +165,20 @@ impl Bot {
         if stands && self.plan.1 > 0.0 && !self.legs.is_idle() {
             return;
         }
-        let Some(here) = graph.nearest(view.state.body.feet) else { return };
+        let body = &view.state.body;
+        let climbs =
+            !body.grounded && body.ladder(&view.rules.map).is_some() && !self.legs.is_idle();
+        let Some(here) = graph.nearest(body.feet).filter(|_| !climbs) else { return };
         if std::mem::take(may_search) {
             let goal = self.choose_goal(view, graph, here, purpose);
-            self.legs.follow(route::find(graph, here, goal, &self.senses.danger));
+            let mut route = route::find(graph, here, goal, &self.senses.danger);
+            // The graph's places are a metre apart, which is too coarse for a small goal.
+            if let Purpose::Hold(Goal { feet, radius: ..1.0 }) = purpose
+                && route.steps.first() == Some(&graph.place(goal))
+            {
+                route.steps.insert(0, feet);
+            }
+            self.legs.follow(route);
             let lively = matches!(purpose, Purpose::Fight(_) | Purpose::Hold(_));
             self.plan = (purpose, if lively { FIGHT_PLAN_S } else { PLAN_S });
         }

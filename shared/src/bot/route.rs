@@ -30,7 +30,10 @@ pub(super) fn find(graph: &Graph, from: Node, goal: Node, danger: &Danger) -> Ro
     let left = |&node: &Node| centimetres(graph.place(node).distance(graph.place(goal)) * HASTE);
     let found = astar(&from, ways, left, |&node| node == goal || spent.get() >= EFFORT);
     let nodes = found.map(|(nodes, _)| nodes).unwrap_or_default();
-    Route { goal, steps: nodes.into_iter().rev().map(|node| graph.place(node)).collect() }
+    let before = |index: usize| graph.entrance(nodes[index.checked_sub(1)?], nodes[index]);
+    let steps =
+        (0..nodes.len()).rev().flat_map(|index| [Some(graph.place(nodes[index])), before(index)]);
+    Route { goal, steps: steps.flatten().collect() }
 }
 
 #[cfg(test)]

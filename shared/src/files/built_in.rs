@@ -6,7 +6,7 @@ use crate::map::{Bundle, Stock};
 
 static MAPS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../assets/maps");
 
-pub(super) const NAMES: [&str; 2] = ["range", "arena"];
+pub(super) const NAMES: [&str; 4] = ["range", "arena", "harbour", "foundry"];
 
 /// A built-in map, with the props that it may use.
 pub(super) fn map(name: &str) -> Option<Bundle> {

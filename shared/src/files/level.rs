@@ -1,6 +1,6 @@
 //! Loads the map and the weapons that a server plays with. It reads nothing outside the map's folder.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,8 +9,11 @@ use bytes::Bytes;
 use super::watch::Watched;
 use super::{FileError, built_in, read, read_bytes};
 use crate::document::{DocumentError, refuse};
-use crate::map::{self, Bundle, Edition, MAX_BUNDLE_BYTES, MAX_FILES, Map, Source};
+use crate::map::{
+    self, Bundle, Edition, Effect, Gift, MAX_BUNDLE_BYTES, MAX_FILES, Map, Pickup, Source,
+};
 use crate::sim::{Rules, WeaponSpec};
+use crate::text::{self, MAX_NAME_CHARS};
 use crate::time::TickRate;
 
 const BUILT_IN_WEAPONS: &str = include_str!("../../../assets/weapons.toml");
@@ -64,12 +67,13 @@ impl Recipe {
     /// Notes each file in `watched` before it is read, also where that or a later step fails.
     pub(super) fn load_noting(&self, watched: &mut Watched) -> Result<Loaded, FileError> {
         self.weapons.iter().for_each(|path| watched.note(path));
-        let (map, bundle) =
+        let (mut map, bundle) =
             self.load_map(watched).map_err(|error| FileError::new(&self.map, error))?;
         let weapons =
             self.weapons.as_deref().map_or_else(|| Ok(BUILT_IN_WEAPONS.to_owned()), read)?;
         let specs = WeaponSpec::from_toml(&weapons)
             .map_err(|error| FileError::new(self.weapons.clone().unwrap_or_default(), error))?;
+        map.warnings.extend(unknown_weapons(&map, &specs));
         let rules = Arc::new(Rules { rate: self.rate, map: Arc::new(map), weapons: specs });
         Ok(Loaded { map: self.map.clone(), rules, bundle, weapons, watched: watched.clone() })
     }
@@ -90,6 +94,21 @@ impl Recipe {
         };
         Ok((bundle.build()?, bundle))
     }
+}
+
+/// A warning for each weapon that a map names and the weapons' file lacks.
+fn unknown_weapons(map: &Map, specs: &[WeaponSpec]) -> Vec<String> {
+    let given = map.features.iter().filter_map(|feature| match &feature.effect {
+        Effect::Pickup(Pickup { gift: Gift::Weapon(name), .. }) => Some(name),
+        _ => None,
+    });
+    let plain = |name: &String| text::clean(name, MAX_NAME_CHARS).to_lowercase();
+    let named = BTreeSet::from_iter(given.chain(map.life.weapons.iter().flatten()).map(plain));
+    let known = Vec::from_iter(specs.iter().map(|spec| plain(&spec.name)));
+    let unknown = named.into_iter().filter(|name| !known.contains(name)).take(16);
+    unknown
+        .map(|name| format!("there is no weapon {name:?} to give, only {}", known.join(", ")))
+        .collect()
 }
 
 fn load_from_disk(path: &Path, watched: &mut Watched) -> Result<(Map, Bundle), DocumentError> {

@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 use glam::{Affine3A, Vec3};
 
 use super::drill::MAX_DRILLS;
+use super::feature::{self, MAX_FEATURES};
 use super::fixture::{MAX_RADIOS, MAX_SCREENS};
 use super::{
-    Collision, Drill, Edition, Lens, MAX_BUNDLE_BYTES, MAX_TARGETS, Map, Marker, Material,
-    ModeName, Piece, Screen, Shows, Spawn, Stock, Sun, Target, Team, Viewpoint, spawns,
+    Collision, Drill, Edition, Effect, Feature, Lens, Life, MAX_BUNDLE_BYTES, MAX_TARGETS,
+    MODE_NAMES, Map, Marker, Material, ModeName, Movement, Piece, Screen, Shows, Spawn, Stock, Sun,
+    Target, Team, Viewpoint, spawns,
 };
 use crate::document::{DocumentError, MAX_COORDINATE_M, refuse};
 use crate::text::{self, MAX_LINE_CHARS};
@@ -36,6 +38,7 @@ pub(super) enum Budget {
     TextureBytes,
     Spawns,
     Markers,
+    Features,
     Screens,
     Radios,
     Drills,
@@ -54,6 +57,9 @@ impl Budget {
             Self::TextureBytes => (2 * MAX_BUNDLE_BYTES, "bytes of texture"),
             Self::Spawns => (1024, "spawns"),
             Self::Markers => (4096, "markers"),
+            Self::Features => {
+                (MAX_FEATURES, "flags, pickups, ladders, pads, teleporters and hurts")
+            }
             Self::Screens => (MAX_SCREENS, "mirrors and monitors"),
             Self::Radios => (MAX_RADIOS, "radios"),
             Self::Drills => (MAX_DRILLS, "drills"),
@@ -68,7 +74,10 @@ pub(super) struct Draft {
     /// The earliest that would do so far.
     edition: Edition,
     pub(super) name: String,
-    pub(super) mode: ModeName,
+    /// An index into [`MODE_NAMES`].
+    pub(super) mode: usize,
+    pub(super) movement: Movement,
+    pub(super) life: Life,
     pub(super) sun: Sun,
     pub(super) drills: Vec<Drill>,
     pub(super) viewpoints: BTreeMap<String, Viewpoint>,
@@ -77,6 +86,7 @@ pub(super) struct Draft {
     spawns: Vec<(String, Spawn)>,
     spawn_teams: Vec<Option<Team>>,
     markers: Vec<Marker>,
+    features: Vec<Feature>,
     targets: Vec<Target>,
     screens: Vec<Screen>,
     /// Those whose camera has yet to be chosen.
@@ -149,6 +159,23 @@ impl Draft {
         reach_of(marker.at, || object.to_owned())?;
         let name = text::clean(&marker.name, MAX_LINE_CHARS).to_lowercase();
         self.markers.push(Marker { name, ..marker });
+        Ok(())
+    }
+
+    pub(super) fn add_feature(
+        &mut self,
+        object: &str,
+        feature: Feature,
+    ) -> Result<(), DocumentError> {
+        self.spend(Budget::Features, 1)?;
+        let to = match feature.effect {
+            Effect::Pad(to) | Effect::Teleporter(to) => to,
+            _ => feature.at,
+        };
+        for point in [feature.at, feature.size, to] {
+            reach_of(point, || object.to_owned())?;
+        }
+        self.features.push(feature);
         Ok(())
     }
 
@@ -225,6 +252,8 @@ impl Draft {
     }
 
     pub(super) fn finish(mut self) -> Result<Map, DocumentError> {
+        let features = std::mem::take(&mut self.features);
+        feature::draw(&features, &mut self)?;
         self.pieces.retain(|piece| !piece.triangles.is_empty());
         let Some(collision) = Collision::new(&self.pieces) else {
             refuse!("nothing to stand on: the map needs a solid floor");
@@ -250,6 +279,16 @@ impl Draft {
         for Drill { name, start, .. } in self.drills.clone() {
             if let Some(fault) = spawns::fault(&collision, start.at) {
                 self.warn(|| format!("the start of the drill {name:?} is {fault}"));
+            }
+        }
+        for feature in &features {
+            let (what, feet) = match feature.effect {
+                Effect::Flag(_) | Effect::Pickup(_) => ("the", feature.at),
+                Effect::Pad(to) | Effect::Teleporter(to) => ("`to` of the", to),
+                Effect::Ladder | Effect::Hurt(_) => continue,
+            };
+            if let Some(fault) = spawns::fault(&collision, feet) {
+                self.warn(|| format!("{what} {} at {:.2} is {fault}", feature.word(), feature.at));
             }
         }
         if spawns.is_empty() {
@@ -279,7 +318,14 @@ impl Draft {
         let name = text::clean(&name, MAX_LINE_CHARS);
         Ok(Map {
             name,
-            mode,
+            mode: [ModeName::Range, ModeName::Deathmatch]
+                .get(mode)
+                .copied()
+                .unwrap_or(ModeName::TeamDeathmatch),
+            mode_name: MODE_NAMES[mode],
+            movement: self.movement,
+            life: self.life,
+            features,
             sun,
             pieces,
             bounds,

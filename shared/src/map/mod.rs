@@ -6,15 +6,18 @@ mod bundle;
 mod collision;
 mod draft;
 mod drill;
+mod feature;
 mod file;
 mod fixture;
 mod gltf;
+mod laws;
 mod marker;
 mod material;
 mod nearby;
 mod patch;
 mod plan;
 mod shoot_house;
+mod solid;
 mod spawns;
 mod sweep;
 
@@ -29,8 +32,11 @@ pub(crate) use self::bundle::{MAX_BUNDLE_BYTES, MAX_FILES, Source};
 pub use self::collision::{Collision, Ray};
 use self::draft::Draft;
 pub use self::drill::{Cue, Drill};
+pub use self::feature::{Effect, Feature, Gift, Pickup};
 pub(crate) use self::fixture::MAX_RADIOS;
 pub use self::fixture::{Lens, Screen, Shows};
+pub(crate) use self::laws::USUAL_SPEED;
+pub use self::laws::{Life, Movement};
 pub use self::marker::{Marker, Team};
 pub use self::material::{Material, Opacity, Pattern, Stops, Substance, Texture, Wrap};
 pub(crate) use self::nearby::{Effort, Nearby};
@@ -50,8 +56,12 @@ pub type Triangle = [Vec3; 3];
 #[non_exhaustive]
 pub struct Map {
     pub name: String,
-    /// What is played on it, unless the host says otherwise.
+    /// The one of these three that is most like [`Map::mode_name`].
     pub mode: ModeName,
+    /// What is played on it, unless the host says otherwise: one of [`MODE_NAMES`].
+    pub mode_name: &'static str,
+    pub movement: Movement,
+    pub life: Life,
     pub sun: Sun,
     pub pieces: Vec<Piece>,
     /// The least and the greatest corner of all the pieces.
@@ -61,6 +71,7 @@ pub struct Map {
     /// For each spawn.
     spawn_teams: Vec<Option<Team>>,
     pub markers: Vec<Marker>,
+    pub features: Vec<Feature>,
     pub targets: Vec<Target>,
     pub drills: Vec<Drill>,
     pub screens: Vec<Screen>,
@@ -79,7 +90,7 @@ pub struct Map {
 pub(crate) enum Edition {
     #[default]
     First,
-    /// It reads more of glTF, and has markers: `docs/formats.md` lists what.
+    /// It reads more of glTF, and has markers and features: `docs/formats.md` lists what.
     Second,
 }
 
@@ -252,7 +263,10 @@ pub enum Duty {
     NoShoot,
 }
 
-/// The built-in modes.
+/// The built-in modes. The first three are those of [`ModeName`].
+pub const MODE_NAMES: &[&str] = &["range", "deathmatch", "team-deathmatch", "capture-the-flag"];
+
+/// The built-in modes of the first release.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum ModeName {

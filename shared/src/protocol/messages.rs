@@ -2,6 +2,8 @@
 //!
 //! A variant's position is its number on the wire: add new ones just before `Unknown`.
 
+use std::collections::BTreeMap;
+
 use bytes::Bytes;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -17,6 +19,10 @@ use crate::time::Tick;
 const SECOND_SET: u8 = 100;
 /// The most that a HUD shows at once.
 pub const MAX_HUD_ITEMS: usize = 8;
+/// The most columns that a mode adds to the scoreboard.
+pub const MAX_COLUMNS: usize = 3;
+/// Of a column's title.
+const MAX_TITLE_CHARS: usize = 10;
 /// Of an item's words.
 const MAX_HUD_CHARS: usize = 80;
 
@@ -30,6 +36,8 @@ pub enum ServerMessage {
     /// All that the mode puts on this player's HUD.
     Hud(Vec<HudItem>),
     Sidelines(Sidelines),
+    /// All that the mode adds to the scoreboard.
+    Columns(Vec<Column>),
     /// From a later release.
     #[serde(other)]
     Unknown,
@@ -60,6 +68,26 @@ impl Sidelines {
 
     pub(crate) fn is_sound(&self) -> bool {
         self.healths.len() <= MAX_PLAYERS && self.respawn_at.is_none_or(is_possible)
+    }
+}
+
+/// A number for each player, on the scoreboard.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Column {
+    pub title: String,
+    /// One who is not in it has zero.
+    pub counts: BTreeMap<PlayerId, i32>,
+}
+
+impl Column {
+    /// The title is cut to ten characters.
+    pub fn new(title: &str) -> Self {
+        Self { title: text::clean(title, MAX_TITLE_CHARS), counts: BTreeMap::new() }
+    }
+
+    pub(crate) fn cleaned(self) -> Self {
+        Self { counts: self.counts, ..Self::new(&self.title) }
     }
 }
 

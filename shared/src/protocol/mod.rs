@@ -20,7 +20,9 @@ use bytes::Bytes;
 
 pub use self::capabilities::Capabilities;
 pub use self::input::Input;
-pub use self::messages::{ClientMessage, HudItem, MAX_HUD_ITEMS, ServerMessage, Sidelines};
+pub use self::messages::{
+    ClientMessage, Column, HudItem, MAX_COLUMNS, MAX_HUD_ITEMS, ServerMessage, Sidelines,
+};
 pub use self::scores::{
     Finish, Kill, MAX_RUNNERS, Outcome, Phase, Race, Role, Runner, Standing, Status,
 };

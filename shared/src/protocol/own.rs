@@ -58,4 +58,6 @@ layout! { write_first, read_first:
 layout! { write_added, read_added:
     state.weapon.missing,
     state.weapon.locked,
+    state.weapon.rationed,
+    state.weapon.spare,
 }

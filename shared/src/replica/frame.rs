@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::{Event, Intent, Shot, Stats, Vantage};
-use crate::protocol::{HudItem, Kill, Request, Sidelines};
+use crate::protocol::{Column, HudItem, Kill, Request, Sidelines};
 use crate::sim::PlayerId;
 use crate::things::{Place, Thing, ThingId, Things};
 use crate::view::View;
@@ -19,6 +19,8 @@ pub struct Frame {
     /// The pointer changes when they do.
     pub things: Arc<Things>,
     pub hud: Arc<[HudItem]>,
+    /// Those that the mode adds to the scoreboard.
+    pub columns: Arc<[Column]>,
     pub sidelines: Arc<Sidelines>,
     /// What the view is seen from.
     pub vantage: Vantage,
@@ -61,8 +63,8 @@ impl Frame {
     /// One in which nothing happens, and that has no things.
     pub fn of(view: Arc<View>) -> Self {
         let (things, hud, events, intent, stats) = Default::default();
-        let (sidelines, vantage, death) = Default::default();
-        Self { view, things, hud, sidelines, vantage, death, events, intent, stats }
+        let (columns, sidelines, vantage, death) = Default::default();
+        Self { view, things, hud, columns, sidelines, vantage, death, events, intent, stats }
     }
 
     /// Whose eyes it is seen through, or else the player.

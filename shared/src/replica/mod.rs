@@ -168,6 +168,7 @@ impl Replica {
             vantage: if other.is_some() { self.vantage } else { Vantage::Own },
             view: other.map_or_else(|| own.clone(), Arc::new),
             death: self.death,
+            columns: self.overlay.columns.clone(),
             sidelines: self.overlay.sidelines.clone(),
             things: self.overlay.things.clone(),
             hud: self.overlay.hud.clone(),

@@ -6,7 +6,9 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::protocol::{HudItem, MAX_HUD_ITEMS, Malformed, ServerMessage, Sidelines, require};
+use crate::protocol::{
+    Column, HudItem, MAX_COLUMNS, MAX_HUD_ITEMS, Malformed, ServerMessage, Sidelines, require,
+};
 use crate::things::{Kind, MAX_THINGS, Thing, ThingError, ThingId, Things};
 use crate::time::Tick;
 
@@ -19,6 +21,7 @@ pub(super) struct Overlay {
     pub(super) things: Arc<Things>,
     pub(super) hud: Arc<[HudItem]>,
     pub(super) sidelines: Arc<Sidelines>,
+    pub(super) columns: Arc<[Column]>,
     /// After all that is waiting. Each change is tried on it when it arrives.
     newest: Things,
     waiting: VecDeque<(Tick, ThingId, Option<Thing>)>,
@@ -56,6 +59,10 @@ impl Overlay {
             ServerMessage::Sidelines(sidelines) => {
                 require(sidelines.is_sound(), "impossible news from the sidelines")?;
                 self.sidelines = Arc::new(sidelines);
+            }
+            ServerMessage::Columns(columns) => {
+                require(columns.len() <= MAX_COLUMNS, "too many columns")?;
+                self.columns = columns.into_iter().map(Column::cleaned).collect();
             }
             ServerMessage::Unknown => {}
         }

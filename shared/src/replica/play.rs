@@ -189,7 +189,7 @@ impl Play {
         let rate = self.rules.rate;
         let rewindable = predicted - rate.ticks(self.rewind_cap) + rate.ticks(REWIND_HEADROOM);
         let (ticks, frozen) = self.view_clock.advance(now, rewindable);
-        let (view, scene) = snapshots.scene(ticks, rate);
+        let (view, scene) = snapshots.scene(ticks, &self.rules);
         self.view_clock.leap_to(view.ticks());
         // The body is drawn on its way from the command before the newest to the newest.
         let own = PredictedTime(((predicted - 1.0) * SUBTICKS as f64).floor() as i64);

@@ -48,7 +48,7 @@ impl Prediction {
     pub(super) fn issue(&mut self, rules: &Rules, command: Command) -> Option<Round> {
         let mut state = *self.state();
         let round = state.step(rules, Some(&command));
-        self.push(Some(Command { sight: round.and(command.sight), ..command }), state);
+        self.push(rules, Some(Command { sight: round.and(command.sight), ..command }), state);
         round
     }
 
@@ -84,7 +84,7 @@ impl Prediction {
             return false;
         }
         if predicted.life == truth.life {
-            self.trail.record(number, &truth);
+            self.trail.record_on(&rules.map, number, &truth);
         } else {
             self.trail = EyeTrail::new(self.capacity, number, &truth);
         }
@@ -101,16 +101,16 @@ impl Prediction {
     fn replay(&mut self, rules: &Rules, command: Option<Command>) {
         let mut state = *self.state();
         state.step(rules, command.as_ref());
-        self.push(command, state);
+        self.push(rules, command, state);
     }
 
-    fn push(&mut self, command: Option<Command>, state: PlayerState) {
+    fn push(&mut self, rules: &Rules, command: Option<Command>, state: PlayerState) {
         if self.steps.len() as i64 == self.capacity
             && let Some((_, oldest)) = self.steps.pop_front()
         {
             self.base = (self.base.0 + 1, oldest);
         }
         self.steps.push_back((command, state));
-        self.trail.record(self.newest(), &state);
+        self.trail.record_on(&rules.map, self.newest(), &state);
     }
 }

@@ -6,7 +6,7 @@ use bytes::Bytes;
 
 use crate::protocol::{MAX_BASELINE_TICKS, MAX_BLEND, Malformed, Part, RESERVE, Snapshot, require};
 use crate::sim::Rules;
-use crate::time::{Tick, TickRate, ViewTime};
+use crate::time::{Tick, ViewTime};
 use crate::view::Scene;
 
 /// The most ticks that wait for missing parts: 125 ms of reordering at the highest rate.
@@ -75,7 +75,7 @@ impl Snapshots {
     }
 
     /// The scene at `ticks`, and the exact blend that it is. Call it only after a first snapshot.
-    pub(super) fn scene(&self, ticks: f64, rate: TickRate) -> (ViewTime, Scene) {
+    pub(super) fn scene(&self, ticks: f64, Rules { rate, map, .. }: &Rules) -> (ViewTime, Scene) {
         let whole = Tick(ticks.floor() as i64);
         let before = self.whole.range(..=whole).next_back().map(|(_, snapshot)| snapshot);
         let after = self.whole.range(whole + 1..).next().map(|(_, snapshot)| snapshot);
@@ -86,7 +86,7 @@ impl Snapshots {
             (_, Some(only)) | (Some(only), None) => (only, only, ViewTime::at(only.tick)),
             (None, None) => unreachable!("the newest snapshot is always kept"),
         };
-        (time, Scene::between(&from.world, &to.world, time))
+        (time, Scene::on(map, &from.world, &to.world, time))
     }
 
     pub(super) fn backlog(&self) -> usize {

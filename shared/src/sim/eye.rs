@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use glam::{Quat, Vec2, Vec3};
 
 use super::{Aim, PlayerState, Round};
-use crate::map::{Ray, facing};
+use crate::map::{Map, Ray, facing};
 use crate::time::{PredictedTime, Tick};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -33,8 +33,16 @@ impl Eye {
 /// The eye after each recent command of one life. Never empty.
 #[derive(Clone, Debug)]
 pub struct EyeTrail {
-    eyes: VecDeque<(Tick, Eye)>,
+    eyes: VecDeque<(Tick, Stop)>,
     length: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Stop {
+    eye: Eye,
+    feet: Vec3,
+    /// It came by a teleporter, so it was nowhere on the way.
+    leapt: bool,
 }
 
 impl EyeTrail {
@@ -47,19 +55,30 @@ impl EyeTrail {
 
     /// Notes the state after the command `tick`, in place of anything recorded from then on.
     pub fn record(&mut self, tick: Tick, state: &PlayerState) {
+        self.push(tick, state, |_| false);
+    }
+
+    /// The same, for a player who may have taken one of the map's teleporters.
+    pub fn record_on(&mut self, map: &Map, tick: Tick, state: &PlayerState) {
+        self.push(tick, state, |from| map.teleports(from, state.body.feet));
+    }
+
+    fn push(&mut self, tick: Tick, state: &PlayerState, leapt_from: impl Fn(Vec3) -> bool) {
         while self.eyes.pop_back_if(|(recorded, _)| *recorded >= tick).is_some() {}
+        let leapt = self.eyes.back().is_some_and(|(_, last)| leapt_from(last.feet));
         if self.eyes.len() == self.length {
             self.eyes.pop_front();
         }
-        self.eyes.push_back((tick, Eye { position: state.body.eye(), kick: state.weapon.kick }));
+        let eye = Eye { position: state.body.eye(), kick: state.weapon.kick };
+        self.eyes.push_back((tick, Stop { eye, feet: state.body.feet, leapt }));
     }
 
     /// The eye at `time`, or at the nearer end of the trail.
     pub fn at(&self, time: PredictedTime) -> Eye {
         let (tick, blend) = time.split();
         let after = self.eyes.partition_point(|&(recorded, _)| recorded <= tick);
-        let (_, from) = self.eyes[after.saturating_sub(1)];
-        let to = self.eyes.get(after).map_or(from, |&(_, eye)| eye);
+        let from = self.eyes[after.saturating_sub(1)].1.eye;
+        let to = self.eyes.get(after).filter(|(_, to)| !to.leapt).map_or(from, |(_, to)| to.eye);
         let position = from.position + (to.position - from.position) * blend;
         Eye { position, kick: from.kick + (to.kick - from.kick) * blend }
     }

@@ -2,6 +2,7 @@
 
 mod command;
 mod eye;
+mod features;
 pub mod hitbox;
 mod holes;
 mod movement;
@@ -78,6 +79,15 @@ impl Rules {
     pub fn weapon(&self, slot: u8) -> &WeaponSpec {
         self.weapons.get(usize::from(slot)).unwrap_or(&self.weapons[0])
     }
+
+    /// That of the weapon with a name, whatever its case.
+    pub fn slot_of(&self, name: &str) -> Option<u8> {
+        let name = name.trim().to_lowercase();
+        (0..)
+            .zip(&self.weapons)
+            .find(|(_, spec)| spec.name.to_lowercase() == name)
+            .map(|(slot, _)| slot)
+    }
 }
 
 /// All that a client predicts about its own player. A field that is also listed in
@@ -97,7 +107,7 @@ pub struct PlayerState {
 impl PlayerState {
     /// The start of a life: at rest on the ground under `feet`, if there is some close by.
     pub fn spawn(rules: &Rules, life: u8, feet: Vec3, aim: Aim, spread_seed: u32) -> Self {
-        let body = Body::standing(&rules.map.collision, feet);
+        let body = Body::standing(&rules.map, feet);
         let weapon = Weapon::loaded(&rules.weapons, spread_seed);
         Self { life, alive: true, waiting: 0, aim, body, weapon }
     }
@@ -118,7 +128,7 @@ impl PlayerState {
         self.weapon.draw(&rules.weapons, command.slot);
         let spec = rules.weapon(self.weapon.slot);
         let pace = 1.0 + (spec.sights.move_speed - 1.0) * self.weapon.sights;
-        self.body.step(&rules.map.collision, &command, pace, rules.rate.step_s());
+        self.body.step(&rules.map, &command, pace, rules.rate.step_s());
         self.weapon.step(spec, &command, &self.body, rules.rate)
     }
 

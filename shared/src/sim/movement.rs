@@ -3,12 +3,12 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::slide::{HALF_WIDTH_M, HEIGHT_M, Hull, STEP_HEIGHT_M};
+use super::slide::{HALF_WIDTH_M, HEIGHT_M, Hull};
 use super::{Buttons, Command, approach, decay, sin_cos, skeleton};
-use crate::map::{Collision, Effort};
+use crate::map::{Collision, Effort, Map, USUAL_SPEED};
 
-/// Top speed on foot, in metres a second.
-pub const RUN_SPEED: f32 = 5.8;
+/// Top speed on foot, in metres a second, unless a level says otherwise.
+pub const RUN_SPEED: f32 = USUAL_SPEED;
 /// The share of that speed left when crouched.
 const CROUCH_PACE: f32 = 0.45;
 /// Top speeds gained per second. Net of friction, full speed takes about an eighth of a second.
@@ -17,14 +17,8 @@ const GROUND_ACCELERATION: f32 = 13.0;
 const FRICTION: f32 = 8.0;
 /// Below this speed (m/s) friction stays as strong as at it, so that a stop is crisp.
 const STOP_SPEED: f32 = 1.8;
-/// m/s². Enough to steer a jump, too little to reverse one.
-const AIR_ACCELERATION: f32 = 9.0;
-/// m/s². Twice the Earth's, since true gravity feels like floating.
-const GRAVITY: f32 = 20.0;
-/// m/s. Lifts the feet by one metre.
-const JUMP_SPEED: f32 = 6.4;
 /// m/s.
-const TOP_FALL_SPEED: f32 = 55.0;
+pub(super) const TOP_FALL_SPEED: f32 = 55.0;
 const CROUCH_TIME_S: f32 = 0.16;
 /// Standing and crouched, in metres.
 pub(super) const EYE_HEIGHT_M: [f32; 2] = [1.66, 1.11];
@@ -54,11 +48,11 @@ pub struct Body {
 }
 
 impl Body {
-    pub(super) fn standing(collision: &Collision, feet: Vec3) -> Self {
-        let effort = Effort::unlimited();
-        let hull = Hull::new(collision, &effort, feet, HEIGHT_M[0], Vec2::Y * 2.0 * STEP_HEIGHT_M);
+    pub(super) fn standing(map: &Map, feet: Vec3) -> Self {
+        let (effort, step) = (Effort::unlimited(), map.movement.step_height());
+        let hull = Hull::new(map, &effort, feet, HEIGHT_M[0], Vec2::Y * 2.0 * step);
         // From a step above, since a box with its feet on a slope starts out partly inside it.
-        let ground = hull.ground_under(feet + Vec3::Y * STEP_HEIGHT_M, 2.0 * STEP_HEIGHT_M);
+        let ground = hull.ground_under(feet + Vec3::Y * step, 2.0 * step);
         Self {
             feet: ground.map_or(feet, |g| g.feet),
             grounded: ground.is_some(),
@@ -78,9 +72,14 @@ impl Body {
     /// Whether so many triangles reach into its box that moving is costly. Those that it only stands
     /// on or leans against do not count.
     pub fn is_in_thicket(&self, collision: &Collision) -> bool {
+        let [min, max] = self.corners();
+        collision.has_more_than(THICKET, min, max)
+    }
+
+    /// Of its box.
+    pub(super) fn corners(&self) -> [Vec3; 2] {
         let side = Vec3::new(HALF_WIDTH_M, 0.0, HALF_WIDTH_M);
-        let top = Vec3::Y * by_crouch(HEIGHT_M, self.crouch);
-        collision.has_more_than(THICKET, self.feet - side, self.feet + side + top)
+        [self.feet - side, self.feet + side + Vec3::Y * by_crouch(HEIGHT_M, self.crouch)]
     }
 
     /// 0 at rest, 1 at a run.
@@ -89,38 +88,48 @@ impl Body {
     }
 
     /// `pace` scales the top speed.
-    pub(super) fn step(&mut self, collision: &Collision, command: &Command, pace: f32, dt: f32) {
-        self.update_crouch(collision, command.buttons.has(Buttons::CROUCH), dt);
+    pub(super) fn step(&mut self, map: &Map, command: &Command, pace: f32, dt: f32) {
+        self.update_crouch(map, command.buttons.has(Buttons::CROUCH), dt);
         self.eye_lag = decay(self.eye_lag, EYE_CATCH_UP, dt);
         if self.rooted {
             return;
         }
         self.air = approach(self.air, f32::from(!self.grounded), dt / TUCK_TIME_S);
-        let wish = wish(command) * RUN_SPEED * pace * by_crouch([1.0, CROUCH_PACE], self.crouch);
-        if self.grounded {
+        let (laws, stance) = (&map.movement, by_crouch([1.0, CROUCH_PACE], self.crouch));
+        let wish = wish(command) * laws.speed * pace * stance;
+        let climb = self.climb(map, command, wish / laws.speed);
+        if let Some(velocity) = climb {
+            (self.velocity, self.grounded) = (velocity, false);
+        } else if self.grounded {
             self.accelerate_on_ground(wish, dt);
             if command.buttons.has(Buttons::JUMP) {
-                self.velocity.y = JUMP_SPEED;
+                self.velocity.y = laws.jump_speed();
                 self.grounded = false;
             }
         } else {
-            self.steer_in_air(wish, dt);
+            self.steer_in_air(wish, laws.air_control, dt);
         }
-        if self.grounded && self.velocity == Vec3::ZERO {
-            return;
+        if !self.grounded || self.velocity != Vec3::ZERO {
+            self.advance(map, if climb.is_some() { 0.0 } else { laws.gravity }, dt);
         }
-        let reach = (self.velocity.length() + GRAVITY * dt) * dt * 1.5 + Vec2::Y * STEP_HEIGHT_M;
-        let effort = Effort::unlimited();
-        let hull =
-            Hull::new(collision, &effort, self.feet, by_crouch(HEIGHT_M, self.crouch), reach);
-        if self.grounded { self.walk(&hull, dt) } else { self.fly(&hull, dt) }
+        // The wall behind a ladder must not take the speed that carries a climber over its top.
+        self.velocity = climb.filter(|_| !self.grounded).unwrap_or(self.velocity);
+        self.be_carried(map);
     }
 
-    fn update_crouch(&mut self, collision: &Collision, wanted: bool, dt: f32) {
+    fn advance(&mut self, map: &Map, gravity: f32, dt: f32) {
+        let reach = (self.velocity.length() + gravity * dt) * dt * 1.5
+            + Vec2::Y * map.movement.step_height();
+        let effort = Effort::unlimited();
+        let hull = Hull::new(map, &effort, self.feet, by_crouch(HEIGHT_M, self.crouch), reach);
+        if self.grounded { self.walk(&hull, dt) } else { self.fly(&hull, gravity, dt) }
+    }
+
+    fn update_crouch(&mut self, map: &Map, wanted: bool, dt: f32) {
         let blocked = || {
             let height = by_crouch(HEIGHT_M, self.crouch);
             let rise = HEIGHT_M[0] - height;
-            !Hull::new(collision, &Effort::unlimited(), self.feet, height, Vec2::Y * rise)
+            !Hull::new(map, &Effort::unlimited(), self.feet, height, Vec2::Y * rise)
                 .is_clear(self.feet, Vec3::Y * rise)
         };
         let down = wanted || (self.crouch > 0.0 && blocked());
@@ -137,19 +146,19 @@ impl Body {
     }
 
     /// Steering turns the flight but never makes it faster than the run, so hopping gains nothing.
-    fn steer_in_air(&mut self, wish: Vec3, dt: f32) {
-        let pushed = self.velocity.with_y(0.0) + wish.normalize_or_zero() * AIR_ACCELERATION * dt;
+    fn steer_in_air(&mut self, wish: Vec3, control: f32, dt: f32) {
+        let pushed = self.velocity.with_y(0.0) + wish.normalize_or_zero() * control * dt;
         let limit = self.speed().max(wish.length());
         self.velocity = pushed.clamp_length_max(limit).with_y(self.velocity.y);
     }
 
     fn walk(&mut self, hull: &Hull, dt: f32) {
         let moved = hull.walk(self.feet, self.velocity, dt);
-        let ground = hull.ground_under(moved.feet, STEP_HEIGHT_M);
+        let ground = hull.ground_under(moved.feet, hull.step_height);
         let feet = ground.map_or(moved.feet, |ground| ground.feet);
         if ground.is_some_and(|ground| ground.level) {
             let lag = self.eye_lag - (feet.y - self.feet.y);
-            self.eye_lag = lag.clamp(-STEP_HEIGHT_M, STEP_HEIGHT_M);
+            self.eye_lag = lag.clamp(-hull.step_height, hull.step_height);
         }
         (self.feet, self.velocity, self.grounded) = (feet, moved.velocity, ground.is_some());
         if self.velocity != Vec3::ZERO {
@@ -158,9 +167,9 @@ impl Body {
     }
 
     /// Half of gravity before the move and half after, so that a jump is as high at any tick rate.
-    fn fly(&mut self, hull: &Hull, dt: f32) {
+    fn fly(&mut self, hull: &Hull, gravity: f32, dt: f32) {
         let pull = |velocity: Vec3| {
-            velocity.with_y((velocity.y - GRAVITY * dt / 2.0).max(-TOP_FALL_SPEED))
+            velocity.with_y((velocity.y - gravity * dt / 2.0).max(-TOP_FALL_SPEED))
         };
         let (moved, landed) = hull.fly(self.feet, pull(self.velocity), dt);
         self.feet = moved.feet;

@@ -2,13 +2,11 @@
 
 use glam::{Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 
-use crate::map::{Collision, Contact, Effort, Nearby};
+use crate::map::{Contact, Effort, Map, Nearby};
 
 pub(super) const HALF_WIDTH_M: f32 = 0.3;
 /// Standing and crouched, in metres.
 pub(super) const HEIGHT_M: [f32; 2] = [1.8, 1.25];
-/// The highest ledge that is walked over, and the deepest drop that the feet follow, in metres.
-pub(super) const STEP_HEIGHT_M: f32 = 0.4;
 /// The least upward part of a floor's normal: slopes up to 46° can be stood on.
 const FLOOR_NORMAL_Y: f32 = 0.69;
 /// Surfaces met in one move before it gives up. A floor and a corner take three.
@@ -22,6 +20,7 @@ const PARTING_SPEED: f32 = 1e-4;
 pub(super) struct Hull<'a> {
     nearby: Nearby<'a>,
     half_size: Vec3,
+    pub(super) step_height: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -40,7 +39,7 @@ pub(super) struct Ground {
 impl<'a> Hull<'a> {
     /// Good for moves that stay within `reach` metres of `feet` to the side (`x`) and in height (`y`).
     pub(super) fn new(
-        collision: &'a Collision,
+        map: &'a Map,
         effort: &'a Effort,
         feet: Vec3,
         height: f32,
@@ -48,7 +47,8 @@ impl<'a> Hull<'a> {
     ) -> Self {
         let half_size = Vec3::new(HALF_WIDTH_M, height / 2.0, HALF_WIDTH_M);
         let (centre, extent) = (feet + Vec3::Y * half_size.y, half_size + reach.xyx() + 0.05);
-        Self { nearby: collision.nearby(centre - extent, centre + extent, effort), half_size }
+        let nearby = map.collision.nearby(centre - extent, centre + extent, effort);
+        Self { nearby, half_size, step_height: map.movement.step_height() }
     }
 
     pub(super) fn is_clear(&self, feet: Vec3, motion: Vec3) -> bool {
@@ -68,7 +68,7 @@ impl<'a> Hull<'a> {
         if low.velocity == velocity {
             return low;
         }
-        let (raised, _) = self.push(feet, Vec3::Y * STEP_HEIGHT_M);
+        let (raised, _) = self.push(feet, Vec3::Y * self.step_height);
         let high = self.slide_level(raised, velocity, dt);
         let progress = |moved: Moved| (moved.feet - feet).xz().dot(velocity.xz());
         match self.ground_under(high.feet, high.feet.y - feet.y + 0.01) {
@@ -141,23 +141,24 @@ impl<'a> Hull<'a> {
 /// the way and dropping at most `drop` metres. `None` if that is over nothing to stand on, or takes
 /// more than the `effort` to find.
 pub(crate) fn walk_towards(
-    collision: &Collision,
+    map: &Map,
     effort: &Effort,
     mut feet: Vec3,
     goal: Vec3,
     drop: f32,
 ) -> Option<Vec3> {
     let span = (goal - feet).xz().length();
-    let hull = Hull::new(collision, effort, feet, HEIGHT_M[0], Vec2::splat(span + STEP_HEIGHT_M));
+    let reach = Vec2::splat(span + map.movement.step_height());
+    let hull = Hull::new(map, effort, feet, HEIGHT_M[0], reach);
     for _ in 0..(span / STRIDE_M).ceil() as u32 + 1 {
         let stride = (goal - feet).with_y(0.0).clamp_length_max(STRIDE_M);
         if stride.length() < 0.01 {
             break;
         }
         let moved = hull.walk(feet, stride, 1.0).feet;
-        let fall = || Hull::new(collision, effort, moved - Vec3::Y * drop, drop, Vec2::ZERO).nearby;
+        let fall = || Hull::new(map, effort, moved - Vec3::Y * drop, drop, Vec2::ZERO).nearby;
         let fall = || Hull { nearby: fall(), ..hull }.ground_under(moved, drop);
-        feet = hull.ground_under(moved, STEP_HEIGHT_M).or_else(fall)?.feet;
+        feet = hull.ground_under(moved, hull.step_height).or_else(fall)?.feet;
     }
     (effort.left() > 0).then_some(feet)
 }

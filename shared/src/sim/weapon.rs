@@ -16,6 +16,8 @@ use crate::time::TickRate;
 const MAX_KICK_RAD: f32 = 0.6;
 /// How fast the view follows a shot's kick, per second: a punch of some 30 ms rather than a jump.
 const KICK_RISE: f32 = 45.0;
+/// The most spare magazines that can be picked up for one weapon.
+const MAX_MAGAZINES: u16 = 6;
 /// From one pellet to the next round their cone, in radians. It leaves no gaps and no clumps.
 const GOLDEN_ANGLE: f32 = 2.399_963;
 
@@ -49,6 +51,11 @@ pub struct Weapon {
     /// No other can be drawn.
     #[serde(default)]
     pub(crate) locked: bool,
+    /// Reloading takes its rounds from `spare`, which has those of each slot.
+    #[serde(default)]
+    pub(crate) rationed: bool,
+    #[serde(default)]
+    pub(crate) spare: [u16; MAX_WEAPONS],
 }
 
 /// A round that has left the barrel.
@@ -148,9 +155,31 @@ impl Weapon {
         }
     }
 
-    /// Whether a mode has taken or locked any weapon.
+    /// From now on ammunition runs out. Each weapon that is carried gets so many spare magazines.
+    pub fn ration(&mut self, specs: &[WeaponSpec], magazines: u8) {
+        self.rationed = true;
+        for (slot, spec) in (0..).zip(specs) {
+            let rounds = spec.magazine.saturating_mul(magazines.into());
+            self.spare[usize::from(slot)] = rounds * u16::from(self.carries(slot));
+        }
+    }
+
+    /// Adds spare magazines for a weapon that is carried, up to six, if ammunition can run out.
+    pub fn supply(&mut self, specs: &[WeaponSpec], slot: u8, magazines: u8) {
+        let spec = specs.get(usize::from(slot)).filter(|_| self.rationed && self.carries(slot));
+        let Some((spec, spare)) = spec.zip(self.spare.get_mut(usize::from(slot))) else { return };
+        let room = spec.magazine.saturating_mul(MAX_MAGAZINES).saturating_sub(*spare);
+        *spare += spec.magazine.saturating_mul(magazines.into()).min(room);
+    }
+
+    /// The rounds that are left for reloading the weapon in hand, if they can run out.
+    pub fn spare(&self) -> Option<u16> {
+        self.spare.get(usize::from(self.slot)).copied().filter(|_| self.rationed)
+    }
+
+    /// Whether a mode has taken, locked or rationed any weapon.
     pub fn is_restricted(&self) -> bool {
-        self.missing != 0 || self.locked
+        self.missing != 0 || self.locked || self.rationed
     }
 
     /// How much of the draw is left, from 1 to 0. Empty hands stay lowered.
@@ -207,7 +236,7 @@ impl Weapon {
         }
         let pulled = buttons.has(Buttons::PULL);
         let reload = buttons.has(Buttons::RELOAD) || (pulled && self.rounds == 0);
-        if reload && self.reload_us == 0 && self.rounds < spec.magazine {
+        if reload && self.reload_us == 0 && self.rounds < spec.magazine && self.spare() != Some(0) {
             self.reload_us = spec.reload_us();
         }
         if !self.is_in_order() {
@@ -247,7 +276,10 @@ impl Weapon {
         if self.reload_us > 0 {
             self.reload_us = (self.reload_us - step_us).max(0);
             if self.reload_us == 0 {
-                self.rounds = spec.magazine;
+                let taken =
+                    spec.magazine.saturating_sub(self.rounds).min(self.spare().unwrap_or(u16::MAX));
+                self.spare[usize::from(self.slot)] -= taken * u16::from(self.rationed);
+                self.rounds = (self.rounds + taken).min(spec.magazine);
             }
         }
     }

@@ -1,12 +1,14 @@
 //! The scenarios that `holdover-harness run` knows. To add one, write its story and list it here.
 
 mod abuse;
+mod bots;
 mod cheats;
 mod drill;
 mod evening;
 mod examples;
 mod faults;
 mod feel;
+mod movers;
 mod range;
 mod routes;
 mod soak;
@@ -63,6 +65,8 @@ pub const ALL: &[Scenario] = &[
     scenario("match", "A whole deathmatch and a change of map, with a latecomer and a leaver", evening::whole_match, (STEADY, 3, 10.0)),
     scenario("gun-game", "The example mode: nobody gets past their weapon, at one correction for each", examples::gun_game, (Faults::LOSSY, 3, 20.0)),
     scenario("king-of-the-hill", "The example mode: the hill moves, shows, and is fought over by bots", examples::king_of_the_hill, (Faults::LOSSY, 2, 20.0)),
+    scenario("movers", "Pads, teleporters and ladders need no correction, and shots at their riders agree", movers::movers, (Faults::LOSSY, 3, 15.0)),
+    scenario("bots", "Bots fight, capture and get about a level without getting stuck", bots::bots, (STEADY, 6, 15.0)),
     scenario("soak", "Random joins, leaves and faults; then all must agree", soak::soak, (Faults::LOSSY, 6, 12.0)),
 ];
 

@@ -37,7 +37,8 @@ impl Stage {
 }
 
 fn differs(host: &mut Host, view: &Frame) -> Option<String> {
-    let same_things = host.with_game(|game| *game.things == *view.things);
+    let same_things =
+        host.with_game(|game| *game.things == *view.things && *game.columns == *view.columns);
     let players = host.players();
     let checks = [
         (

@@ -58,8 +58,10 @@ fn obituary(frame: &CurrentFrame) -> Vec<Block> {
                 row(2.5, facts.into_iter().flatten()),
             ]
         }
-        Some(_) => vec![words("You fell")],
-        None => vec![words("You are down")],
+        Some(_) if frame.state.body.feet.y < frame.rules.map.collision.bottom() => {
+            vec![words("You fell")]
+        }
+        _ => vec![words("You are down")],
     };
     let wait =
         frame.sidelines.respawn_at.map(|at| format!("Back in {}", seconds_left(frame, at).max(1)));

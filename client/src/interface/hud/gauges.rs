@@ -60,7 +60,11 @@ fn ammunition(frame: &CurrentFrame) -> Block {
             (mode, bar(share, or_low(share, BRASS)))
         }
     };
-    gauge(&spec.name, mode, [text(weapon.rounds, LARGE, PAPER), bar])
+    let spare = weapon.spare().map(|spare| {
+        text(format!("/ {spare}"), HEADING, if spare == 0 { ORANGE } else { faint() })
+    });
+    let rounds = row(1.0, [text(weapon.rounds, LARGE, PAPER)].into_iter().chain(spare));
+    gauge(&spec.name, mode, [rounds, bar])
 }
 
 /// Each with its number.

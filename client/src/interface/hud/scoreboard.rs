@@ -48,7 +48,10 @@ pub(super) fn view(
         None => vec![(None, text("PLAYER", SMALL, faint()))],
     };
     for (side, heading) in &sides {
-        let heading = line(heading.clone(), COLUMNS.map(|title| text(title, SMALL, faint())));
+        let added = frame.columns.iter().map(|column| column.title.to_uppercase());
+        let heading = line(heading.clone(), COLUMNS.map(String::from), added, |title| {
+            text(title, SMALL, faint())
+        });
         lines.push(heading.with(|node| node.margin.top = px(GAP)));
         let members = ranked.iter().filter(|own| own.team == *side).enumerate();
         let listed =
@@ -69,8 +72,15 @@ pub(super) fn view(
     Some(card(0.25, lines).across(if over { 10.0 } else { 16.0 }))
 }
 
-fn line(name: Block, numbers: [Block; COLUMNS.len()]) -> Block {
-    let numbers = numbers.map(|number| number.cell(11.0, JustifyContent::End));
+/// What the mode has `added` follows the score.
+fn line(
+    name: Block,
+    [score, rest @ ..]: [String; COLUMNS.len()],
+    added: impl Iterator<Item = String>,
+    show: impl Fn(String) -> Block,
+) -> Block {
+    let numbers = [score].into_iter().chain(added).chain(rest);
+    let numbers = numbers.map(|number| show(number).cell(11.0, JustifyContent::End));
     row(0.0, [name.cell(32.0, JustifyContent::Start)].into_iter().chain(numbers))
 }
 
@@ -87,7 +97,9 @@ fn standing(frame: &CurrentFrame, own: &Standing) -> Block {
         1.0,
         [chip(GAP / 2.0, 2.0 * GAP, of_player(frame, own.id)), text(&own.name, BODY, color)],
     );
-    line(name, numbers.map(|number| text(number, BODY, color)))
+    let added =
+        frame.columns.iter().map(|column| column.counts.get(&own.id).unwrap_or(&0).to_string());
+    line(name, numbers, added, |number| text(number, BODY, color))
 }
 
 fn verdict(frame: &CurrentFrame, ranked: &[&Standing]) -> Block {

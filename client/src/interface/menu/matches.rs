@@ -2,7 +2,6 @@
 
 use holdover_server::{Config, Server};
 use holdover_shared::bot::Skill;
-use holdover_shared::map::ModeName;
 use holdover_shared::quic::DEFAULT_PORT;
 use holdover_shared::sim::MAX_PLAYERS;
 
@@ -16,6 +15,8 @@ const PASSWORD_CHARS: usize = 64;
 const PATH_CHARS: usize = 1024;
 /// In a hosted game.
 const PLACES: u8 = 16;
+const HARBOUR: Source = Source::BuiltIn("harbour");
+const CAPTURE: &str = "capture-the-flag";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Source {
@@ -29,7 +30,7 @@ pub(super) struct Draft {
     source: Source,
     house: f32,
     path: String,
-    mode: ModeName,
+    mode: &'static str,
     bots: f32,
     skill: Skill,
     password: String,
@@ -39,7 +40,7 @@ pub(super) struct Draft {
 impl Default for Draft {
     fn default() -> Self {
         let (source, mode, port) =
-            (Source::BuiltIn("arena"), ModeName::Deathmatch, DEFAULT_PORT.to_string());
+            (Source::BuiltIn("arena"), "deathmatch", DEFAULT_PORT.to_string());
         let (path, password) = Default::default();
         Self { source, house: 7.0, path, mode, bots: 7.0, skill: Skill::Normal, password, port }
     }
@@ -72,7 +73,7 @@ impl Draft {
                 (config.max_players, config.password) = (PLACES, self.password.clone());
                 (config.name, config.bind) =
                     (format!("{}'s game", desk.settings.name), Some(Server::everywhere(port)));
-                if self.mode != ModeName::Range {
+                if !["range", CAPTURE].contains(&self.mode) {
                     let other = if config.map == "arena" {
                         format!("gen:{}", rand::random_range(1..1000))
                     } else {
@@ -90,14 +91,22 @@ impl Draft {
     }
 
     fn rows(&mut self, form: &mut Form, most_bots: u8) {
-        use ModeName::{Deathmatch, Range, TeamDeathmatch};
         let maps = [
             (Source::BuiltIn("arena"), "Arena"),
+            (Source::BuiltIn("foundry"), "Foundry"),
+            (HARBOUR, "Harbour"),
             (Source::BuiltIn("range"), "The Range"),
             (Source::House, "Shoot house"),
             (Source::File, "A file"),
         ];
+        let was_harbour = self.source == HARBOUR;
         form.choice("Map", &mut self.source, &maps);
+        // It is built for one mode, and no other map is.
+        match (was_harbour, self.source == HARBOUR) {
+            (false, true) => self.mode = CAPTURE,
+            (true, false) if self.mode == CAPTURE => self.mode = "deathmatch",
+            _ => {}
+        }
         match self.source {
             Source::BuiltIn(_) => {}
             Source::House => {
@@ -116,7 +125,12 @@ impl Draft {
         form.choice(
             "Mode",
             &mut self.mode,
-            &[(Deathmatch, "Deathmatch"), (TeamDeathmatch, "Team deathmatch"), (Range, "Range")],
+            &[
+                ("deathmatch", "Deathmatch"),
+                ("team-deathmatch", "Team deathmatch"),
+                (CAPTURE, "Capture the flag"),
+                ("range", "Range"),
+            ],
         );
         self.bots = self.bots.min(most_bots.into());
         form.number(
@@ -140,8 +154,8 @@ impl Draft {
             // Windows copies a path in quotes.
             Source::File => self.path.trim().trim_matches(['"', '\'']).into(),
         };
-        (config.mode, config.bots, config.bot_skill) =
-            (Some(self.mode), self.bots as u8, self.skill);
+        config.set_mode(Some(self.mode));
+        (config.bots, config.bot_skill) = (self.bots as u8, self.skill);
         config
     }
 }

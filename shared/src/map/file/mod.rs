@@ -14,10 +14,12 @@ use toml::Spanned;
 use self::drills::DrillTable;
 use super::bundle::{self, Source};
 use super::draft::{Budget, Draft};
+use super::feature::{FeatureTable, Word};
 use super::gltf::{Marks, Model};
+use super::solid::{self, BOX, Faces, RAMP};
 use super::{
-    Edition, Lens, Marker, Material, ModeName, Opacity, Pattern, Screen, Spawn, Stock, Stops,
-    Substance, Sun, Target, Team, Triangle, Viewpoint,
+    Edition, Lens, Life, MODE_NAMES, Marker, Material, ModeName, Movement, Opacity, Pattern,
+    Screen, Spawn, Stock, Stops, Substance, Sun, Target, Team, Triangle, Viewpoint,
 };
 use crate::document::{self, DocumentError, hex_color, point, refuse, within};
 
@@ -27,8 +29,10 @@ struct MapFile {
     #[serde(rename = "version", deserialize_with = "document::version::<_, 1>")]
     _version: u32,
     name: Option<String>,
-    #[serde(default)]
-    mode: ModeName,
+    #[serde(default, deserialize_with = "mode")]
+    mode: usize,
+    movement: Option<Movement>,
+    life: Option<Life>,
     #[serde(default)]
     sun: Sun,
     #[serde(default)]
@@ -43,6 +47,18 @@ struct MapFile {
     spawns: Vec<Spanned<SpawnTable>>,
     #[serde(default, rename = "marker")]
     markers: Vec<Marker>,
+    #[serde(default)]
+    flag: Vec<Spanned<FeatureTable>>,
+    #[serde(default)]
+    pickup: Vec<Spanned<FeatureTable>>,
+    #[serde(default)]
+    ladder: Vec<Spanned<FeatureTable>>,
+    #[serde(default)]
+    hurt: Vec<Spanned<FeatureTable>>,
+    #[serde(default)]
+    pad: Vec<Spanned<FeatureTable>>,
+    #[serde(default)]
+    teleporter: Vec<Spanned<FeatureTable>>,
     #[serde(default, rename = "target")]
     targets: Vec<Target>,
     #[serde(default, rename = "mirror")]
@@ -68,6 +84,8 @@ struct Paint {
     #[serde(default)]
     pattern: Pattern,
     substance: Option<Substance>,
+    #[serde(default, deserialize_with = "within::<_, _, 0, 1>")]
+    glow: f32,
     #[serde(default)]
     stops: Stops,
     visible: Option<bool>,
@@ -180,25 +198,11 @@ fn copies(at: Vec3, repeat: Option<Repeat>) -> impl ExactSizeIterator<Item = Vec
     (0..count).map(move |copy| at + step * f32::from(copy))
 }
 
-/// A solid's faces, as indices of the corners of a box: bit 0 is +X, bit 1 is +Y and bit 2 is +Z.
-type Faces = &'static [&'static [usize]];
-const BOX: Faces =
-    &[&[0, 1, 5, 4], &[2, 6, 7, 3], &[0, 2, 3, 1], &[4, 5, 7, 6], &[0, 4, 6, 2], &[1, 3, 7, 5]];
-/// Rises towards -Z.
-const RAMP: Faces = &[&[0, 1, 5, 4], &[2, 4, 5, 3], &[0, 2, 3, 1], &[0, 4, 2], &[1, 3, 5]];
-
 impl Solid {
     fn triangles(&self, faces: Faces) -> impl Iterator<Item = Triangle> {
         let turn = Quat::from_rotation_y(self.yaw.to_radians());
-        copies(self.at, self.repeat).flat_map(move |base| {
-            let corner = move |index: usize| {
-                let unit = Vec3::from_array([1, 2, 4].map(|bit| f32::from(index & bit != 0)));
-                base + turn * ((unit - Vec3::new(0.5, 0.0, 0.5)) * self.size)
-            };
-            faces.iter().flat_map(move |face| {
-                face[1..].windows(2).map(move |edge| [face[0], edge[0], edge[1]].map(corner))
-            })
-        })
+        copies(self.at, self.repeat)
+            .flat_map(move |base| solid::triangles(faces, base, turn, self.size))
     }
 }
 
@@ -226,6 +230,18 @@ pub(super) fn read(
     for marker in &file.markers {
         draft.takes_second_edition();
         draft.add_marker("a marker", marker.clone())?;
+    }
+    let tables = [&file.flag, &file.pickup, &file.ladder, &file.hurt, &file.pad, &file.teleporter];
+    for (word, tables) in Word::ALL.into_iter().zip(tables) {
+        for table in tables {
+            draft.takes_second_edition();
+            let object = format!("the {} on line {}", word.text(), line(table.span()));
+            let feature = table.get_ref().read_as(word);
+            draft.add_feature(
+                &object,
+                feature.map_err(|error| DocumentError(format!("{object} {error}")))?,
+            )?;
+        }
     }
     file.targets.iter().try_for_each(|&target| draft.add_target("a target", target).map(drop))?;
     for drill in &file.drills {
@@ -256,6 +272,14 @@ pub(super) fn read(
         placed
             .map_err(|error| DocumentError(format!("line {}: {error}", line(prop.model.span()))))?;
     }
+    if file.movement.is_some()
+        || file.life.is_some()
+        || file.mode > ModeName::TeamDeathmatch as usize
+    {
+        draft.takes_second_edition();
+    }
+    (draft.movement, draft.life) =
+        (file.movement.unwrap_or_default(), file.life.unwrap_or_default());
     (draft.mode, draft.sun, draft.viewpoints) = (file.mode, file.sun, file.views);
     draft.name = file.name.unwrap_or(std::mem::take(&mut draft.name));
     Ok(())
@@ -268,13 +292,15 @@ fn add_solids(
     draft: &mut Draft,
 ) -> Result<(), DocumentError> {
     let mut pieces = BTreeMap::new();
-    for (name, &Paint { color, pattern, substance, stops, visible }) in &file.materials {
+    for (name, &Paint { color, pattern, substance, glow, stops, visible }) in &file.materials {
+        let glow = color * f32::from(glow > 0.0 && draft.takes_second_edition()) * glow;
         let (color, visible) = (color.extend(1.0), visible.unwrap_or(true));
         let substance = substance.unwrap_or(Substance::likely(pattern, Opacity::Opaque));
         let material = Material {
             color,
             pattern,
             substance,
+            glow,
             stops,
             visible,
             two_sided: false,
@@ -289,7 +315,7 @@ fn add_solids(
             let Some(&piece) = pieces.get(material) else {
                 refuse!("{}: material {material:.100?} is not among the [materials]", object());
             };
-            let each: usize = faces.iter().map(|face| face.len() - 2).sum();
+            let each = solid::triangles_in(faces);
             draft.spend(Budget::Triangles, each * copies(solid.at, solid.repeat).len())?;
             let first = draft.pieces[piece].triangles.len();
             draft.pieces[piece].triangles.extend(solid.triangles(faces));
@@ -323,6 +349,12 @@ fn place(
         model.place(placement, marks, draft).map_err(in_model)?;
     }
     Ok(())
+}
+
+fn mode<'de, D: Deserializer<'de>>(input: D) -> Result<usize, D::Error> {
+    let name = String::deserialize(input)?;
+    let known = MODE_NAMES.iter().position(|known| *known == name);
+    known.ok_or_else(|| Error::unknown_variant(&name, MODE_NAMES))
 }
 
 fn size<'de, D: Deserializer<'de>>(input: D) -> Result<Vec3, D::Error> {

@@ -23,6 +23,7 @@ use self::role::Role;
 use self::schema::Root;
 use super::bundle::Source;
 use super::draft::{Budget, Draft};
+use super::feature::{FeatureTable, Word};
 use super::{Lens, Marker, Rail, Screen, Spawn, Stock, Stops, Target, yaw_of};
 use crate::document::{DocumentError, refuse};
 
@@ -86,6 +87,15 @@ impl Model {
                     draft.add_spawn(label.clone(), Spawn { at, yaw }, team)?
                 }
                 (Role::Marker(name), _) => draft.add_marker(label, Marker { name, at, yaw })?,
+                (Role::Feature(word, mut table), _) => {
+                    let visible = marks.and(object.marks).visible;
+                    table.visible = Some(visible).filter(|_| word.keys().contains(&"visible"));
+                    table.to = table.to.map(|to| whole.transform_point3(to));
+                    match self.placed(word, *table, node, placement).map_err(named)?.read_as(word) {
+                        Ok(feature) => draft.add_feature(label, feature)?,
+                        Err(fault) => draft.warn(|| format!("{label} is left out: it {fault}")),
+                    }
+                }
                 (Role::Target { kind, rail_m, speed }, _) => {
                     let to = at + placement.transform_vector3(Vec3::X).normalize_or_zero() * rail_m;
                     let rail = (rail_m != 0.0).then_some(Rail { to, speed });
@@ -146,14 +156,45 @@ impl Model {
         Ok(bounds.map_or(Screen::standing(placement, usual), |b| Screen::on_box(placement, b)))
     }
 
-    /// The node's child whose name starts with `camera`.
+    /// A feature's box is the one around its mesh, or else stands on its origin.
+    fn placed(
+        &self,
+        word: Word,
+        mut table: FeatureTable,
+        node: &Node,
+        placement: Affine3A,
+    ) -> Result<FeatureTable, DocumentError> {
+        table.at = placement.translation.into();
+        if word.keys().contains(&"to") {
+            table.to =
+                table.to.or(self.child("to", node, placement).map(|to| to.translation.into()));
+        }
+        if word.keys().contains(&"size") {
+            let mesh = node.mesh.filter(|_| table.size.is_none());
+            let bounds = mesh.map(|mesh| mesh::bounds(&self.container, mesh)).transpose()?;
+            let size = table.size.unwrap_or(word.usual_size());
+            let (middle, size) = bounds.map_or((Vec3::Y * size.y / 2.0, size), |[min, max]| {
+                (min.midpoint(max), max - min)
+            });
+            let size = placement.matrix3.abs() * size;
+            (table.at, table.size) =
+                (placement.transform_point3(middle) - Vec3::Y * size.y / 2.0, Some(size));
+        }
+        Ok(table)
+    }
+
     fn camera(&self, node: &Node, placement: Affine3A) -> Option<Lens> {
+        let place = self.child("camera", node, placement)?;
+        Some(Lens::towards(place.translation.into(), place.transform_vector3(Vec3::NEG_Z)))
+    }
+
+    /// Where the node's child lies whose name starts with `word`.
+    fn child(&self, word: &str, node: &Node, placement: Affine3A) -> Option<Affine3A> {
         let nodes = &self.container.root.nodes;
         let mut children = node.children.iter().flatten().flat_map(|&child| find(nodes, child));
-        let is_camera =
-            |child: &&Node| role::words(child.name.as_deref()).starts_with(&["camera".into()]);
-        let place = placement * placement_of(children.find(is_camera)?);
-        Some(Lens::towards(place.translation.into(), place.transform_vector3(Vec3::NEG_Z)))
+        let is_meant =
+            |child: &&Node| role::words(child.name.as_deref()).starts_with(&[word.into()]);
+        Some(placement * placement_of(children.find(is_meant)?))
     }
 }
 
@@ -189,8 +230,10 @@ fn flatten(root: &Root, draft: &mut Draft) -> Result<Vec<Object>, DocumentError>
         let of_mesh = of_mesh.filter(|own| !own.is_empty() && draft.takes_second_edition());
         let warn = |fault| draft.warn(|| format!("{label}: {fault}"));
         let (mut role, mut marks) = role::of(node, of_mesh.cloned().unwrap_or_default(), warn);
-        // The first edition draws a marker's mesh, and collides with it.
-        if matches!(role, Role::Marker(_)) && node.mesh.is_some() && !draft.takes_second_edition() {
+        // The first edition knows no features. It draws a marker's mesh, and collides with it.
+        let is_new =
+            matches!((&role, node.mesh), (Role::Feature(..), _) | (Role::Marker(_), Some(_)));
+        if is_new && !draft.takes_second_edition() {
             role = Role::Scenery;
         }
         if is_hidden(node) && std::mem::take(&mut marks.visible) && marks.stops != Stops::Nothing {

@@ -2,15 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use glam::Vec3;
 use gltf::json::{Extras, Mesh, Node};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::document::likely;
+use crate::map::feature::{FeatureTable, Word};
 use crate::map::{Stock, Stops, TargetKind, Team};
 
-const KINDS: [&str; 8] =
-    ["spawn", "target", "marker", "mirror", "monitor", "radio", "tree", "scenery"];
+#[rustfmt::skip]
+const KINDS: [&str; 14] = [
+    "spawn", "target", "marker", "mirror", "monitor", "radio", "tree", "scenery",
+    "flag", "pickup", "ladder", "hurt", "pad", "teleporter",
+];
 const KEYS: [&str; 7] = ["kind", "team", "shape", "rail", "speed", "stops", "visible"];
 /// Of a target on a rail, in metres a second.
 const USUAL_SPEED: f32 = 2.5;
@@ -21,6 +26,8 @@ pub(super) enum Role {
     Spawn(Option<Team>),
     /// With its name.
     Marker(String),
+    /// Its points have yet to be placed.
+    Feature(Word, Box<FeatureTable>),
     Mirror,
     Monitor,
     /// The built-in model stands in for an object that has none of its own.
@@ -72,6 +79,35 @@ impl<W: FnMut(String)> Properties<W> {
         }
         understood
     }
+
+    /// What is left out is taken from the object's name, as in `@flag blue` and `@pickup health`.
+    fn feature(&mut self, own: Word, words: &[String]) -> FeatureTable {
+        let (mut table, metres) = (FeatureTable::default(), "three numbers, with Y up");
+        let gift = words.iter().find(|&word| word != own.text()).cloned();
+        for &key in own.keys() {
+            match key {
+                "team" => table.team = self.take(key, "blue or red", word).or(named(words)),
+                "gives" => table.gives = self.take(key, "text", word).or(gift.clone()),
+                "amount" => table.amount = self.take(key, "from 1 to 100", number(1.0..=100.0)),
+                "seconds" => table.seconds = self.take(key, "from 1 to 3600", number(1.0..=3600.0)),
+                "per_second" => {
+                    table.per_second = self.take(key, "from 1 to 10000", number(1.0..=1e4))
+                }
+                "size" => table.size = self.take(key, metres, vector),
+                "to" => table.to = self.take(key, metres, vector),
+                _ => {}
+            }
+        }
+        table
+    }
+}
+
+/// An array, or the same typed as text.
+fn vector(value: &Value) -> Option<Vec3> {
+    let typed = || {
+        serde_json::from_str(&format!("[{}]", value.as_str()?.trim().trim_matches(['[', ']']))).ok()
+    };
+    serde_json::from_value(value.clone()).ok().or_else(typed)
 }
 
 fn word<T: DeserializeOwned>(value: &Value) -> Option<T> {
@@ -113,12 +149,19 @@ fn table(extras: &Extras) -> Table {
 /// Blender has custom properties on an object's mesh too. Those that can mean something here.
 pub(super) fn of_mesh(mesh: &Mesh) -> Table {
     let mut all = table(&mesh.extras);
-    let is_marker = all.get("kind").and_then(word::<String>).is_some_and(|kind| kind == "marker");
+    let own: &[&str] = match all.get("kind").and_then(word::<String>).as_deref() {
+        Some("marker") => &["name"],
+        kind => feature(kind).map_or(&[], Word::keys),
+    };
     all.retain(|key, value| {
-        (KEYS.contains(&key.as_str()) || (key == "name" && is_marker))
+        (KEYS.contains(&key.as_str()) || own.contains(&key.as_str()))
             && value.to_string().len() <= 64
     });
     all
+}
+
+fn feature(kind: Option<&str>) -> Option<Word> {
+    Word::ALL.into_iter().find(|word| Some(word.text()) == kind)
 }
 
 /// The node's own properties win over the `inherited` ones of its mesh.
@@ -130,12 +173,16 @@ pub(super) fn of(node: &Node, mut inherited: Table, warn: impl FnMut(String)) ->
 
     let known = |value: &Value| word::<String>(value).filter(|kind| KINDS.contains(&kind.as_str()));
     let kind = properties.take("kind", &format!("one of {}", KINDS.join(", ")), known);
+    // A stored map may have scenery that is merely called so.
+    let is_meant = kind.is_some() || node.name.iter().any(|name| name.starts_with('@'));
     let role = match kind.as_ref().or(words.first()).map(String::as_str) {
         Some("spawn") => {
             Role::Spawn(properties.take("team", "blue or red", word).or(named(&words)))
         }
-        // A stored map may have scenery that is merely called so.
-        Some("marker") if kind.is_some() || node.name.iter().any(|name| name.starts_with('@')) => {
+        kind if let Some(word) = feature(kind).filter(|_| is_meant) => {
+            Role::Feature(word, Box::new(properties.feature(word, &words)))
+        }
+        Some("marker") if is_meant => {
             let name = properties.take("name", "text", |value| value.as_str().map(str::to_owned));
             let unnamed = words.iter().map(String::as_str).filter(|&word| word != "marker");
             Role::Marker(name.unwrap_or(Vec::from_iter(unnamed).join(" ")))

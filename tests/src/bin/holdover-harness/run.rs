@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use anyhow::{Context, Result};
 use clap::builder::PossibleValuesParser;
 use holdover_shared::link::LinkFlags;
-use holdover_shared::map::ModeName;
+use holdover_shared::map::MODE_NAMES;
 use holdover_shared::time::TickRate;
 use holdover_tests::Setup;
 use holdover_tests::report::{self, Sweep};
@@ -34,12 +34,12 @@ pub(crate) struct Run {
     /// Model the network in place of using it: exactly repeatable, and much faster
     #[arg(long)]
     virtual_time: bool,
-    /// range, arena, gen:SEED, or a .glb, .gltf or .toml file [default: range]
+    /// range, arena, harbour, foundry, gen:SEED, or a .glb, .gltf or .toml file [default: range]
     #[arg(long)]
     map: Option<String>,
     /// The rules of the game, for scenarios without a fixed plot [default: range]
-    #[arg(long)]
-    mode: Option<ModeName>,
+    #[arg(long, value_parser = PossibleValuesParser::new(MODE_NAMES))]
+    mode: Option<String>,
     /// 20 to 256 [default: 128]
     #[arg(long, value_name = "HZ")]
     tick_rate: Option<TickRate>,
@@ -79,7 +79,7 @@ impl Run {
         setup.players = self.players.unwrap_or(setup.players);
         setup.seconds = self.seconds.unwrap_or(setup.seconds);
         setup.server.map = self.map.clone().unwrap_or(setup.server.map);
-        setup.server.mode = self.mode.or(setup.server.mode);
+        self.mode.iter().for_each(|name| setup.server.set_mode(Some(name)));
         setup.server.tick_rate = self.tick_rate.unwrap_or_default();
         if self.no_rewind {
             setup.server.rewind_cap_ms = 0;
