@@ -1,10 +1,11 @@
 """What the weapons have in common. Outlines are (z, y, reach of the rounding) corners."""
 
+import math
 from collections.abc import Sequence
 
-from kit import Point, along
+from kit import Point, along, place
 from palette import ORANGE, Color
-from weapon.finish import BRIGHT, METAL, RUBBER
+from weapon.finish import BRIGHT, METAL, RUBBER, SOOT
 from weapon.shapes import Moulding, fillet
 
 # The middle of the firing hand.
@@ -24,6 +25,47 @@ TRIGGER = [
     (-0.082, -0.133, 0),
     (-0.068, -0.126, 0.008),
 ]
+PISTOL_GRIP = [
+    (-0.062, -0.1, 0),
+    (0.012, -0.1, 0),
+    (-0.02, -0.122, 0.018),
+    (0.008, -0.204, 0.012),
+    (-0.038, -0.216, 0.012),
+    (-0.06, -0.147, 0.012),
+]
+# An upright grip for `holds.SUPPORT`.
+FOREGRIP = [
+    (-0.202, -0.104, 0),
+    (-0.136, -0.104, 0),
+    (-0.149, -0.122, 0.012),
+    (-0.146, -0.2, 0.01),
+    (-0.192, -0.2, 0.01),
+    (-0.189, -0.122, 0.012),
+]
+# A heat shield's slot, as (x, distance ahead) points.
+VENT = [(-0.004, -0.007), (0, -0.01), (0.004, -0.007), (0.004, 0.007), (0, 0.01), (-0.004, 0.007)]
+
+
+def foregrip(ahead: float) -> list[Point]:
+    return [(z - ahead, y, reach) for z, y, reach in FOREGRIP]
+
+
+def grip(part: Moulding, outline: Sequence[Point], color: Color) -> None:
+    part.panel([fillet(outline, 40)], 0, 0.036, color, (0.006, 0.011), 3)
+
+
+def vents(part: Moulding, first: Point, radius: float, count: int, scale: float) -> None:
+    """Staggered rows of slots on the upper faces of a twelve-sided shield.
+
+    `first` is on the shield's axis, abreast of the hindmost slots.
+    """
+    face = radius * math.cos(math.pi / 12) + 0.0003
+    for row in range(-3, 4):
+        turn = place((first[0], first[1], 0), roll=30 * row)
+        for index in range(count - row % 2):
+            z = first[2] - 0.032 * scale * (index + row % 2 / 2)
+            slot = [turn @ place((x * scale, face, z - dz * scale)) for x, dz in VENT]
+            part.sheet([corner.translation for corner in slot], [range(len(VENT))], SOOT)
 
 
 def screw(part: Moulding, z: float, y: float, flank: float) -> None:

@@ -17,9 +17,9 @@ class Hold:
     # The way that the back of the hand faces.
     back: Point
 
-    def ahead(self, metres: float) -> "Hold":
+    def ahead(self, metres: float, down: float = 0) -> "Hold":
         def moved(point: Point) -> Point:
-            return point[0], point[1], point[2] - metres
+            return point[0], point[1] - down, point[2] - metres
 
         fingers = [[moved(joint) for joint in finger] for finger in self.fingers]
         thumb = [moved(joint) for joint in self.thumb]

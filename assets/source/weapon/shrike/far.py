@@ -3,7 +3,7 @@
 from kit import along
 from palette import ORANGE
 from weapon.finish import BRIGHT, GRIP, METAL, RUBBER, SHELL, SHOTSHELL, TAN
-from weapon.fittings import GUARD, GUARD_HOLE, plain
+from weapon.fittings import GUARD, GUARD_HOLE, PISTOL_GRIP, foregrip, plain
 from weapon.shapes import Moulding, fillet
 from weapon.shrike import ammunition, shell, sights
 
@@ -16,8 +16,8 @@ def far() -> Moulding:
     for outline, width, color in (
         (plain(shell.WELL), 0.062, SHELL),
         (plain(shell.FOREND), 0.061, SHELL),
-        (plain(shell.FOREGRIP), 0.034, GRIP),
-        (plain(shell.PISTOL_GRIP), 0.034, GRIP),
+        (plain(foregrip(shell.FOREGRIP_AHEAD)), 0.034, GRIP),
+        (plain(PISTOL_GRIP), 0.034, GRIP),
         (plain(shell.BUTT), 0.05, RUBBER),
         (plain(ammunition.BOX), 0.036, METAL),
         (plain(ammunition.FLOOR), 0.041, ORANGE),

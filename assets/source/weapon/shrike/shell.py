@@ -1,9 +1,7 @@
 """The Shrike's receiver, grips and barrel. Outlines are (z, y, reach of the rounding) corners."""
 
-import math
-
 from kit import along, place
-from palette import INK, ORANGE, mix
+from palette import ORANGE
 from weapon import fittings
 from weapon.finish import BRIGHT, GRIP, METAL, RUBBER, SHELL, TAN
 from weapon.fittings import screw, slashes
@@ -34,22 +32,6 @@ FOREND = [
     (-0.196, -0.078, 0),
     (-0.196, -0.111, 0.004),
     (-0.325, -0.111, 0.012),
-]
-FOREGRIP = [
-    (-0.268, -0.104, 0),
-    (-0.202, -0.104, 0),
-    (-0.215, -0.122, 0.012),
-    (-0.212, -0.2, 0.01),
-    (-0.258, -0.2, 0.01),
-    (-0.255, -0.122, 0.012),
-]
-PISTOL_GRIP = [
-    (-0.062, -0.1, 0),
-    (0.012, -0.1, 0),
-    (-0.02, -0.122, 0.018),
-    (0.008, -0.204, 0.012),
-    (-0.038, -0.216, 0.012),
-    (-0.06, -0.147, 0.012),
 ]
 STOCK = [
     (0.1, -0.05, 0.008),
@@ -94,8 +76,8 @@ def receiver(part: Moulding) -> None:
 
 
 def furniture(part: Moulding) -> None:
-    for outline in (PISTOL_GRIP, FOREGRIP):
-        part.panel([fillet(outline, 40)], 0, 0.036, GRIP, (0.006, 0.011), 3)
+    for outline in (fittings.PISTOL_GRIP, fittings.foregrip(FOREGRIP_AHEAD)):
+        fittings.grip(part, outline, GRIP)
     part.panel([fillet(FOREND, 40)], 0, 0.062, SHELL, (0.006, 0.008), 3)
     slashes(part, (-0.316, -0.302), -0.086, (0.008, 0.017), 0.031, ORANGE)
     strut = [(0.021, 0), (0.021, 0.012), (0.015, 0.015), (0.015, 0.055)]
@@ -111,22 +93,7 @@ def barrel(part: Moulding) -> None:
     part.lathe(axis, [(SHIELD, 0), (SHIELD, 0.15)], BRIGHT, 12)
     for start in (-0.002, 0.146):
         part.lathe(axis, [(0.0315, start), (0.0315, start + 0.011), (0.029, start + 0.014)], METAL)
-    # The shield's slots lie on its upper faces, in staggered rows.
-    face = SHIELD * math.cos(math.pi / 12)
-    slot = [
-        (-0.004, -0.007),
-        (0, -0.01),
-        (0.004, -0.007),
-        (0.004, 0.007),
-        (0, 0.01),
-        (-0.004, 0.007),
-    ]
-    for row in range(-3, 4):
-        turn = place((0, y, 0), roll=30 * row)
-        for index in range(4 - row % 2):
-            z = -0.231 - 0.032 * (index + row % 2 / 2)
-            points = [(turn @ place((x, face + 0.0003, z - dz))).translation for x, dz in slot]
-            part.sheet(points, [range(len(slot))], mix(RUBBER, INK, 0.3))
+    fittings.vents(part, (0, y, -0.231), SHIELD, 4, 1)
     part.lathe(axis, [(0.0185, 0.15), (0.0185, 0.18)], RUBBER)
     part.lathe(axis, [(0.0205, 0.17), (0.0205, 0.177)], ORANGE)
     choke = [
