@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from . import cues, drill, impacts, long_guns, master, steps, tune, weapon, wind
+from . import cues, drill, impacts, launchers, long_guns, master, movers, steps, tune, weapon, wind
 from .dsp import Rng, Signal
 
 Recipe = Callable[[Rng], Signal]
@@ -22,6 +22,13 @@ EFFECTS: dict[str, tuple[Recipe, int, float]] = {
     "shot_heron_far": (long_guns.heron_far, 2, 1.3),
     "shot_shrike": (long_guns.shrike, 3, 0.9),
     "shot_shrike_far": (long_guns.shrike_far, 2, 1.1),
+    "shot_condor": (launchers.condor, 1, 0.85),
+    "shot_condor_far": (launchers.condor_far, 1, 0.75),
+    "shot_puffin": (launchers.puffin, 1, 0.4),
+    "shot_puffin_far": (launchers.puffin_far, 1, 0.45),
+    "blast": (launchers.explosion, 2, 1.25),
+    "blast_far": (launchers.explosion_far, 1, 1.2),
+    "bounce": (launchers.bounce, 2, 0.2),
     "draw": (weapon.draw, 2, 0.42),
     "dry_fire": (weapon.dry_fire, 2, 0.15),
     "selector": (weapon.selector, 2, 0.12),
@@ -46,6 +53,8 @@ EFFECTS: dict[str, tuple[Recipe, int, float]] = {
     "step_metal": (steps.metal, 4, 0.3),
     "step_earth": (steps.earth, 4, 0.25),
     "land": (steps.land, 2, 0.3),
+    "mover_start": (movers.start, 1, 0.7),
+    "mover_stop": (movers.stop, 1, 0.32),
     "radio_switch": (cues.radio_switch, 1, 0.28),
     "beep": (drill.beep, 1, 0.16),
     "go": (drill.go, 1, 0.55),
