@@ -5,13 +5,16 @@
 
 use anyhow::{Result, ensure};
 use bevy::app::PluginGroupBuilder;
+use bevy::ecs::message::{MessageRegistry, ShouldUpdateMessages};
 use bevy::ecs::schedule::{SingleThreadedExecutor, SystemWithAccess};
 use bevy::gilrs::GilrsPlugin;
 use bevy::log::{Level, LogPlugin};
+use bevy::pbr::PbrPlugin;
 use bevy::prelude::*;
-use bevy::render::RenderApp;
+use bevy::render::batching::gpu_preprocessing::{GpuPreprocessingMode, GpuPreprocessingSupport};
 use bevy::render::mesh::allocator::MeshAllocatorSettings;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::render::{RenderApp, RenderStartup, init_gpu_resource};
 use bevy::tasks::block_on;
 use bevy::transform::systems::StaticTransformOptimizations;
 use wgpu::{Backends, Instance, InstanceDescriptor};
@@ -24,6 +27,16 @@ const UNUSED: &[&str] = &[
     // Bones are posed by hand, and no glTF scene is spawned.
     "bevy_animation::",
     "bevy_world_serialization::",
+    "Assets<bevy_gltf::",
+    "::morph::",
+    // Play has a clock of its own.
+    "run_fixed_main_schedule",
+    "::delayed_commands::",
+    // The sun is the only lamp, and the sky's picture is made by hand.
+    "_point_light_",
+    "_spot_light_",
+    "::light_probe::generate::",
+    "IrradianceVolume",
     // The menus find their own rows, and take their own text.
     "bevy_input_focus::",
     "bevy_picking::",
@@ -34,20 +47,23 @@ const UNUSED: &[&str] = &[
     "bevy_ui::widget::text_input",
     "bevy_ui::widget::viewport::",
     "bevy_ui_render::box_shadow::",
+    "bevy_ui_render::debug_overlay::",
+    "bevy_ui_render::extract_text_decorations",
+    "bevy_ui_render::extract_text_shadows",
+    "bevy_ui_render::extract_viewport_nodes",
+    "bevy_ui_render::text::",
     "bevy_ui_render::ui_texture_slice_pipeline::",
     "bevy_ui_widgets::",
     // Nothing is drawn in 2D but the interface.
     "bevy_sprite::",
-    "bevy_sprite_render::mesh2d::",
-    "bevy_sprite_render::render::prepare",
-    "bevy_sprite_render::render::queue",
-    "bevy_sprite_render::sprite_mesh::",
-    "bevy_sprite_render::tilemap_chunk::",
+    "bevy_sprite_render::",
     // Effects that no camera has.
     "::atmosphere::",
+    "::background_motion_vectors::",
     "::contrast_adaptive_sharpening::",
     "::decal::",
     "::deferred::",
+    "::gpu_readback::",
     "::lightmap::",
     "::mip_generation::",
     "::oit::",
@@ -55,10 +71,19 @@ const UNUSED: &[&str] = &[
     "::ssr::",
     "::taa::",
     "::volumetric_fog::",
+    "_wireframe_",
     "bevy_post_process::",
+    "OcclusionCulling",
+    "ScatteringMedium",
+    "check_visibility_ranges",
+    "update_mesh_previous_global_transforms",
     // Gizmos, but for plain lines.
     "bevy_gizmos::aabb::",
     "bevy_gizmos::frustum::",
+    "bevy_gizmos::global::",
+    "bevy_gizmos_render::pipeline_2d::",
+    "bevy_gizmos_render::retained::",
+    "::transform_gizmo",
     "bevy_gizmos::skinned_mesh_bounds::",
     "bevy_light::gizmos::",
 ];
@@ -68,6 +93,7 @@ pub(crate) fn plugins() -> PluginGroupBuilder {
     let filter = "wgpu=error,naga=error,winit=error".into();
     DefaultPlugins
         .set(LogPlugin { level: Level::WARN, filter, ..default() })
+        .set(PbrPlugin { use_gpu_instance_buffer_builder: false, ..default() })
         .disable::<PipelinedRenderingPlugin>()
         .disable::<GilrsPlugin>()
         .add(Trim)
@@ -89,8 +115,14 @@ impl Plugin for Trim {
     fn build(&self, app: &mut App) {
         // Nearly all that has a parent moves in every frame.
         app.insert_resource(StaticTransformOptimizations::Disabled);
-        let mut meshes =
-            app.sub_app_mut(RenderApp).world_mut().resource_mut::<MeshAllocatorSettings>();
+        // Otherwise old messages are dropped only after a fixed step, and there are none.
+        app.world_mut().resource_mut::<MessageRegistry>().should_update =
+            ShouldUpdateMessages::Always;
+        let renderer = app.sub_app_mut(RenderApp);
+        let after_detection = init_gpu_resource::<GpuPreprocessingSupport>;
+        renderer.add_systems(RenderStartup, batch_on_the_processor.after(after_detection));
+        batch_on_the_processor(renderer.world_mut());
+        let mut meshes = renderer.world_mut().resource_mut::<MeshAllocatorSettings>();
         (meshes.max_slab_size, meshes.large_threshold) = (SLAB_BYTES, SLAB_BYTES);
     }
 
@@ -107,6 +139,14 @@ impl Plugin for Trim {
             }
         }
     }
+}
+
+/// Having the graphics card cull and batch pays with thousands of meshes. With a few hundred, setting that
+/// up for each view takes a third of the frame.
+fn batch_on_the_processor(renderer: &mut World) {
+    renderer.insert_resource(GpuPreprocessingSupport {
+        max_supported_mode: GpuPreprocessingMode::None,
+    });
 }
 
 /// Each is swapped for one that does nothing, which keeps the order of the rest.

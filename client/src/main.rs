@@ -30,6 +30,10 @@ mod cli;
 
 use std::process::ExitCode;
 
+/// A frame of Bevy and wgpu makes thousands of small allocations.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     cli::run().map_or_else(
         |error| {
