@@ -36,10 +36,16 @@ fn pattern(at: vec2<f32>, blur: vec2<f32>) -> f32 {
 #endif
 }
 
-// A black core in a ragged, smudged rim. `at` runs from -1 to 1, plus four times a number of its own.
+// A black core in a ragged, smudged rim. `at` runs from -1 to 1, plus four times a number of its own
+// across; and, for a blast's scorch, plus four upwards.
 fn hole(at: vec2<f32>, blur: f32) -> vec4<f32> {
     let local = at - 4.0 * round(at / 4.0);
     let radius = length(local);
+    if at.y > 2.0 {
+        let rays = noise(normalize(local + 1e-4) * 4.5 + (at - local) * 3.0);
+        let soot = 1.0 - smoothstep(0.15, 0.55 + 0.45 * rays, radius);
+        return vec4(vec3(0.008), soot * (0.7 + 0.2 * noise(at * 9.0)));
+    }
     let core = 1.0 - smoothstep(0.42 - blur, 0.42 + blur, radius);
     let edge = 0.6 + 0.38 * noise(normalize(local + 1e-4) * 2.2 + (at - local) * 3.0);
     let rim = 1.0 - smoothstep(edge - 0.12 - blur, edge, radius);

@@ -79,6 +79,9 @@ impl CurrentFrame {
     /// Drops what happened in this frame, so that it is not acted on twice.
     pub(crate) fn forget(&mut self) {
         self.events.clear();
+        self.blasts.clear();
+        self.blast_hit = false;
+        self.projectiles.iter_mut().for_each(|projectile| projectile.bounced = false);
         self.intent = Intent::default();
     }
 

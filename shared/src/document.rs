@@ -148,6 +148,18 @@ pub(crate) fn point<'de, D: Deserializer<'de>>(input: D) -> Result<Vec3, D::Erro
     }
 }
 
+/// [`point`], for a key that may be left out.
+pub(crate) fn some_point<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec3>, D::Error> {
+    point(input).map(Some)
+}
+
+/// [`within`], for a key that may be left out.
+pub(crate) fn some_within<'de, D: Deserializer<'de>, const MIN: i32, const MAX: i32>(
+    input: D,
+) -> Result<Option<f32>, D::Error> {
+    within::<D, f32, MIN, MAX>(input).map(Some)
+}
+
 /// For `deserialize_with`: `"#c8b89a"`, as a linear colour.
 pub(crate) fn hex_color<'de, D: Deserializer<'de>>(input: D) -> Result<Vec3, D::Error> {
     let text = String::deserialize(input)?;

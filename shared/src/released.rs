@@ -3,6 +3,35 @@
 use std::time::Duration;
 
 use crate::replica::{Event, Intent, Replica};
+use crate::sim::{Design, WeaponSpec};
+
+/// Use [`Design`], which has the launchers too.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Make {
+    #[default]
+    Kestrel,
+    Heron,
+    Shrike,
+}
+
+impl Make {
+    pub(crate) fn nearest(design: Design) -> Self {
+        match design {
+            Design::Kestrel => Self::Kestrel,
+            Design::Heron => Self::Heron,
+            _ => Self::Shrike,
+        }
+    }
+}
+
+impl WeaponSpec {
+    #[doc(hidden)]
+    #[deprecated = "use `WeaponSpec::voice`"]
+    pub fn sound(&self) -> Make {
+        Make::nearest(self.voice())
+    }
+}
 
 impl Replica {
     #[doc(hidden)]

@@ -4,6 +4,7 @@
 mod model;
 
 use glam::Vec3;
+use holdover_shared::files::Loaded;
 use holdover_shared::map::{Bundle, Map, Stops};
 use holdover_shared::protocol::Capabilities;
 use model::{Model, floats};
@@ -17,9 +18,12 @@ fn refusal(files: &[(&str, &[u8])]) -> String {
 
 /// It also checks that a client of the first release is told to update.
 fn load(model: &Model) -> Map {
-    let map = Bundle::pack([("test.glb", &model.glb()[..])]).build().unwrap();
-    assert!(Capabilities::default().check(&map).is_err() && Capabilities::OURS.check(&map).is_ok());
-    map
+    let bundle = Bundle::pack([("test.glb", &model.glb()[..])]);
+    let rules = Loaded::build(bundle.clone(), None, Default::default()).unwrap().rules;
+    assert!(
+        Capabilities::default().check(&rules).is_err() && Capabilities::OURS.check(&rules).is_ok()
+    );
+    bundle.build().unwrap()
 }
 
 /// The floor, and one triangle under `node`.

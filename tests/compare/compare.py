@@ -25,6 +25,7 @@ COLUMNS = {
 }
 # Some 23,000 triangles, and ten times as many.
 HALL_CELLS_M = {"hall": 0.68, "hall-10x": 0.21}
+LAUNCHERS = Path(__file__).resolve().parents[2] / "assets/launchers.toml"
 
 
 def peer(map_name: str, seconds: int) -> Figures:
@@ -59,6 +60,7 @@ def cases(binaries: Path, maps: Path) -> dict[str, Callable[[int], Figures]]:
         "peer-enclosed": partial(peer, "oa_dm1"),
         "64-spread": ours(Load(64, link=("--rtt", "20", "--rtt-up-to", "150"))),
         "64-100ms": ours(Load(64, link=("--rtt", "100"))),
+        "64-rockets": ours(Load(64, link=("--rtt", "100"), weapons=LAUNCHERS)),
         "128": ours(Load(128, tick_hz=128)),
         "12": ours(Load(12)),
         "120": ours(Load(120)),

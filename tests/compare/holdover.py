@@ -33,6 +33,7 @@ class Load:
     tick_hz: int = 125
     map: str = "arena"
     link: tuple[str, ...] = ()
+    weapons: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ def serving(binaries: Path, load: Load) -> Iterator[Server]:
         command = [str(binaries / "holdover-server"), "--config", str(config), "--data-dir", folder]
         command += ["--bind", "127.0.0.1:0", "--metrics-bind", "127.0.0.1:0"]
         command += ["--map", load.map, "--tick-rate", str(load.tick_hz)]
+        command += ["--weapons", str(load.weapons)] if load.weapons else []
         start = time.monotonic()
         with (
             Path(folder, "log").open("w") as log,

@@ -10,7 +10,7 @@ use glam::{Vec2, Vec3};
 use holdover_shared::files::Shelf;
 use holdover_shared::link::Faults;
 use holdover_shared::protocol::{Finish, Goodbye, Hello, Input, Kill, Packet, Verdict};
-use holdover_shared::replica::{Event, Frame, Intent, Replica, Stats};
+use holdover_shared::replica::{Blast, Event, Frame, Intent, Replica, Stats};
 use holdover_shared::sim::{Buttons, PlayerId, Pose};
 use holdover_shared::time::Tick;
 use holdover_shared::view::View;
@@ -48,6 +48,8 @@ pub struct Client {
     /// Where each wound came from.
     pub wounds: Vec<Vec3>,
     pub finishes: Vec<Finish>,
+    /// Those that its frames have shown, each with where its own feet were then.
+    pub blasts: Vec<(Blast, Vec3)>,
     /// The poses that its shots were tested against, while it is audited.
     pub tested: Vec<Pose>,
     pub(crate) port: Port,
@@ -78,6 +80,7 @@ impl Client {
             verdicts: Vec::new(),
             wounds: Vec::new(),
             finishes: Vec::new(),
+            blasts: Vec::new(),
             tested: Vec::new(),
             port,
             pilot: None,
@@ -132,7 +135,7 @@ impl Client {
 
     /// Empties its lists of what has happened, which otherwise grow for as long as it plays.
     pub fn forget(&mut self) {
-        (self.kills, self.chat, self.verdicts, self.wounds) = Default::default();
+        (self.kills, self.chat, self.verdicts, self.wounds, self.blasts) = Default::default();
     }
 
     /// Right and forward, until further notice.
@@ -289,7 +292,7 @@ impl Client {
                 }
                 Event::Verdict(verdict) => {
                     let dealt = self.dealt.as_ref().map(|all| all.take(frame.me, verdict.shot));
-                    self.tally.count_verdict(&verdict, dealt);
+                    self.tally.count_verdict(&verdict, dealt, &frame.stats);
                     self.verdicts.push(verdict);
                 }
                 Event::Kill(kill) => self.kills.push(kill),
@@ -299,6 +302,7 @@ impl Client {
                 Event::Tested { pose, .. } => self.tested.push(pose),
             }
         }
+        self.blasts.extend(frame.blasts.iter().map(|&blast| (blast, frame.state.body.feet)));
         self.frame = Some(frame);
     }
 }

@@ -35,6 +35,7 @@ pub(crate) enum Count {
     Clamped,
     Excluded,
     Corrections,
+    CorrectionsByOthers,
     Snapshots,
     SnapshotsSent,
     /// Millionths of the ticks that have passed.
@@ -105,12 +106,14 @@ impl Tally {
         match view.status.phase {
             // Its verdict may be overtaken by the next level.
             Phase::Results => self.add(Count::Excluded, 1u8),
+            // A projectile is judged as it flies.
+            _ if shot.bullets.is_empty() => self.add(Count::Excluded, 1u8),
             _ => self.awaited.push_back((shot.id, seen, harm)),
         }
     }
 
     /// Only an answered shot can agree or be excluded, so a lost one counts as a disagreement.
-    pub(crate) fn count_verdict(&mut self, verdict: &Verdict, dealt: Option<Harm>) {
+    pub(crate) fn count_verdict(&mut self, verdict: &Verdict, dealt: Option<Harm>, stats: &Stats) {
         while self.awaited.pop_front_if(|(id, ..)| *id < verdict.shot).is_some() {}
         let Some((_, seen, harm)) = self.awaited.pop_front_if(|(id, ..)| *id == verdict.shot)
         else {
@@ -119,6 +122,7 @@ impl Tally {
         match verdict.void {
             Some(Void::ShooterDown | Void::MatchOver) => return self.add(Count::Excluded, 1u8),
             Some(Void::NotFired) => return,
+            _ if verdict.shot <= stats.disturbed_until => self.add(Count::Excluded, 1u8),
             _ if verdict.clamped => self.add(Count::Clamped, 1u8),
             Some(Void::VictimDown) => self.add(Count::Excluded, verdict.hits == seen),
             None => {
@@ -164,6 +168,10 @@ impl Tally {
         self.add(Count::FramesFree, free);
         self.add(Count::FramesMoving, free && view.state.body.speed() > MOVING_SPEED);
         self.add(Count::Corrections, after.corrections - before.corrections);
+        self.add(
+            Count::CorrectionsByOthers,
+            after.corrections_by_others - before.corrections_by_others,
+        );
         self.add(Count::Snapshots, after.snapshots_received - before.snapshots_received);
         self.add(Count::SnapshotsSent, after.snapshots_sent - before.snapshots_sent);
         self.add(Count::Steps, after.steps - before.steps);
@@ -198,6 +206,7 @@ impl Tally {
             damage_compared: self.get(HarmCompared),
             damage_agreement: (self.get(HarmCompared) > 0).then(|| share(HarmAgreed, HarmCompared)),
             corrections: self.get(Corrections),
+            corrections_by_others: self.get(CorrectionsByOthers),
             snapshots_per_client_s: per_second(Snapshots),
             snapshots_received_fraction: share(Snapshots, SnapshotsSent).min(1.0),
             snapshots_sent_fraction: (share(SnapshotsSent, Microticks) * 1e6).min(1.0),
@@ -243,6 +252,7 @@ pub struct Figures {
     pub damage_compared: u64,
     pub damage_agreement: Option<f64>,
     pub corrections: u64,
+    pub corrections_by_others: u64,
     pub snapshots_per_client_s: f64,
     pub snapshots_received_fraction: f64,
     pub snapshots_sent_fraction: f64,

@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use holdover_server::{Config, Host};
-use holdover_shared::bot::Skill;
-use holdover_shared::map::ModeName;
+use glam::Vec3;
+use holdover_server::{Config, Damage, Host, MatchEvent};
+use holdover_shared::bot::{Goal, Skill};
+use holdover_shared::files::Loaded;
+use holdover_shared::map::{Bundle, ModeName};
 use holdover_shared::protocol::Phase;
+use holdover_shared::sim::Zone;
 
 const STEP: Duration = Duration::from_millis(125);
 
@@ -75,5 +78,57 @@ fn the_harder_skill_wins_at_least_32_of_40_matches() {
         });
         let wins = wins.count();
         assert!(wins >= 32, "{skills:?}: {wins}");
+    }
+}
+
+/// A host on a flat yard with `more`.
+fn yard(more: &str, skills: &[Skill]) -> Host {
+    let level = "version = 1\nmaterials.m.color = '#808080'\nspawn = [{ at = [0, 0, 0] }, { at = [12, 0, 12] }]\n\
+        [[box]]\nat = [0, -1, 0]\nsize = [30, 1, 30]\nmaterial = 'm'\n";
+    let bundle = Bundle::pack([("yard.toml", [level, more].concat().as_bytes())]);
+    let mut host = host("arena", 1, skills, |config| config.deathmatch.warm_up_seconds = 0.0);
+    host.change_level(Loaded::build(bundle, None, Default::default()).unwrap());
+    host
+}
+
+#[test]
+fn a_bot_takes_a_lift_and_opens_a_door_by_hand_on_its_way_to_a_goal() {
+    let level = "[[box]]\nat = [0, 0, -9.25]\nsize = [10, 3, 10]\nmaterial = 'm'\n\
+        [[lift]]\nat = [0, 0, -3]\nto = [0, 2.8, -3]\n[[door]]\nat = [0, 3, -8]\nsize = [12, 3, 0.2]\nopens = 'use'";
+    let (mut host, goal) = (yard(level, &[Skill::Normal]), Vec3::new(0.0, 3.0, -12.0));
+    let arrives = (0..240).any(|step| {
+        host.with_game(|game| {
+            game.players_mut().for_each(|bot| bot.goal = Some(Goal::new(goal, 0.0)))
+        });
+        host.advance(STEP * step);
+        host.players().values().any(|bot| bot.state.body.feet.distance(goal) < 1.0)
+    });
+    assert!(arrives, "{:?}", host.players());
+}
+
+#[test]
+fn bots_lead_with_rockets_and_grenades_and_seldom_harm_themselves() {
+    for launcher in ["Condor", "Puffin"] {
+        let mut host = yard(&format!("[life]\nweapons = ['{launcher}']"), &[Skill::Hard; 2]);
+        let (report, wounds) = std::sync::mpsc::channel();
+        host.observe(move |_, event| {
+            if let MatchEvent::Damaged(damage) = event {
+                report.send(*damage).unwrap();
+            }
+        });
+        (0..4800).for_each(|step| host.advance(STEP * step));
+        let wounds = Vec::from_iter(wounds.try_iter());
+        let harm = |wanted: fn(&&Damage) -> bool| {
+            wounds.iter().filter(wanted).map(|own| u32::from(own.amount)).sum::<u32>()
+        };
+        let [direct, dealt, own] = [
+            harm(|it| it.attacker.is_some() && it.zone == Zone::Torso),
+            harm(|it| it.attacker.is_some()),
+            harm(|it| it.attacker.is_none()),
+        ];
+        assert!(
+            direct > 500 && dealt > 3000 && own < dealt / 20,
+            "{launcher}: {direct}, {dealt}, {own}"
+        );
     }
 }

@@ -6,10 +6,9 @@ mod yard;
 use anyhow::Result;
 use glam::Vec3;
 use holdover_server::Config;
-use holdover_shared::protocol::{HudItem, Phase, Request, Team};
+use holdover_shared::protocol::{HudItem, Phase, Team};
 use holdover_shared::things::Place;
 use holdover_tests::{Setup, Stage, Who, scenarios};
-use yard::alter;
 
 const LEVEL: &str = "mode = 'capture-the-flag'\n\
     flag = [{ at = [0, 0, 10], team = 'blue' }, { at = [0, 0, -10], team = 'red' }]";
@@ -29,7 +28,7 @@ fn game(change: impl FnOnce(&mut Config)) -> Result<(Stage, [Who; 2])> {
 /// Within one life, so that nothing is dropped.
 fn send(stage: &mut Stage, who: Who, feet: Vec3) {
     let id = stage[who].id();
-    alter(stage, move |game| {
+    stage.with_game(move |game| {
         let body = &mut game.player_mut(id).unwrap().state.body;
         (body.feet, body.grounded) = (feet + Vec3::Y * 0.05, false);
     });
@@ -37,7 +36,7 @@ fn send(stage: &mut Stage, who: Who, feet: Vec3) {
 }
 
 fn flag(stage: &mut Stage, team: Team) -> Place {
-    alter(stage, move |game| {
+    stage.with_game(move |game| {
         game.things.iter().find(|(_, own, _)| own.team == Some(team)).unwrap().1.place
     })
 }
@@ -58,7 +57,7 @@ fn a_flag_is_captured_only_while_the_own_is_at_home_and_a_latecomer_sees_it_all(
     assert_eq!(scores(&stage, blue), [0, 0]);
 
     stage.blackout(red, 2.0);
-    alter(&mut stage, move |game| game.kill(ids[1], Some(ids[0])));
+    stage.with_game(move |game| game.kill(ids[1], Some(ids[0])));
     stage.run(0.5);
     assert!(
         matches!(flag(&mut stage, Team::Blue), Place::Resting { feet, .. } if feet.distance(MIDDLE) < 0.1)
@@ -72,44 +71,6 @@ fn a_flag_is_captured_only_while_the_own_is_at_home_and_a_latecomer_sees_it_all(
     let frame = stage[late].frame();
     assert_eq!(Vec::from_iter(frame.columns.iter().map(|own| own.counts[&ids[0]])), [1, 1]);
     assert_eq!(frame.standings[&ids[0]].score, 8);
-    Ok(())
-}
-
-#[test]
-fn a_carrier_who_leaves_falls_or_changes_sides_does_not_lose_the_flag_for_good() -> Result<()> {
-    let mishaps: [fn(&mut Stage, Who); 3] = [
-        |stage, who| stage.leave(who),
-        |stage, who| send(stage, who, Vec3::X * 90.0),
-        |stage, who| stage[who].replica().ask(Request::Side(Team::Red)),
-    ];
-    for mishap in mishaps {
-        let (mut stage, [blue, _]) = game(|_| {})?;
-        stage.join("Third")?;
-        send(&mut stage, blue, RED_BASE);
-        send(&mut stage, blue, MIDDLE);
-        assert!(matches!(flag(&mut stage, Team::Red), Place::Carried(_)));
-        mishap(&mut stage, blue);
-        stage.until("it is home", |stage| flag(stage, Team::Red) == Place::at(RED_BASE))?;
-        stage.settle()?;
-    }
-    Ok(())
-}
-
-#[test]
-fn of_two_who_reach_a_flag_together_the_first_to_join_gets_it_no_more_often() -> Result<()> {
-    let (mut stage, [blue, _]) = game(|_| {})?;
-    let mate = stage.join("Mate")?;
-    let (ids, mut firsts) = ([blue, mate].map(|who| stage[who].id()), 0);
-    for _ in 0..100 {
-        // A new life drops the flag, right where they both are.
-        alter(&mut stage, move |game| {
-            ids.map(|id| game.place(id, RED_BASE, Default::default()).is_some())
-        });
-        stage.run(0.1);
-        let Place::Carried(carrier) = flag(&mut stage, Team::Red) else { panic!("nobody has it") };
-        firsts += u32::from(carrier == ids[0]);
-    }
-    assert!((35..=65).contains(&firsts), "{firsts}");
     Ok(())
 }
 

@@ -42,8 +42,11 @@ fn an_old_client_is_told_to_update_before_it_hears_of_a_map_that_it_would_mispre
         config.map = name.into();
         (config, None)
     });
-    for (config, change) in
-        [(config, None), (Config::default(), Some(level))].into_iter().chain(built_in)
+    let mut launchers = Config::default();
+    launchers.weapons = Some("../assets/launchers.toml".into());
+    for (config, change) in [(config, None), (launchers, None), (Config::default(), Some(level))]
+        .into_iter()
+        .chain(built_in)
     {
         let mut host = Host::new(config, 1)?;
         let peer = host.connect(Duration::ZERO);

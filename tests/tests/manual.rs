@@ -42,11 +42,11 @@ fn the_manuals_features_and_movement_make_a_map() -> Result<()> {
     let blocks = include_str!("../../docs/maps.md")
         .split("```")
         .filter_map(|part| part.strip_prefix("toml\n"));
-    let tables = String::from_iter(
-        blocks.filter(|text| text.starts_with("[[flag]]") || text.starts_with("[movement]")),
-    );
+    let tables = String::from_iter(blocks.filter(|text| {
+        ["[[flag]]", "[[door]]", "[movement]"].iter().any(|start| text.starts_with(start))
+    }));
     let floor = "version = 1\nmaterials.m.color = '#808080'\nbox = [{ at = [0, -1, 0], size = [40, 1, 40], material = 'm' }]\n";
     let map = Map::from_toml(&[floor, &tables].concat())?;
-    assert_eq!((map.features.len(), map.life.spare_magazines), (6, Some(2)));
+    assert_eq!((map.features.len(), map.movers.len(), map.life.spare_magazines), (6, 2, Some(2)));
     Ok(())
 }

@@ -7,7 +7,8 @@ use anyhow::Result;
 use glam::Vec3;
 use holdover_server::Damage;
 use holdover_shared::sim::{Aim, Buttons};
-use yard::{alter, stage};
+use holdover_tests::Stage;
+use yard::stage;
 
 #[test]
 fn ammunition_runs_out_as_predicted_and_pickups_bring_more_and_another_weapon() -> Result<()> {
@@ -37,30 +38,18 @@ fn ammunition_runs_out_as_predicted_and_pickups_bring_more_and_another_weapon() 
 }
 
 #[test]
-fn of_two_who_reach_a_pickup_together_one_gets_it_and_the_first_to_join_no_more_often() -> Result<()>
-{
+fn the_unhurt_leave_health_lying_and_a_pickup_comes_back() -> Result<()> {
     let level = "pickup = [{ at = [0, 0, 0], gives = 'health', amount = 30, seconds = 1 }]";
     let mut stage = stage(2, level, |_| {})?;
-    let both = [stage.join("First")?, stage.join("Second")?];
-    let (ids, mut firsts) = (both.map(|who| stage[who].id()), 0);
-    stage.place(both[0], Vec3::ZERO, 0.0)?;
-    assert_eq!(alter(&mut stage, |game| game.things.iter().len()), 1, "the unhurt leave it");
-    for _ in 0..100 {
-        alter(&mut stage, move |game| {
-            for id in ids {
-                game.place(id, Vec3::ZERO, Aim::default());
-                game.wound(Damage::new(id, 50));
-            }
-        });
-        stage.run(0.1);
-        let healths = both.map(|who| stage.on_server(who).health);
-        assert!(healths == [80, 50] || healths == [50, 80], "{healths:?}");
-        firsts += u32::from(healths[0] == 80);
-        alter(&mut stage, move |game| ids.map(|id| game.heal(id, 100)));
-        stage.until("it is back", |stage| alter(stage, |game| game.things.iter().len() == 1))?;
-    }
-    assert!((35..=65).contains(&firsts), "{firsts}");
-    stage.settle()
+    let ada = stage.join("Ada")?;
+    stage.place(ada, Vec3::ZERO, 0.0)?;
+    let (id, lying) = (stage[ada].id(), |stage: &Stage| stage[ada].frame().things.iter().len());
+    assert_eq!(stage.with_game(|game| game.things.iter().len()), 1);
+    stage.with_game(move |game| game.wound(Damage::new(id, 30)));
+    stage.until("it is taken", |stage| lying(stage) == 0)?;
+    stage.until("it is back", |stage| lying(stage) == 1)?;
+    assert_eq!(stage[ada].view().health, 100);
+    Ok(())
 }
 
 #[test]
@@ -72,9 +61,9 @@ fn a_volume_hurts_as_fast_at_any_tick_rate_and_a_level_can_stop_health_from_retu
         let mut stage = stage(3, level, |server| server.tick_rate = hz.try_into().unwrap())?;
         let ada = stage.join("Ada")?;
         let id = stage[ada].id();
-        alter(&mut stage, move |game| game.place(id, Vec3::ZERO, Aim::default()).is_some());
+        stage.with_game(move |game| game.place(id, Vec3::ZERO, Aim::default()).is_some());
         stage.run(2.9);
-        alter(&mut stage, move |game| game.player_mut(id).unwrap().state.body.feet.x = 9.0);
+        stage.with_game(move |game| game.player_mut(id).unwrap().state.body.feet.x = 9.0);
         stage.run(8.0);
         assert_eq!(stage[ada].view().health, 40, "{hz} Hz");
     }

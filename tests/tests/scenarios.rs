@@ -1,5 +1,6 @@
 //! Quick, seeded runs of the harness's scenarios. Whatever depends on timing runs in virtual time.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use holdover_shared::link::Faults;
@@ -62,9 +63,24 @@ fn ten_minutes_of_running_jumping_and_firing_on_the_lossy_link_need_no_correctio
 }
 
 #[test]
-fn ten_minutes_of_pads_ladders_and_teleporters_on_the_lossy_link_need_no_correction() {
+fn ten_minutes_of_pads_ladders_doors_lifts_and_rocket_jumps_on_the_lossy_link_need_no_correction() {
     let figures = play("movers", Setup::simulated(6), |setup| setup.seconds = 600.0);
     assert!(figures.shots_compared > 100, "{figures:?}");
+}
+
+#[test]
+fn of_the_rockets_that_their_shooters_saw_hit_99_in_100_did() {
+    let scenario = scenarios::named("projectiles").unwrap();
+    let outcome =
+        scenario.play(Setup { seconds: 400.0, ..scenario.setup(Setup::simulated(6)) }).unwrap();
+    let notes = BTreeMap::from_iter(outcome.notes);
+    assert_eq!(outcome.failure, None);
+    assert!(notes["direct_hits_seen"] >= 100.0 && notes["largest_jump_m"] < 0.5, "{notes:?}");
+}
+
+#[test]
+fn sixty_four_players_with_rockets_cost_at_most_half_as_many_bytes_again() {
+    play("barrage", Setup::simulated(6), |setup| setup.players = 64);
 }
 
 #[test]

@@ -214,7 +214,7 @@ fn lay_blobs(
         let (mut place, mut visibility) = blobs.get_mut(avatar.blob)?;
         let down = Ray { origin: root.translation + Vec3::Y * 0.3, direction: Vec3::NEG_Y };
         let wanted = !settings.graphics.has(Effect::Shadows);
-        let ground = wanted.then(|| frame.rules.map.collision.cast(down, BLOB_FADE_M)).flatten();
+        let ground = wanted.then(|| frame.terrain().cast(down, BLOB_FADE_M)).flatten();
         visibility.set_if_neq(shown(ground.is_some()));
         if let Some((drop, normal)) = ground {
             *place = Transform {

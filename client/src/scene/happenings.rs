@@ -34,6 +34,7 @@ pub(crate) struct Bullet {
     pub(crate) fired_from: Option<u8>,
     /// Another player's spread is not known, so this is their aim.
     pub(crate) ray: Ray,
+    /// A projectile is drawn by itself, so its bullet ends at once.
     pub(crate) end: Vec3,
     pub(crate) struck: Option<Struck>,
 }
@@ -72,7 +73,11 @@ fn notice(
             .zip(weapons)
             .map(|(&(ray, end), weapon)| bullet(&frame, frame.me, weapon, ray, end))
     });
-    let marks = frame.events.iter().filter_map(|event| awaited.mark(&frame, event)).collect();
+    let launches = frame.shots().filter(|shot| shot.bullets.is_empty());
+    let own =
+        own.chain(launches.map(|shot| launch(frame.me, shot.weapon, shot.seen.line_of_sight())));
+    let marks = frame.events.iter().filter_map(|event| awaited.mark(&frame, event));
+    let marks = frame.blast_hit.then_some(Mark::Blasted).into_iter().chain(marks).collect();
     *happenings = Happenings { bullets: own.collect(), footfalls: Vec::new(), marks };
     std::mem::swap(&mut *before, &mut *memory);
     memory.clear();
@@ -87,17 +92,24 @@ fn notice(
                 .transform_point3(Vec3::Y * 0.12);
             let ray =
                 Ray { origin, direction: facing(Vec2::new(pose.yaw, pose.pitch)) * Vec3::NEG_Z };
-            let end =
-                frame.scene.trace(&frame.rules, id, ray, frame.rules.weapon(figure.weapon).range);
-            happenings.bullets.push(bullet(&frame, id, Some(figure.weapon), ray, end));
+            let spec = frame.rules.weapon(figure.weapon);
+            let end = || frame.scene.trace(&frame.rules, id, ray, spec.range);
+            happenings.bullets.push(match spec.projectile {
+                Some(_) => launch(id, figure.weapon, ray),
+                None => bullet(&frame, id, Some(figure.weapon), ray, end()),
+            });
         }
         if figure.alive && (lands || skeleton::treads(&last.pose, &pose) && pose.pace > SNEAKING) {
             let down = Ray { origin: pose.feet + Vec3::Y * 0.5, direction: Vec3::NEG_Y };
-            let ground = frame.rules.map.surface(down, 1.2);
+            let ground = frame.terrain().surface(down, 1.2);
             let substance = ground.map_or(Substance::Stone, |ground| ground.material.substance);
             happenings.footfalls.push(Footfall { player: id, pose, substance, lands });
         }
     }
+}
+
+fn launch(shooter: PlayerId, weapon: u8, ray: Ray) -> Bullet {
+    Bullet { shooter, fired_from: Some(weapon), ray, end: ray.origin, struck: None }
 }
 
 fn bullet(
@@ -116,7 +128,7 @@ fn bullet(
                 TargetKind::Silhouette | TargetKind::Box => Struck::Steel,
             })
         }
-        None => map.surface(ray, impact.distance + 0.01).map(|wall| Struck::Level {
+        None => frame.terrain().surface(ray, impact.distance + 0.01).map(|wall| Struck::Level {
             substance: wall.material.substance,
             normal: wall.normal,
             color: LinearRgba::from_vec3(wall.color.truncate()).into(),

@@ -18,6 +18,8 @@ pub(crate) enum Mark {
     /// With the best of its hits.
     Confirmed(Hit),
     Withdrawn,
+    /// A blast's, which is never predicted.
+    Blasted,
     /// With its victim.
     Kill(PlayerId),
 }

@@ -18,6 +18,8 @@ pub(crate) mod avatars;
 
 pub(crate) mod viewmodel;
 
+mod projectiles;
+
 mod effects;
 
 pub(crate) mod particles;
@@ -27,5 +29,5 @@ use bevy::prelude::*;
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((happenings::plugin, camera::plugin, level::plugin, targets::plugin))
         .add_plugins((things::plugin, models::plugin, avatars::plugin, viewmodel::plugin))
-        .add_plugins((effects::plugin, particles::plugin));
+        .add_plugins((projectiles::plugin, effects::plugin, particles::plugin));
 }

@@ -1,4 +1,4 @@
-//! The weapons and the soldier, read from their built-in glTF files before the first frame.
+//! The weapons, their projectiles and the soldier, read from their built-in glTF files before the first frame.
 
 use std::path::{Path, PathBuf};
 
@@ -10,18 +10,26 @@ use bevy::math::Affine3A;
 use bevy::mesh::skinning::SkinnedMeshInverseBindposes;
 use bevy::prelude::*;
 use holdover_shared::sim::skeleton::{self, BONE_COUNT, BONE_NAMES};
-use holdover_shared::sim::{Pose, WeaponSpec};
+use holdover_shared::sim::{Pose, ProjectileModel, WeaponSpec};
 
 /// Frames a second, as they are exported.
 const CLIP_RATE: f32 = 30.0;
 
-/// In the order of `sim::Make`.
 #[derive(Resource)]
-pub(crate) struct Armoury([WeaponModel; 3]);
+pub(crate) struct Armoury {
+    /// In the order of `sim::Design`.
+    weapons: [WeaponModel; 5],
+    /// In the order of `sim::ProjectileModel`. Each flies along -Z.
+    projectiles: [Handle<Mesh>; 2],
+}
 
 impl Armoury {
     pub(crate) fn of(&self, spec: &WeaponSpec) -> &WeaponModel {
-        &self.0[spec.model as usize]
+        &self.weapons[spec.design as usize]
+    }
+
+    pub(crate) fn projectile(&self, model: ProjectileModel) -> &Handle<Mesh> {
+        &self.projectiles[model as usize]
     }
 }
 
@@ -31,7 +39,8 @@ pub(crate) struct WeaponModel {
     pub(crate) magazine: Handle<Mesh>,
     pub(crate) firing_hand: Handle<Mesh>,
     pub(crate) support_hand: Handle<Mesh>,
-    pub(crate) case: Handle<Mesh>,
+    /// A launcher ejects none.
+    pub(crate) case: Option<Handle<Mesh>>,
     /// All of it in few triangles, for other players' hands.
     pub(crate) far: Handle<Mesh>,
     pub(crate) muzzle: Vec3,
@@ -84,19 +93,26 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 fn load_weapons(world: &mut World) {
-    let files: [(_, &[u8]); 3] = [
+    let files: [(_, &[u8]); 5] = [
         ("kestrel.glb", include_bytes!("../../../assets/models/kestrel.glb")),
         ("heron.glb", include_bytes!("../../../assets/models/heron.glb")),
         ("shrike.glb", include_bytes!("../../../assets/models/shrike.glb")),
+        ("condor.glb", include_bytes!("../../../assets/models/condor.glb")),
+        ("puffin.glb", include_bytes!("../../../assets/models/puffin.glb")),
     ];
-    let models = files.map(|(name, bytes)| weapon(&File::open(world, name, bytes)));
-    world.insert_resource(Armoury(models));
+    let weapons = files.map(|(name, bytes)| weapon(&File::open(world, name, bytes)));
+    let file = File::open(
+        world,
+        "projectiles.glb",
+        include_bytes!("../../../assets/models/projectiles.glb"),
+    );
+    let projectiles = ["rocket", "grenade"].map(|name| file.mesh(name));
+    world.insert_resource(Armoury { weapons, projectiles });
 }
 
 fn weapon(file: &File) -> WeaponModel {
-    let [body, magazine, firing_hand, support_hand, case, far] =
-        ["body", "magazine", "firing_hand", "support_hand", "case", "far"]
-            .map(|name| file.mesh(name));
+    let [body, magazine, firing_hand, support_hand, far] =
+        ["body", "magazine", "firing_hand", "support_hand", "far"].map(|name| file.mesh(name));
     let [muzzle, port, grip, slide, reach] =
         ["muzzle", "port", "grip", "magazine_slide", "magazine_reach"]
             .map(|name| file.node(name).transform.translation);
@@ -105,7 +121,7 @@ fn weapon(file: &File) -> WeaponModel {
         magazine,
         firing_hand,
         support_hand,
-        case,
+        case: file.gltf().named_meshes.contains_key("case").then(|| file.mesh("case")),
         far,
         muzzle,
         port,

@@ -30,7 +30,7 @@ const PRINTS: [(TargetKind, &[u8], Vec2); 4] = [
 /// Their paint is fluorescent, so that they stand out in shadow too.
 const GLOW: f32 = 0.12;
 
-/// An index into the map's targets.
+/// An index into the scene's targets, which end with the movers.
 #[derive(Component)]
 pub(crate) struct Target(pub(crate) u8);
 
@@ -86,7 +86,8 @@ fn spawn(mut commands: Commands, frame: Res<CurrentFrame>, models: Res<Models>) 
 fn place(frame: Res<CurrentFrame>, mut targets: Query<(&Target, &mut Transform, &mut Visibility)>) {
     for (&Target(index), mut transform, mut visibility) in &mut targets {
         let index = usize::from(index);
-        let (pose, target) = (frame.scene.targets[index], &frame.rules.map.targets[index]);
+        let Some(target) = frame.rules.map.targets.get(index) else { continue };
+        let pose = frame.scene.targets[index];
         transform.set_if_neq(Transform::from_matrix(pose.placement(target).into()));
         visibility.set_if_neq(shown(pose.is_present(target)));
     }

@@ -60,8 +60,7 @@ impl Director {
         let killer = last.death.and_then(|death| death.kill.killer).map(|(id, _)| id);
         let killer = last.others().find(|figure| Some(figure.id) == killer && figure.alive);
         let head = killer.map(|killer| killer.pose.eye());
-        let shows =
-            |head: &Vec3| self.killer_at.is_none() || last.rules.map.collision.is_clear(at, *head);
+        let shows = |head: &Vec3| self.killer_at.is_none() || last.terrain().is_clear(at, *head);
         self.killer_at = head.filter(shows).or(self.killer_at);
         if let Some(killer) = self.killer_at {
             angles = turned(angles, angles + last.turn_towards(killer - Vec3::Y * 0.3), dt);

@@ -6,7 +6,7 @@ use std::io::Cursor;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use holdover_shared::sim::Make;
+use holdover_shared::sim::Design;
 use holdover_shared::things;
 use include_dir::{Dir, include_dir};
 use rand::{Rng, SeedableRng};
@@ -19,11 +19,18 @@ static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../assets/sounds");
 
 /// The most that a pitch strays, as a share.
 const DETUNE: f32 = 0.04;
+/// In the order of `sim::Design`.
+const SHOTS: [&str; 5] = ["shot", "shot_heron", "shot_shrike", "shot_condor", "shot_puffin"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Sound {
-    Shot(Make),
-    FarShot(Make),
+    Shot(Design),
+    FarShot(Design),
+    Blast,
+    FarBlast,
+    Bounce,
+    MoverStart,
+    MoverStop,
     Draw,
     DryFire,
     Selector,
@@ -54,10 +61,13 @@ impl Sound {
     /// The start of its files' names, its gain, and the metres at which it falls silent.
     fn recipe(self) -> (&'static str, f32, f32) {
         match self {
-            Self::Shot(make) => (["shot", "shot_heron", "shot_shrike"][make as usize], 0.8, 140.0),
-            Self::FarShot(make) => {
-                (["shot_far", "shot_heron_far", "shot_shrike_far"][make as usize], 0.8, 400.0)
-            }
+            Self::Shot(design) => (SHOTS[design as usize], 0.8, 140.0),
+            Self::FarShot(design) => (SHOTS[design as usize], 0.8, 400.0),
+            Self::Blast => ("blast", 1.0, 160.0),
+            Self::FarBlast => ("blast_far", 1.0, 500.0),
+            Self::Bounce => ("bounce", 0.6, 35.0),
+            Self::MoverStart => ("mover_start", 0.5, 30.0),
+            Self::MoverStop => ("mover_stop", 0.5, 30.0),
             Self::Draw => ("draw", 0.25, 8.0),
             Self::DryFire => ("dry_fire", 0.4, 8.0),
             Self::Selector => ("selector", 0.35, 8.0),
@@ -96,6 +106,7 @@ impl Sound {
     fn name(self) -> Cow<'static, str> {
         match self {
             Self::Impact(ending) | Self::Step(ending) => [self.recipe().0, ending].concat().into(),
+            Self::FarShot(_) => [self.recipe().0, "_far"].concat().into(),
             _ => self.recipe().0.into(),
         }
     }

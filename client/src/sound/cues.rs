@@ -22,7 +22,7 @@ const SPEED_OF_SOUND: f32 = 343.0;
 const FAR_M: f32 = 35.0;
 /// How long a spent case takes to reach the ground, in seconds.
 const CASE_FALL_S: f32 = 0.65;
-/// The most things that are heard in one frame.
+/// The most things, or movers, that are heard in one frame.
 const MAX_THINGS_HEARD: usize = 4;
 
 #[derive(Clone, Copy, Debug)]
@@ -68,7 +68,36 @@ pub(super) fn of_frame(last: &Frame, frame: &CurrentFrame, happenings: &Happenin
         .chain(of_clock(last, frame))
         .chain(switched)
         .chain(of_things(last, frame))
+        .chain(of_projectiles(frame))
+        .chain(of_movers(last, frame))
         .collect()
+}
+
+fn of_projectiles(frame: &Frame) -> impl Iterator<Item = Cue> {
+    let blasts = frame.blasts.iter().map(|blast| {
+        let metres = blast.at.distance(frame.camera);
+        let sound = if metres > FAR_M { Sound::FarBlast } else { Sound::Blast };
+        Cue { delay_s: metres / SPEED_OF_SOUND, ..Cue::placed(sound, blast.at) }
+    });
+    let bounced = frame.projectiles.iter().filter(|projectile| projectile.bounced);
+    blasts.chain(bounced.map(|projectile| Cue::placed(Sound::Bounce, projectile.position)))
+}
+
+/// Each is heard as it leaves an end of its way, and as it reaches one.
+fn of_movers(last: &Frame, frame: &Frame) -> impl Iterator<Item = Cue> {
+    let (map, terrains) = (&frame.rules.map, [last.terrain(), frame.terrain()]);
+    let cues = map.movers.iter().enumerate().filter_map(move |(index, mover)| {
+        let offsets = terrains.each_ref().map(|terrain| terrain.offset(index));
+        let sound = match offsets.map(|offset| offset == Vec3::ZERO || offset == mover.travel) {
+            [true, false] => Sound::MoverStart,
+            [false, true] => Sound::MoverStop,
+            _ => return None,
+        };
+        // From where it is nearest to the ears, so that it does not muffle itself.
+        let [min, max] = mover.bounds.map(|corner| corner + offsets[1]);
+        Some(Cue::placed(sound, frame.camera.clamp(min, max)))
+    });
+    cues.take(MAX_THINGS_HEARD)
 }
 
 /// A table that arrives whole, as a level begins, is silent.
@@ -94,18 +123,21 @@ fn of_things(last: &Frame, frame: &Frame) -> Vec<Cue> {
 }
 
 fn of_bullet(frame: &CurrentFrame, bullet: &Bullet, weapon: u8) -> impl Iterator<Item = Cue> {
-    let make = frame.rules.weapon(weapon).sound();
+    let spec = frame.rules.weapon(weapon);
+    let design = spec.voice();
     let (report, case) = if bullet.shooter == frame.subject() {
         let ground = frame.state.body.feet + frame.rotation() * Vec3::new(1.0, 0.0, -0.9);
         (
-            Cue::own(Sound::Shot(make)),
-            Some(Cue { delay_s: CASE_FALL_S, ..Cue::placed(Sound::Case, ground) }),
+            Cue::own(Sound::Shot(design)),
+            spec.projectile
+                .is_none()
+                .then_some(Cue { delay_s: CASE_FALL_S, ..Cue::placed(Sound::Case, ground) }),
         )
     } else {
         let far = bullet.ray.origin.distance(frame.camera) > FAR_M;
         (
             Cue::placed(
-                if far { Sound::FarShot(make) } else { Sound::Shot(make) },
+                if far { Sound::FarShot(design) } else { Sound::Shot(design) },
                 bullet.ray.origin,
             ),
             None,
@@ -148,6 +180,7 @@ fn of_mark(frame: &CurrentFrame, mark: Mark) -> Option<Sound> {
             (Victim::Player(_), _) => Some(Sound::Hit),
             (Victim::Target(_), _) => None,
         },
+        Mark::Blasted => Some(Sound::Hit),
         Mark::Kill(_) => Some(Sound::Kill),
         Mark::Predicted | Mark::Withdrawn => None,
     }

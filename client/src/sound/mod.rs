@@ -92,14 +92,13 @@ fn hear(
 /// The share of the ways from a sound to the ears that a wall blocks. So low cover, a post or the edge of
 /// a door muffles in part.
 fn cover(frame: &Frame, source: Vec3) -> f32 {
-    let (collision, toward) =
-        (&frame.rules.map.collision, (frame.camera - source).normalize_or_zero());
+    let (terrain, toward) = (frame.terrain(), (frame.camera - source).normalize_or_zero());
     let (source, aside) = (source + toward * OFF_THE_WALL_M, toward.cross(Vec3::Y) * DETOUR_M);
-    if collision.is_clear(source, frame.camera) {
+    if terrain.is_clear(source, frame.camera) {
         return 0.0;
     }
     let is_open = |way: &Vec3| {
-        collision.is_clear(source, source + way) && collision.is_clear(source + way, frame.camera)
+        terrain.is_clear(source, source + way) && terrain.is_clear(source + way, frame.camera)
     };
     1.0 - [aside, -aside, Vec3::Y * 1.5 * DETOUR_M].into_iter().filter(is_open).count() as f32 / 3.0
 }

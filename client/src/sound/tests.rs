@@ -7,7 +7,7 @@ use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use holdover_server::Config;
 use holdover_shared::protocol::Hello;
 use holdover_shared::replica::Intent;
-use holdover_shared::sim::{Aim, Buttons, Make};
+use holdover_shared::sim::{Aim, Buttons, Design};
 
 use super::mixer::{MAX_VOICES, RATE};
 use super::*;
@@ -284,9 +284,14 @@ fn every_sound_has_a_file_of_mono_samples_at_the_mixers_rate() {
     }
     let (bank, grounds) = (Bank::default(), ["stone", "wood", "metal", "earth"]);
     let impacts = grounds.into_iter().chain(["glass", "body", "paper"]).map(Sound::Impact);
-    let makes = [Make::Kestrel, Make::Heron, Make::Shrike];
-    let shots = [Sound::Shot, Sound::FarShot].into_iter().flat_map(|sound| makes.map(sound));
+    let designs = [Design::Kestrel, Design::Heron, Design::Shrike, Design::Condor, Design::Puffin];
+    let shots = [Sound::Shot, Sound::FarShot].into_iter().flat_map(|sound| designs.map(sound));
     let others = [
+        Sound::Blast,
+        Sound::FarBlast,
+        Sound::Bounce,
+        Sound::MoverStart,
+        Sound::MoverStop,
         Sound::Draw,
         Sound::Beep,
         Sound::Go,

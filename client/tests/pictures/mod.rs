@@ -10,6 +10,7 @@ mod light;
 mod maps;
 #[path = "../../../shared/tests/support/model.rs"]
 mod model;
+mod ordnance;
 mod screens;
 mod shading;
 mod shots;

@@ -69,7 +69,7 @@ impl Bots {
 
         let (shown, world) = game.history.newest();
         let time = ViewTime::at(shown);
-        let common = View::of(game.rules.clone(), Scene::between(world, world, time));
+        let common = View::of(game.rules.clone(), Scene::on(&game.rules, world, world, time));
         let mut shared = Arc::new(View { standings: self.standings.clone(), ..common });
         // The first to ask gets the tick's one search, so they take turns to be first.
         let (count, mut may_search) = (self.playing.len(), true);

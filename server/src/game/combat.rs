@@ -5,13 +5,12 @@
 use glam::Vec3;
 use holdover_shared::map::Ray;
 use holdover_shared::protocol::{Figure, Phase, Verdict, Void};
-use holdover_shared::sim::{Anchor, Command, Hit, Hole, PlayerId, Stamp, Victim};
+use holdover_shared::sim::{Anchor, Command, Hit, Hole, PlayerId, Sight, Stamp, Victim};
 use holdover_shared::time::{PredictedTime, Tick};
 use holdover_shared::view::{Impact, Scene};
 use rand::seq::SliceRandom;
 
-use super::history::Rewound;
-use super::{Damage, Game, Mode, Player};
+use super::{Damage, Game, History, Mode, Player};
 
 /// A command, with the earliest instants that its sight may name.
 #[derive(Clone, Copy, Debug)]
@@ -24,17 +23,33 @@ pub(crate) struct BoundedCommand {
     pub(crate) aim_clamped: bool,
 }
 
-/// A shot that has had its effect.
+impl BoundedCommand {
+    /// The command `number` with its sight held to what is allowed, and whether that changed it.
+    fn held(mut self, history: &History, now: Tick, number: Tick) -> (Command, bool) {
+        let Some(Sight { stamp, .. }) = &mut self.command.sight else {
+            return (self.command, false);
+        };
+        let own = stamp.own.max(self.earliest_own).min(PredictedTime::at(number - 1));
+        let (view, refused) = history.allow(now, stamp.view, self.earliest_view);
+        let clamped = refused || own != stamp.own || self.aim_clamped;
+        *stamp = Stamp { own, view };
+        (self.command, clamped)
+    }
+}
+
+/// A shot that has had its effect. A projectile has had it once it has gone off.
 #[non_exhaustive]
 pub struct Fired {
     pub shooter: PlayerId,
+    /// The number of the command that fired it.
+    pub shot: Tick,
     /// Its slot.
     pub weapon: u8,
     /// What was on the shooter's screen.
     pub stamp: Stamp,
     /// One for each victim that it did something to, with the best zone.
     pub hits: Vec<Hit>,
-    /// One, or each pellet.
+    /// One, or each pellet, or the last leg of a projectile.
     pub bullets: Vec<Bullet>,
 }
 
@@ -51,7 +66,7 @@ pub struct Bullet {
 pub(crate) struct Ruling {
     pub(crate) shooter: PlayerId,
     pub(crate) verdict: Verdict,
-    /// If a round left.
+    /// If bullets left.
     volley: Option<Volley>,
 }
 
@@ -84,37 +99,42 @@ impl Game {
     /// Every command with a sight gets a ruling at the end of the tick, whether or not a round left.
     pub(crate) fn step(&mut self, id: PlayerId, number: Tick, bounded: Option<BoundedCommand>) {
         let Some(player) = self.players.get_mut(&id) else { return };
-        let round =
-            player.state.step(&self.rules, bounded.as_ref().map(|bounded| &bounded.command));
-        player.trail.record_on(&self.rules.map, number, &player.state);
+        let (rules, history, now) = (&*self.rules, &self.history, self.tick);
+        let held = bounded.map(|bounded| bounded.held(history, now, number));
+        let meets =
+            |tick, ray, reach| history.scene_near(now, tick).obstacle(&rules.map, id, ray, reach);
+        let Player { state, wake, trail, .. } = player;
+        let next = (number, held.as_ref().map(|(command, _)| command));
+        let stepped = wake.step(rules, next, state, &mut self.runs, trail, &meets);
+        trail.record_on(&rules.map, number, state);
         player.last_step = number;
         player.steps += 1;
+        self.detonations.extend(stepped.detonations);
 
-        let Some((bounded, sight)) =
-            bounded.and_then(|bounded| Some((bounded, bounded.command.sight?)))
-        else {
+        let Some((Command { sight: Some(Sight { aim, stamp }), life, .. }, clamped)) = held else {
             return;
         };
         let mut verdict =
             Verdict { shot: number, hits: Vec::new(), rewind_ms: 0, clamped: false, void: None };
-        let Some(round) = round else {
-            let up = player.state.alive && player.state.life == bounded.command.life;
+        let Some(round) = stepped.round else {
+            let up = player.state.alive && player.state.life == life;
             verdict.void = Some(if up { Void::NotFired } else { Void::ShooterDown });
             return self.shots.push(Ruling { shooter: id, verdict, volley: None });
         };
 
         player.shielded_until = Tick::default();
-        let own = sight.stamp.own.max(bounded.earliest_own).min(PredictedTime::at(number - 1));
-        let (eye, weapon) = (player.trail.at(own), player.state.weapon.slot);
-        let Rewound { scene, time, clamped } =
-            self.history.rewind(self.tick, sight.stamp.view, bounded.earliest_view);
-        let trace = |ray| (ray, scene.trace(&self.rules, id, ray, self.rules.weapon(weapon).range));
-        let bullets = Vec::from_iter(eye.bullets(sight.aim, round).map(trace));
-        verdict.hits = bullets.iter().filter_map(|(_, impact)| impact.hit).collect();
-        verdict.rewind_ms =
-            self.rules.rate.millis(self.tick.0 as f64 - time.ticks()).round() as u16;
-        verdict.clamped = clamped || own != sight.stamp.own || bounded.aim_clamped;
-        let volley = Some(Volley { weapon, stamp: Stamp { own, view: time }, bullets, scene });
+        verdict.rewind_ms = rules.rate.millis(now.0 as f64 - stamp.view.ticks()).round() as u16;
+        verdict.clamped = clamped;
+        let (weapon, spec) = (player.state.weapon.slot, rules.weapon(player.state.weapon.slot));
+        let scene = spec.projectile.is_none().then(|| history.scene(stamp.view)).flatten();
+        let volley = scene.map(|scene| {
+            let scene = scene.for_owner(rules, &player.wake, stamp);
+            let rays = player.trail.at(stamp.own).bullets(aim, round);
+            let bullets =
+                Vec::from_iter(rays.map(|ray| (ray, scene.trace(rules, id, ray, spec.range))));
+            verdict.hits = bullets.iter().filter_map(|(_, impact)| impact.hit).collect();
+            Volley { weapon, stamp, bullets, scene }
+        });
         self.shots.push(Ruling { shooter: id, verdict, volley });
     }
 
@@ -161,42 +181,64 @@ impl Game {
             hit,
         };
         let bullets = bullets.iter().map(path).collect();
-        let mut fired = Fired { shooter, weapon, stamp: *stamp, hits: Vec::new(), bullets };
+        let mut fired = Fired { shooter, shot, weapon, stamp: *stamp, hits: Vec::new(), bullets };
         for (hit, amount) in blows {
-            if !self.is_as_seen(hit.victim, scene) {
+            if self.is_as_seen(hit.victim, scene) {
+                self.strike(mode, &mut fired, scene, (hit, amount), eye);
+            } else {
                 void = Some(Void::VictimDown);
-                continue;
             }
-            match hit.victim {
-                Victim::Target(index) => {
-                    self.targets[usize::from(index)]
-                        .strike(&self.rules.map.targets[usize::from(index)]);
-                }
-                Victim::Player(victim) => {
-                    let shielded = scene.figure(victim).is_some_and(|figure| figure.shielded);
-                    if shielded || !mode.may_hurt(self, shooter, victim) {
-                        continue;
-                    }
-                    let (attacker, zone, shot, from) =
-                        (Some(shooter), hit.zone, Some(shot), Some(eye));
-                    let mut damage = Damage { victim, amount, attacker, weapon, zone, shot, from };
-                    mode.adjust_damage(self, &mut damage);
-                    self.wound(damage);
-                    self.tell_mode(mode);
-                }
-            }
-            fired.hits.push(hit);
         }
-        if let Some(Player { shots, .. }) = self.players.get_mut(&shooter) {
-            *shots = (shots.0 + 1, shots.1 + u32::from(!fired.hits.is_empty()));
-        }
-        mode.fired(self, &fired);
-        self.tell_mode(mode);
+        self.conclude(mode, &fired);
         void
     }
 
+    /// Deals an amount of harm for a hit, from a point. Unless a shield or the
+    /// mode forbids that, it adds the hit to `fired` and returns true.
+    pub(super) fn strike(
+        &mut self,
+        mode: &mut dyn Mode,
+        fired: &mut Fired,
+        seen: &Scene,
+        (hit, amount): (Hit, u8),
+        from: Vec3,
+    ) -> bool {
+        match hit.victim {
+            Victim::Target(index) => {
+                self.targets[usize::from(index)]
+                    .strike(&self.rules.map.targets[usize::from(index)]);
+            }
+            Victim::Player(victim) => {
+                let shielded = seen.figure(victim).is_some_and(|figure| figure.shielded);
+                if shielded || !mode.may_hurt(self, fired.shooter, victim) {
+                    return false;
+                }
+                let (attacker, weapon, zone) = (Some(fired.shooter), fired.weapon, hit.zone);
+                let (shot, from) = (Some(fired.shot), Some(from));
+                self.deal(mode, Damage { victim, amount, attacker, weapon, zone, shot, from });
+            }
+        }
+        fired.hits.push(hit);
+        true
+    }
+
+    pub(super) fn deal(&mut self, mode: &mut dyn Mode, mut damage: Damage) {
+        mode.adjust_damage(self, &mut damage);
+        self.wound(damage);
+        self.tell_mode(mode);
+    }
+
+    /// Counts a shot that has had its effect, and tells the mode.
+    pub(super) fn conclude(&mut self, mode: &mut dyn Mode, fired: &Fired) {
+        if let Some(Player { shots, .. }) = self.players.get_mut(&fired.shooter) {
+            *shots = (shots.0 + 1, shots.1 + u32::from(!fired.hits.is_empty()));
+        }
+        mode.fired(self, fired);
+        self.tell_mode(mode);
+    }
+
     /// Whether the life that was `seen` goes on.
-    fn is_as_seen(&self, victim: Victim, seen: &Scene) -> bool {
+    pub(super) fn is_as_seen(&self, victim: Victim, seen: &Scene) -> bool {
         match victim {
             Victim::Target(index) => {
                 self.targets[usize::from(index)].is_up(seen.targets[usize::from(index)].rises)
@@ -209,7 +251,7 @@ impl Game {
 
     fn add_hole(&mut self, hole: Hole) {
         if let Anchor::Target { index, rises } = hole.anchor
-            && rises != self.targets[usize::from(index)].pose().rises
+            && self.targets.get(usize::from(index)).is_some_and(|own| own.pose().rises != rises)
         {
             return;
         }

@@ -16,8 +16,6 @@ const FALL_LIMIT_M: f32 = 30.0;
 const RESPAWN_S: f32 = 3.0;
 /// For this many seconds after a wound, a life that ends some other way is the attacker's kill.
 const CLAIM_S: f32 = 5.0;
-/// The fastest that a push sends a player, in metres a second.
-const MAX_PUSHED_SPEED: f32 = 55.0;
 
 impl Game {
     /// Starts a new life at `feet`, with what [`Game::life`] gives it, and the last life's weapon in hand.
@@ -82,12 +80,9 @@ impl Game {
 
     /// Adds to a player's velocity, in metres a second. Their client is corrected once.
     pub fn push(&mut self, id: PlayerId, velocity: Vec3) {
-        let Some(player) = self.living(id).filter(|_| velocity.is_finite()) else { return };
-        let body = &mut player.state.body;
-        body.grounded &= velocity.y <= 0.0;
-        body.velocity = (body.velocity + velocity).clamp_length_max(MAX_PUSHED_SPEED);
-        // On the ground a velocity is level.
-        body.velocity.y *= f32::from(!body.grounded);
+        if let Some(player) = self.living(id).filter(|_| velocity.is_finite()) {
+            player.state.body.push(velocity);
+        }
     }
 
     /// See [`Weapon::give`]. This and the next two last for one life, and correct the client once.

@@ -1,5 +1,6 @@
 //! The match: players, targets, things, holes and scores. It knows nothing of connections.
 
+mod blasts;
 mod bots;
 mod combat;
 mod events;
@@ -22,7 +23,7 @@ use std::time::Duration;
 
 use holdover_shared::map::Life;
 use holdover_shared::protocol::{Column, HudItem, Radio, Role, Status, ToClient, World};
-use holdover_shared::sim::{Holes, MAX_PLAYERS, PlayerId, Rules};
+use holdover_shared::sim::{Detonation, Holes, MAX_PLAYERS, PlayerId, Rules, Runs};
 use holdover_shared::time::Tick;
 use rand::SeedableRng;
 use rand_pcg::Pcg64;
@@ -69,7 +70,9 @@ pub struct Game {
     match_is_on: bool,
     /// The tick's shots, until they land together.
     shots: Vec<Ruling>,
+    detonations: Vec<Detonation>,
     targets: Vec<PopUp>,
+    runs: Runs,
     pickups: Pickups,
     /// The last life number of each slot, so that a newcomer is never taken for who was there.
     lives: [u8; MAX_PLAYERS],
@@ -167,7 +170,9 @@ impl Game {
             events: VecDeque::new(),
             match_is_on: false,
             shots: Vec::new(),
+            detonations: Vec::new(),
             targets: Vec::new(),
+            runs: Runs::default(),
             lives: [0; MAX_PLAYERS],
             news: News::default(),
             rules: rules.clone(),
@@ -179,6 +184,7 @@ impl Game {
     /// Everyone leaves the world, until they [`Game::enter`] the new one.
     pub(crate) fn change_rules(&mut self, rules: Arc<Rules>, keep_places: bool) {
         self.targets = rules.map.targets.iter().map(PopUp::new).collect();
+        self.runs = Runs::new(&rules);
         (self.rules, self.holes, self.finished) = (rules, Holes::default(), false);
         self.news.holes.clear();
         self.players.values_mut().for_each(|player| player.withdraw(keep_places));
@@ -245,6 +251,7 @@ impl Game {
     /// Returns the rulings on the tick's shots.
     pub(crate) fn end_tick(&mut self, mode: &mut dyn Mode) -> Vec<Ruling> {
         let rulings = self.land_shots(mode);
+        self.land_blasts(mode);
         self.burn();
         self.end_and_begin_lives(mode);
         self.find_touches();
@@ -260,7 +267,9 @@ impl Game {
 
     fn record(&mut self) {
         let present = self.players.values().filter(|player| player.present);
-        let figures = present.map(|player| player.figure(self.tick));
-        self.history.record(self.tick, World::new(figures, self.targets.iter().map(PopUp::pose)));
+        let figures = present.clone().map(|player| player.figure(self.tick));
+        let world = World::new(figures, self.targets.iter().map(PopUp::pose));
+        let world = world.in_motion(self.tick, &self.runs, present.map(|player| &player.wake));
+        self.history.record(self.tick, world);
     }
 }

@@ -17,7 +17,7 @@ pub trait Mode: Send {
     /// A player has entered the world, or has been down for long enough: [`Game::place`] them.
     fn spawn(&mut self, game: &mut Game, player: PlayerId);
 
-    /// Whether a bullet does anything to a player whom it meets.
+    /// Whether a bullet or a blast does anything to another player whom it meets.
     fn may_hurt(&self, game: &Game, shooter: PlayerId, victim: PlayerId) -> bool {
         true
     }

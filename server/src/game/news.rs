@@ -60,6 +60,11 @@ impl Game {
         self.news.messages.push((Some(id), Message::First(message)));
     }
 
+    /// A client of the first release hears nothing.
+    pub(super) fn tell_updated(&mut self, id: PlayerId, message: ServerMessage) {
+        self.news.messages.push((Some(id), Message::Second(message)));
+    }
+
     /// Passes on a player's line. Spectators count as a team of their own.
     pub(crate) fn chat(&mut self, id: PlayerId, said: &Said) {
         let mut said = said.cleaned();

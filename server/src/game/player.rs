@@ -4,7 +4,7 @@ use glam::Vec3;
 use holdover_shared::bot::Goal;
 use holdover_shared::map::Map;
 use holdover_shared::protocol::{Figure, HudItem, Kill, RESERVE, Role, Sidelines, Standing};
-use holdover_shared::sim::{Aim, EyeTrail, FULL_HEALTH, PlayerId, PlayerState, Rules};
+use holdover_shared::sim::{Aim, EyeTrail, FULL_HEALTH, PlayerId, PlayerState, Rules, Wake};
 use holdover_shared::text::{self, MAX_NAME_CHARS};
 use holdover_shared::things::ThingId;
 use holdover_shared::time::Tick;
@@ -52,6 +52,8 @@ pub struct Player {
     /// Where they stood when the level was changed under them.
     pub(super) kept_place: Option<(Vec3, Aim)>,
     pub(super) trail: EyeTrail,
+    /// It outlasts a life.
+    pub(super) wake: Wake,
     published: Option<Standing>,
 }
 
@@ -82,6 +84,7 @@ impl Player {
             present: false,
             kept_place: None,
             trail: EyeTrail::new(0, tick, &state),
+            wake: Wake::new(id),
             respawn_at: None,
             published: None,
         }
@@ -130,6 +133,7 @@ impl Player {
         let place = self.state.alive.then_some((self.state.body.feet, self.state.aim));
         self.kept_place = place.or(self.kept_place).filter(|_| keep_place);
         (self.present, self.state.alive, self.respawn_at) = (false, false, None);
+        self.wake = Wake::new(self.standing.id);
     }
 
     pub(super) fn die(&mut self, respawn_at: Tick, killer: Option<(PlayerId, u8)>) {

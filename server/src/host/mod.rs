@@ -298,7 +298,7 @@ impl Host {
             let text = "this server's mode needs a newer game: update Holdover";
             return Err(Goodbye::new(Cause::Version, text));
         }
-        capabilities.check(&self.game.rules.map)
+        capabilities.check(&self.game.rules)
     }
 
     fn drop_the_outdated(&mut self) {

@@ -6,8 +6,9 @@ use std::path::Path;
 use anyhow::Result;
 use holdover_shared::bot::Graph;
 use holdover_shared::files::Recipe;
-use holdover_shared::map::{Duty, Effect, Feature};
-use holdover_shared::sim::{Aim, PlayerState, Rules};
+use holdover_shared::map::{Duty, Effect, Feature, Mover, Trigger};
+use holdover_shared::sim::{Aim, EyeTrail, PlayerState, Rules, Runs, Wake};
+use holdover_shared::time::Tick;
 
 use super::{Overrides, print};
 use crate::config::Config;
@@ -37,13 +38,16 @@ pub(super) fn map(map: String, json: bool) -> Result<()> {
     let triangles: usize = map.pieces.iter().map(|piece| piece.triangles.len()).sum();
     let targets = map.targets.iter().filter(|target| target.duty == Duty::Free).count();
     let mut things = BTreeMap::from(
-        ["flag", "pickup", "ladder", "hurt", "pad", "teleporter"].map(|word| (word, 0)),
+        ["flag", "pickup", "ladder", "hurt", "pad", "teleporter", "door", "lift"]
+            .map(|word| (word, 0)),
     );
-    map.features.iter().for_each(|feature| *things.entry(feature.word()).or_default() += 1);
+    let words = map.features.iter().map(Feature::word).chain(map.movers.iter().map(Mover::word));
+    words.for_each(|word| *things.entry(word).or_default() += 1);
     things.insert("marker", map.markers.len());
     let connected = map.spawns.len() == 1 || Graph::new(map.clone()).connects_the_spawns();
     let misses = map.features.iter().filter_map(|feature| miss(&level.rules, feature));
-    let warnings = Vec::from_iter(map.warnings.iter().cloned().chain(misses));
+    let losses = map.movers.iter().filter_map(|mover| loss(&level.rules, mover));
+    let warnings = Vec::from_iter(map.warnings.iter().cloned().chain(misses).chain(losses));
     if json {
         // To a tenth of a millimetre, which hides the rounding of single precision.
         let point =
@@ -108,4 +112,19 @@ fn miss(rules: &Rules, feature: &Feature) -> Option<String> {
         }
         None => Some(format!("the {word} at {at:.2} never sets a player down")),
     }
+}
+
+/// Stands a player on a lift, and says so if they do not arrive with it.
+fn loss(rules: &Rules, lift: &Mover) -> Option<String> {
+    let deck = (lift.trigger == Trigger::Ride).then(|| lift.deck())?;
+    let mut state = PlayerState::spawn(rules, 0, deck, Aim::default(), 0);
+    (state.body.feet, state.body.grounded) = (deck + glam::Vec3::Y * 0.01, false);
+    let (mut wake, mut runs) = (Wake::default(), Runs::new(rules));
+    let trail = EyeTrail::new(0, Tick(0), &state);
+    for number in 1..((lift.travel_s + 1.0) * rules.rate.hz() as f32) as i64 {
+        wake.step(rules, (Tick(number), None), &mut state, &mut runs, &trail, &|_, _, _| None);
+    }
+    let (end, to) = (state.body.feet, deck + lift.travel);
+    (end.distance(to) > MISS_M)
+        .then(|| format!("the lift at {deck:.2} leaves a player at {end:.2}, and not at {to:.2}: something is in their way"))
 }

@@ -1,5 +1,5 @@
 //! Where a player can walk, found by walking: outwards from the spawns, with the simulation's own
-//! moves. It grows a little in each tick, so a map of any size costs no wait.
+//! moves, and with every door open. It grows a little in each tick, so a map of any size costs no wait.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::f32::consts::TAU;
@@ -9,6 +9,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use pathfinding::directed::bfs::bfs_reach;
 use rand::Rng;
 
+use super::lifts;
 use crate::map::{Effect, Effort, Feature, Map};
 use crate::sim::{Body, walk_towards};
 use crate::time::TickRate;
@@ -26,7 +27,7 @@ const GROWTH: u32 = 768;
 /// A tick tries no further way once it has spent this, and one way is given up after this. Each is
 /// about half a millisecond.
 const EFFORT: usize = 25_000;
-/// From this near, in metres, a place leads to a pad, a teleporter or a ladder.
+/// From this near, in metres, a place leads to a pad, a teleporter, a ladder or a lift.
 const APPROACH_M: f32 = 2.0;
 const AROUND: [[i32; 2]; 8] =
     [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
@@ -42,7 +43,7 @@ pub struct Graph {
     /// Those from which a spawn can be reached.
     sound: Vec<Node>,
     spawns: Vec<Node>,
-    /// Where to head for, on each way that takes a pad, a teleporter or a ladder.
+    /// Where to head for, on each way that takes one of those.
     entrances: BTreeMap<[Node; 2], Vec3>,
 }
 
@@ -127,6 +128,7 @@ impl Graph {
                 self.try_way(from, AROUND[turn].into(), &effort);
                 if turn == 0 {
                     self.try_features(from, &effort);
+                    self.try_lifts(from, &effort);
                 }
             }
         }
@@ -155,15 +157,32 @@ impl Graph {
                 let body = Body { feet: end, ..Body::default() };
                 body.features(&map).chain(body.ladder(&map)).any(|own| std::ptr::eq(own, feature))
             };
-            if walk_towards(&map, effort, feet, entrance, DROP_M).is_some_and(gets_in)
-                && let Some(end) =
-                    self.ground_under(exit, effort).filter(|end| end.y > exit.y - DROP_M)
-                && self.places.len() < MAX_PLACES
-            {
-                let to = self.find(cell_of(end), end.y).unwrap_or_else(|| self.add(end));
-                self.entrances.insert([from, to], entrance);
-                self.link(from, to);
+            if walk_towards(&map, effort, feet, entrance, DROP_M).is_some_and(gets_in) {
+                self.try_passage(from, [entrance, exit], DROP_M, effort);
             }
+        }
+    }
+
+    fn try_lifts(&mut self, from: Node, effort: &Effort) {
+        let (map, feet, knee) = (self.map.clone(), self.place(from), Vec3::Y * 0.5);
+        let is_open = |from: Vec3, to: Vec3| map.collision.is_clear(from + knee, to + knee);
+        for (_, lift) in lifts::all(&map).filter(|(_, lift)| lifts::is_at(lift, feet, APPROACH_M)) {
+            let deck = lift.deck();
+            for exit in lifts::landings(lift) {
+                if is_open(feet, deck) && is_open(deck + lift.travel, exit) {
+                    self.try_passage(from, [deck, exit], map.movement.step_height(), effort);
+                }
+            }
+        }
+    }
+
+    /// Links a place to the ground at most `drop` metres under an exit.
+    fn try_passage(&mut self, from: Node, [entrance, exit]: [Vec3; 2], drop: f32, effort: &Effort) {
+        let end = self.ground_under(exit, effort).filter(|end| end.y > exit.y - drop);
+        if let Some(end) = end.filter(|_| self.places.len() < MAX_PLACES) {
+            let to = self.find(cell_of(end), end.y).unwrap_or_else(|| self.add(end));
+            self.entrances.insert([from, to], entrance);
+            self.link(from, to);
         }
     }
 
@@ -180,7 +199,10 @@ impl Graph {
         let is_trap = |own: &Feature| {
             matches!(own.effect, Effect::Hurt(_) | Effect::Pad(_) | Effect::Teleporter(_))
         };
-        let is_in_trap = |feet| Body { feet, ..Body::default() }.features(&map).any(is_trap);
+        let is_in_trap = |feet| {
+            Body { feet, ..Body::default() }.features(&map).any(is_trap)
+                || lifts::all(&map).any(|(_, lift)| lifts::is_at(lift, feet, 0.0))
+        };
         if is_in_trap(end) || is_in_trap(feet.midpoint(end)) {
             return;
         }

@@ -4,8 +4,8 @@
 use glam::{Vec2, Vec3};
 use rand::Rng;
 
-use super::Skill;
 use super::senses::chest;
+use super::{Skill, launchers};
 use crate::protocol::Figure;
 use crate::replica::Intent;
 use crate::sim::{Buttons, FireMode, PlayerId, WeaponSpec};
@@ -13,6 +13,8 @@ use crate::view::View;
 
 /// How long its aim strays to one side, in seconds.
 const STRAY_S: f32 = 0.3;
+/// How long it watches someone move before it trusts their course, in seconds.
+const COURSE_S: f32 = 0.15;
 /// The fastest that it pulls a trigger, in seconds.
 const PULL_S: f32 = 0.2;
 /// Farther than this it raises the sights, in metres.
@@ -32,6 +34,8 @@ pub(super) struct Hands {
     knack: Knack,
     /// Whom it has had in sight, for how many seconds, and where it takes them to be.
     tracking: Option<(PlayerId, f32, Vec3)>,
+    /// Where that one's chest was in the last tick, and how it takes them to be moving.
+    course: (Vec3, Vec3),
     /// With the seconds until the next.
     stray: (Vec2, f32),
     since_pull: f32,
@@ -44,12 +48,23 @@ impl Hands {
             Skill::Normal => Knack { reaction_s: 0.42, agility: 13.0, stray: 0.036, lag_s: 0.035 },
             Skill::Hard => Knack { reaction_s: 0.22, agility: 26.0, stray: 0.014, lag_s: 0.01 },
         };
-        Self { knack, tracking: None, stray: (Vec2::ZERO, 0.0), since_pull: 0.0 }
+        Self {
+            knack,
+            tracking: None,
+            course: Default::default(),
+            stray: (Vec2::ZERO, 0.0),
+            since_pull: 0.0,
+        }
     }
 
     /// From how far it would use a weapon, in metres.
     pub(super) fn liked_distance(weapon: &WeaponSpec) -> f32 {
-        (0.6 * weapon.damage.falloff.map_or(weapon.range, |falloff| falloff.from)).clamp(3.0, 22.0)
+        let at_its_best = weapon.damage.falloff.map_or(weapon.range, |falloff| falloff.from);
+        weapon
+            .projectile
+            .as_ref()
+            .map_or(0.6 * at_its_best, |own| 0.4 * launchers::reach(own))
+            .clamp(3.0, 22.0)
     }
 
     /// Without a quarry it looks towards the feet `ahead`.
@@ -80,16 +95,27 @@ impl Hands {
             let mut side = || dice.random_range(-1.0..1.0) * self.knack.stray;
             self.stray = (Vec2::new(side(), 0.6 * side()), STRAY_S);
         }
-        let off = view.turn_towards(believed) + self.stray.0;
+        let (was, velocity) =
+            if last.is_some() { self.course } else { (chest(quarry), Vec3::ZERO) };
+        let latest = ((chest(quarry) - was) / dt)
+            .with_y(0.0)
+            .clamp_length_max(view.rules.map.movement.speed);
+        self.course = (chest(quarry), velocity.lerp(latest, (dt / COURSE_S).min(1.0)));
+        let launcher = spec.projectile.as_ref();
+        let mark = launcher
+            .map_or(believed, |own| launchers::mark(view, own, quarry, [believed, self.course.1]));
+        let off = view.turn_towards(mark) + self.stray.0;
         if watched > self.knack.reaction_s / 2.0 {
             intent.turn = off * (self.knack.agility * dt).min(1.0);
         }
 
         let distance = believed.distance(view.eye.position);
-        let worthwhile =
-            distance < spec.damage.falloff.map_or(spec.range, |f| f.to.min(spec.range));
+        let worthwhile = distance
+            < spec.damage.falloff.map_or(spec.range, |f| f.to.min(spec.range))
+            && launcher.is_none_or(|own| distance < launchers::reach(own));
         let on_mark = off.length() < 0.05 + 0.3 / distance;
         let fires = watched > self.knack.reaction_s && on_mark && worthwhile;
+        let fires = fires && launcher.is_none_or(|own| launchers::is_safe(view, own));
         let pulls = fires && self.since_pull > PULL_S;
         if pulls {
             self.since_pull = 0.0;

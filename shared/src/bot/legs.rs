@@ -6,6 +6,7 @@ use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use rand::Rng;
 
 use super::graph::Node;
+use super::lifts;
 use super::route::Route;
 use crate::map::{Effect, Effort};
 use crate::replica::Intent;
@@ -33,6 +34,8 @@ pub(super) struct Legs {
     bolt: (Vec3, f32),
     /// By a pad, until it lands.
     thrown: bool,
+    /// Or waiting for one.
+    pub(super) is_on_a_lift: bool,
     last_feet: Vec3,
 }
 
@@ -80,8 +83,14 @@ impl Legs {
             }
             self.milestone.1 *= f32::from(body.velocity.y <= 0.0);
         }
+        let next = self.route.as_ref().and_then(|route| route.steps.last());
+        let held_up = next.and_then(|&step| lifts::hold_up(view, step));
+        self.is_on_a_lift = held_up.is_some();
+        intent.pressed = intent.pressed
+            | Buttons::USE.when(view.terrain().door_at(view.line_of_sight()).is_some());
         (self.milestone.1, self.bolt.1) = (self.milestone.1 + dt, self.bolt.1 - dt);
-        if feet.xz().distance(self.milestone.0.xz()) > PROGRESS_M || view.state.waiting > 0 {
+        let waits = view.state.waiting > 0 || self.is_on_a_lift;
+        if feet.xz().distance(self.milestone.0.xz()) > PROGRESS_M || waits {
             self.milestone = (feet, 0.0);
         } else if self.milestone.1 > PROGRESS_S && self.bolt.1 <= 0.0 && std::mem::take(may_search)
         {
@@ -93,6 +102,8 @@ impl Legs {
         let way = if self.bolt.1 > 0.0 {
             intent.held = intent.held & Buttons::FIRE;
             self.bolt.0
+        } else if let Some(way) = held_up {
+            way
         } else {
             let Some(Route { steps, .. }) = &mut self.route else { return };
             while steps.pop_if(|step| step.xz().distance(feet.xz()) < REACHED_M).is_some() {}

@@ -1,6 +1,10 @@
 //! Players that the server plays. A bot sees only a [`View`], and gives the commands that a person's
 //! game would. Each tick it senses and remembers, decides where to go, and acts.
 
+mod lifts;
+
+mod launchers;
+
 mod graph;
 
 mod danger;
@@ -72,6 +76,8 @@ pub struct Bot {
     controls: Controls,
     /// A bit for each weapon that it lacked in the last tick.
     missing: u8,
+    /// The launcher that it has put away for a fight at close quarters.
+    stowed: Option<u8>,
     senses: Senses,
     hands: Hands,
     legs: Legs,
@@ -96,6 +102,7 @@ impl Bot {
             goal: None,
             life: None,
             missing: 0,
+            stowed: None,
             controls: Controls::default(),
             senses: Senses::default(),
             hands: Hands::new(skill),
@@ -117,7 +124,7 @@ impl Bot {
         if self.life.replace(view.state.life) != Some(view.state.life) {
             (self.controls, self.legs) = (Controls::of(&view.state), Legs::default());
             self.senses.start_afresh();
-            self.missing = view.state.weapon.missing;
+            (self.missing, self.stowed) = (view.state.weapon.missing, None);
             intent.draw = Some(self.dice.random_range(0..view.rules.weapons.len() as u8));
         }
         if view.state.alive {
@@ -134,7 +141,7 @@ impl Bot {
         self.controls.command(view.state.life, Some(view)).0
     }
 
-    /// One that it has just come by, or any other once this one is spent.
+    /// One that it has just come by, any other once this one is spent, or one that suits the distance.
     fn better_weapon(&mut self, view: &View) -> Option<u8> {
         let weapon = &view.state.weapon;
         let gained = std::mem::replace(&mut self.missing, weapon.missing) & !weapon.missing;
@@ -145,7 +152,23 @@ impl Bot {
         match (gained, weapon.rounds, weapon.spare()) {
             (1.., ..) => Some(gained.ilog2() as u8),
             (_, 0, Some(0)) => (0..view.rules.weapons.len() as u8).find(is_loaded),
-            _ => None,
+            _ => {
+                let apart = self
+                    .senses
+                    .quarry(view)
+                    .map(|own| own.pose.feet.distance(view.state.body.feet));
+                let is_close = |slot: u8, slack: f32| {
+                    let safe =
+                        view.rules.weapon(slot).projectile.as_ref().map(launchers::safe_distance);
+                    apart.zip(safe).is_some_and(|(apart, safe)| apart < safe * slack)
+                };
+                if !is_close(weapon.slot, 1.0) {
+                    return self.stowed.take_if(|slot| !is_close(*slot, 2.0)).filter(is_loaded);
+                }
+                self.stowed = Some(weapon.slot);
+                (0..view.rules.weapons.len() as u8)
+                    .find(|slot| is_loaded(slot) && !is_close(*slot, 1.0))
+            }
         }
     }
 
@@ -167,8 +190,10 @@ impl Bot {
         }
         let body = &view.state.body;
         let climbs =
-            !body.grounded && body.ladder(&view.rules.map).is_some() && !self.legs.is_idle();
-        let Some(here) = graph.nearest(body.feet).filter(|_| !climbs) else { return };
+            self.legs.is_on_a_lift || (!body.grounded && body.ladder(&view.rules.map).is_some());
+        let Some(here) = graph.nearest(body.feet).filter(|_| !climbs || self.legs.is_idle()) else {
+            return;
+        };
         if std::mem::take(may_search) {
             let goal = self.choose_goal(view, graph, here, purpose);
             let mut route = route::find(graph, here, goal, &self.senses.danger);

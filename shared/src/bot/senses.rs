@@ -70,9 +70,8 @@ impl Senses {
             let (direction, distance) = (chest(figure) - eye).normalize_and_length();
             direction.dot(forward) > FIELD_COSINE && distance < SIGHT_M && !figure.shielded
         });
-        let seen = ahead
-            .take(ATTENTION)
-            .find(|figure| view.rules.map.collision.is_clear(eye, chest(figure)));
+        let terrain = view.terrain();
+        let seen = ahead.take(ATTENTION).find(|figure| terrain.is_clear(eye, chest(figure)));
         self.in_sight = seen.map(|figure| figure.id);
         if let Some(figure) = seen {
             self.lead = Some((figure.pose.feet, 0.0));

@@ -17,6 +17,7 @@ use crate::text::{self, MAX_NAME_CHARS};
 use crate::time::TickRate;
 
 const BUILT_IN_WEAPONS: &str = include_str!("../../../assets/weapons.toml");
+const LAUNCHERS: &str = include_str!("../../../assets/launchers.toml");
 
 /// Which level to load.
 #[derive(Clone, Debug)]
@@ -46,10 +47,11 @@ impl Loaded {
         weapons: Option<&str>,
         rate: TickRate,
     ) -> Result<Self, DocumentError> {
-        let (map, text) = (Arc::new(bundle.build()?), weapons.unwrap_or(BUILT_IN_WEAPONS));
-        let rules = Arc::new(Rules { rate, map, weapons: WeaponSpec::from_toml(text)? });
+        let map = Arc::new(bundle.build()?);
+        let text = weapons.map_or_else(|| built_in_weapons(&map), str::to_owned);
+        let rules = Arc::new(Rules { rate, map, weapons: WeaponSpec::from_toml(&text)? });
         let (map, watched) = (rules.map.name.clone(), Watched::default());
-        Ok(Self { map, rules, bundle, weapons: text.to_owned(), watched })
+        Ok(Self { map, rules, bundle, weapons: text, watched })
     }
 }
 
@@ -69,8 +71,7 @@ impl Recipe {
         self.weapons.iter().for_each(|path| watched.note(path));
         let (mut map, bundle) =
             self.load_map(watched).map_err(|error| FileError::new(&self.map, error))?;
-        let weapons =
-            self.weapons.as_deref().map_or_else(|| Ok(BUILT_IN_WEAPONS.to_owned()), read)?;
+        let weapons = self.weapons.as_deref().map_or_else(|| Ok(built_in_weapons(&map)), read)?;
         let specs = WeaponSpec::from_toml(&weapons)
             .map_err(|error| FileError::new(self.weapons.clone().unwrap_or_default(), error))?;
         map.warnings.extend(unknown_weapons(&map, &specs));
@@ -96,15 +97,29 @@ impl Recipe {
     }
 }
 
-/// A warning for each weapon that a map names and the weapons' file lacks.
-fn unknown_weapons(map: &Map, specs: &[WeaponSpec]) -> Vec<String> {
+/// The launchers are among them only if the map names one, since the first release cannot read them.
+fn built_in_weapons(map: &Map) -> String {
+    let is_wanted = named_weapons(map).iter().any(|name| ["condor", "puffin"].contains(&&**name));
+    let launchers = LAUNCHERS.split_once("version = 1").filter(|_| is_wanted);
+    [BUILT_IN_WEAPONS, launchers.map_or("", |(_, tables)| tables)].concat()
+}
+
+fn named_weapons(map: &Map) -> BTreeSet<String> {
     let given = map.features.iter().filter_map(|feature| match &feature.effect {
         Effect::Pickup(Pickup { gift: Gift::Weapon(name), .. }) => Some(name),
         _ => None,
     });
-    let plain = |name: &String| text::clean(name, MAX_NAME_CHARS).to_lowercase();
-    let named = BTreeSet::from_iter(given.chain(map.life.weapons.iter().flatten()).map(plain));
-    let known = Vec::from_iter(specs.iter().map(|spec| plain(&spec.name)));
+    given.chain(map.life.weapons.iter().flatten()).map(|name| plain(name)).collect()
+}
+
+fn plain(name: &str) -> String {
+    text::clean(name, MAX_NAME_CHARS).to_lowercase()
+}
+
+/// A warning for each weapon that a map names and the weapons' file lacks.
+fn unknown_weapons(map: &Map, specs: &[WeaponSpec]) -> Vec<String> {
+    let (named, known) =
+        (named_weapons(map), Vec::from_iter(specs.iter().map(|own| plain(&own.name))));
     let unknown = named.into_iter().filter(|name| !known.contains(name)).take(16);
     unknown
         .map(|name| format!("there is no weapon {name:?} to give, only {}", known.join(", ")))

@@ -103,6 +103,18 @@ impl Collision {
         self.players.local_aabb().mins.y
     }
 
+    /// The least and the greatest corner of what stops players.
+    pub(super) fn bounds(&self) -> [Vec3; 2] {
+        let bounds = self.players.local_aabb();
+        [bounds.mins, bounds.maxs]
+    }
+
+    /// Whether a box reaches into what stops players, or lies within it.
+    pub(crate) fn overlaps(&self, [min, max]: [Vec3; 2]) -> bool {
+        let is_enclosed = |way| self.meets_back(min.midpoint(max), way) == Some(true);
+        self.touches(min, max) || (is_enclosed(Vec3::Y) && is_enclosed(Vec3::NEG_Y))
+    }
+
     /// Whether the first face that would stop a player on this line is met from behind.
     pub(super) fn meets_back(&self, origin: Vec3, direction: Vec3) -> Option<bool> {
         let ray = query::Ray::new(origin, direction);

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use glam::{Affine3A, Vec3};
 
 use super::drill::MAX_DRILLS;
-use super::feature::{self, MAX_FEATURES};
+use super::feature::MAX_FEATURES;
 use super::fixture::{MAX_RADIOS, MAX_SCREENS};
+use super::mover::Plan;
 use super::{
-    Collision, Drill, Edition, Effect, Feature, Lens, Life, MAX_BUNDLE_BYTES, MAX_TARGETS,
-    MODE_NAMES, Map, Marker, Material, ModeName, Movement, Piece, Screen, Shows, Spawn, Stock, Sun,
-    Target, Team, Viewpoint, spawns,
+    Collision, Drill, Edition, Effect, Feature, Lens, Life, MAX_BUNDLE_BYTES, MAX_MOVERS,
+    MAX_TARGETS, MODE_NAMES, Map, Marker, Material, ModeName, Movement, Mover, Piece, Screen,
+    Shows, Spawn, Stock, Sun, Target, Team, Viewpoint, looks, spawns,
 };
 use crate::document::{DocumentError, MAX_COORDINATE_M, refuse};
 use crate::text::{self, MAX_LINE_CHARS};
@@ -39,6 +40,7 @@ pub(super) enum Budget {
     Spawns,
     Markers,
     Features,
+    Movers,
     Screens,
     Radios,
     Drills,
@@ -60,10 +62,11 @@ impl Budget {
             Self::Features => {
                 (MAX_FEATURES, "flags, pickups, ladders, pads, teleporters and hurts")
             }
+            Self::Movers => (MAX_MOVERS, "doors and lifts"),
             Self::Screens => (MAX_SCREENS, "mirrors and monitors"),
             Self::Radios => (MAX_RADIOS, "radios"),
             Self::Drills => (MAX_DRILLS, "drills"),
-            Self::Targets => (MAX_TARGETS, "targets, with those of drills"),
+            Self::Targets => (MAX_TARGETS, "targets, with those of drills, and doors and lifts"),
         }
     }
 }
@@ -82,6 +85,10 @@ pub(super) struct Draft {
     pub(super) drills: Vec<Drill>,
     pub(super) viewpoints: BTreeMap<String, Viewpoint>,
     pub(super) pieces: Vec<Piece>,
+    /// The mover that new pieces are part of, and the one that each piece is part of.
+    pub(super) building: Option<usize>,
+    owners: Vec<Option<usize>>,
+    movers: Vec<Plan>,
     /// Each with what to call it in a warning.
     spawns: Vec<(String, Spawn)>,
     spawn_teams: Vec<Option<Team>>,
@@ -119,8 +126,8 @@ impl Draft {
     /// Returns the new piece's index.
     pub(super) fn add_piece(&mut self, material: Material) -> Result<usize, DocumentError> {
         self.spend(Budget::Materials, 1)?;
-        let (triangles, normals, uvs, colors) = Default::default();
-        self.pieces.push(Piece { material, triangles, normals, uvs, colors });
+        self.pieces.push(Piece::of(material));
+        self.owners.push(self.building);
         Ok(self.pieces.len() - 1)
     }
 
@@ -177,6 +184,15 @@ impl Draft {
         }
         self.features.push(feature);
         Ok(())
+    }
+
+    /// Returns its index, for [`Draft::building`].
+    pub(super) fn add_mover(&mut self, object: &str, plan: Plan) -> Result<usize, DocumentError> {
+        self.spend(Budget::Movers, 1)?;
+        self.spend(Budget::Targets, 1)?;
+        plan.points().try_for_each(|point| reach_of(point, || object.to_owned()).map(drop))?;
+        self.movers.push(plan);
+        Ok(self.movers.len() - 1)
     }
 
     /// Returns its index.
@@ -251,10 +267,21 @@ impl Draft {
         }
     }
 
+    /// Takes their pieces out of the level's.
+    fn build_movers(&mut self) -> Result<Vec<Mover>, DocumentError> {
+        let mut parts = Vec::from_iter(self.movers.iter().map(|_| Vec::new()));
+        for (piece, &owner) in std::mem::take(&mut self.pieces).into_iter().zip(&self.owners) {
+            let own = owner.map_or(&mut self.pieces, |mover| &mut parts[mover]);
+            own.extend(Some(piece).filter(|piece| !piece.triangles.is_empty()));
+        }
+        let plans = std::mem::take(&mut self.movers).into_iter();
+        plans.zip(parts).map(|(plan, pieces)| plan.build(pieces, self)).collect()
+    }
+
     pub(super) fn finish(mut self) -> Result<Map, DocumentError> {
         let features = std::mem::take(&mut self.features);
-        feature::draw(&features, &mut self)?;
-        self.pieces.retain(|piece| !piece.triangles.is_empty());
+        looks::draw(&features, &mut self)?;
+        let movers = self.build_movers()?;
         let Some(collision) = Collision::new(&self.pieces) else {
             refuse!("nothing to stand on: the map needs a solid floor");
         };
@@ -326,6 +353,7 @@ impl Draft {
             movement: self.movement,
             life: self.life,
             features,
+            movers,
             sun,
             pieces,
             bounds,

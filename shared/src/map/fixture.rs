@@ -10,7 +10,7 @@ use crate::document::{point, within};
 pub(super) const MAX_SCREENS: usize = 256;
 pub(crate) const MAX_RADIOS: usize = 64;
 /// From the eye, in metres.
-const REACH_M: f32 = 2.5;
+pub(super) const REACH_M: f32 = 2.5;
 /// The radius of a sphere that holds a radio or the head of a post, in metres.
 const BALL_M: f32 = 0.28;
 /// From a radio's base to its middle, in metres.

@@ -3,7 +3,7 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use crate::document::within;
+use crate::document::{some_within, within};
 use crate::text::{self, MAX_NAME_CHARS};
 
 /// Top speed on foot, in metres a second, unless a level says otherwise.
@@ -22,7 +22,7 @@ pub struct Movement {
     #[serde(deserialize_with = "within::<_, _, 1, 20>")]
     pub speed: f32,
     /// How high, in metres.
-    #[serde(deserialize_with = "some_height")]
+    #[serde(deserialize_with = "some_within::<_, 0, 20>")]
     jump: Option<f32>,
     /// The highest ledge that is walked over, and the deepest drop that the feet follow, in metres.
     #[serde(deserialize_with = "within::<_, _, 0, 1>")]
@@ -73,10 +73,6 @@ impl Default for Life {
     fn default() -> Self {
         Self { weapons: None, spare_magazines: None, healing: true }
     }
-}
-
-fn some_height<'de, D: Deserializer<'de>>(input: D) -> Result<Option<f32>, D::Error> {
-    within::<D, f32, 0, 20>(input).map(Some)
 }
 
 fn some_names<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<String>>, D::Error> {

@@ -1,4 +1,5 @@
-//! A level: what is drawn, what is solid, and where players and targets stand. It never changes.
+//! A level: what is drawn, what is solid, and where players and targets stand. It never changes: how
+//! far its doors have opened is part of a scene.
 //!
 //! Units are metres and Y is up. A yaw of zero faces -Z, and yaw grows to the left.
 
@@ -11,8 +12,10 @@ mod file;
 mod fixture;
 mod gltf;
 mod laws;
+mod looks;
 mod marker;
 mod material;
+mod mover;
 mod nearby;
 mod patch;
 mod plan;
@@ -20,6 +23,7 @@ mod shoot_house;
 mod solid;
 mod spawns;
 mod sweep;
+mod terrain;
 
 use std::collections::BTreeMap;
 
@@ -39,14 +43,19 @@ pub(crate) use self::laws::USUAL_SPEED;
 pub use self::laws::{Life, Movement};
 pub use self::marker::{Marker, Team};
 pub use self::material::{Material, Opacity, Pattern, Stops, Substance, Texture, Wrap};
-pub(crate) use self::nearby::{Effort, Nearby};
+pub(crate) use self::mover::MAX_MOVERS;
+pub use self::mover::{Mover, Trigger};
+pub(crate) use self::nearby::Effort;
+use self::nearby::Nearby;
 pub use self::patch::{clip, patch};
 pub use self::plan::Plan;
 pub(crate) use self::shoot_house::generate;
 pub(crate) use self::sweep::Contact;
+pub(crate) use self::terrain::Obstacles;
+pub use self::terrain::Terrain;
 use crate::document::{DocumentError, point, refuse, within};
 
-/// The most targets in a map. Their number fits in a byte on the wire.
+/// The most targets, doors and lifts in a map. Their number fits in a byte on the wire.
 pub(crate) const MAX_TARGETS: usize = 255;
 
 /// Corners, anticlockwise as seen from outside.
@@ -72,6 +81,7 @@ pub struct Map {
     spawn_teams: Vec<Option<Team>>,
     pub markers: Vec<Marker>,
     pub features: Vec<Feature>,
+    pub movers: Vec<Mover>,
     pub targets: Vec<Target>,
     pub drills: Vec<Drill>,
     pub screens: Vec<Screen>,
@@ -90,7 +100,7 @@ pub struct Map {
 pub(crate) enum Edition {
     #[default]
     First,
-    /// It reads more of glTF, and has markers and features: `docs/formats.md` lists what.
+    /// It reads more of glTF, and has markers, features and movers: `docs/formats.md` lists what.
     Second,
 }
 
@@ -139,10 +149,7 @@ impl Map {
 
     /// The first face along `ray` that stops a bullet.
     pub fn surface(&self, ray: Ray, range: f32) -> Option<Surface<'_>> {
-        let (distance, normal, [piece, triangle]) = self.collision.cast_to_face(ray, range)?;
-        let Piece { material, colors, .. } = &self.pieces[piece];
-        let paint = colors.get(triangle).map_or(Vec4::ONE, |all| all.iter().sum::<Vec4>() / 3.0);
-        Some(Surface { distance, normal, material, color: material.color * paint })
+        Surface::along(ray, range, &self.collision, &self.pieces)
     }
 }
 
@@ -154,6 +161,15 @@ pub struct Surface<'a> {
     pub material: &'a Material,
     /// Linear, and without any texture.
     pub color: Vec4,
+}
+
+impl<'a> Surface<'a> {
+    fn along(ray: Ray, range: f32, collision: &Collision, pieces: &'a [Piece]) -> Option<Self> {
+        let (distance, normal, [piece, triangle]) = collision.cast_to_face(ray, range)?;
+        let Piece { material, colors, .. } = &pieces[piece];
+        let paint = colors.get(triangle).map_or(Vec4::ONE, |all| all.iter().sum::<Vec4>() / 3.0);
+        Some(Self { distance, normal, material, color: material.color * paint })
+    }
 }
 
 /// A model that the game has for any map. It travels in the map's bundle like the map's own files,
@@ -190,6 +206,13 @@ pub struct Piece {
     pub uvs: Vec<[Vec2; 3]>,
     /// Linear, with alpha.
     pub colors: Vec<[Vec4; 3]>,
+}
+
+impl Piece {
+    fn of(material: Material) -> Self {
+        let (triangles, normals, uvs, colors) = Default::default();
+        Self { material, triangles, normals, uvs, colors }
+    }
 }
 
 /// Where the sun stands: the yaw and pitch, in degrees, of someone who looks straight at it.

@@ -22,7 +22,7 @@ pub(crate) struct Contact {
 
 impl Contact {
     /// Ties go to the most level face, so that the order of the triangles decides nothing.
-    fn precedes(self, other: Option<Self>) -> bool {
+    pub(super) fn precedes(self, other: Option<Self>) -> bool {
         other.is_none_or(|other| (self.fraction, other.normal.y) < (other.fraction, self.normal.y))
     }
 }

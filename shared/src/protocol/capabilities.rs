@@ -7,14 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use super::stream::{decode, encode};
 use super::{Cause, Goodbye, MAX_SERVER_MESSAGE_BYTES};
-use crate::map::{Edition, Map};
+use crate::map::Edition;
+use crate::sim::{Rules, WeaponSpec};
 
 /// A set. The default is the empty one, of the first release.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Capabilities(u64);
 
 impl Capabilities {
-    /// It builds maps by [`Edition::Second`].
+    /// It builds maps by [`Edition::Second`], and knows movers and projectiles.
     const SECOND_EDITION: Self = Self(1);
     /// It knows things, the mode's HUD, and players who do not carry every weapon.
     pub const OPEN_MODES: Self = Self(1 << 1);
@@ -36,12 +37,20 @@ impl Capabilities {
         decode::<(T, Self), MAX_SERVER_MESSAGE_BYTES>(bytes).map_or(Self(0), |(_, own)| own)
     }
 
-    /// Whether a client with these builds `map` as this server does.
-    pub fn check(self, map: &Map) -> Result<(), Goodbye> {
-        let text = "this server's map needs a newer game: update Holdover";
-        (map.edition <= self.edition())
-            .then_some(())
-            .ok_or_else(|| Goodbye::new(Cause::Version, text))
+    /// Whether a client with these builds `rules` as this server does.
+    pub fn check(self, rules: &Rules) -> Result<(), Goodbye> {
+        let knows_weapons = || {
+            self.has(Self::SECOND_EDITION)
+                || rules.weapons.iter().all(WeaponSpec::is_of_first_release)
+        };
+        let text = if rules.map.edition > self.edition() {
+            "this server's map needs a newer game: update Holdover"
+        } else if !knows_weapons() {
+            "this server's weapons need a newer game: update Holdover"
+        } else {
+            return Ok(());
+        };
+        Err(Goodbye::new(Cause::Version, text))
     }
 
     pub(crate) fn edition(self) -> Edition {

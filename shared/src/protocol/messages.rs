@@ -38,6 +38,8 @@ pub enum ServerMessage {
     Sidelines(Sidelines),
     /// All that the mode adds to the scoreboard.
     Columns(Vec<Column>),
+    /// One of this player's projectiles has harmed another player, or struck a target.
+    BlastHit,
     /// From a later release.
     #[serde(other)]
     Unknown,

@@ -6,6 +6,7 @@ mod capabilities;
 mod holes;
 mod input;
 mod messages;
+mod motion;
 mod own;
 mod scores;
 mod snapshot;

@@ -60,4 +60,5 @@ layout! { write_added, read_added:
     state.weapon.locked,
     state.weapon.rationed,
     state.weapon.spare,
+    state.weapon.jolts,
 }

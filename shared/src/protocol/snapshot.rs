@@ -15,8 +15,10 @@ use crate::time::Tick;
 pub const MAX_BASELINE_TICKS: i64 = 255;
 /// The tick, the baseline's age, and the part's index and count.
 const HEADER_BYTES: usize = 4;
-/// Twice what a full server needs when every field of every record changes.
+/// More than a full server needs when every field of every record changes.
 const MAX_PARTS: usize = 16;
+/// The byte before what has been added to the owner's state. It follows the world's sections.
+const ADDED_SECTION: u8 = 2;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Snapshot {
@@ -47,23 +49,18 @@ impl Snapshot {
         let mut out = Writer::default();
         out.signed((self.tick - self.consumed) as i32, 0);
         out.signed((self.received - self.tick) as i32, 2);
-        let old = own::write_first(&baseline.map_or_else(Own::default, |b| b.own));
-        for (new, old) in own::write_first(&self.own).chunks(4).zip(old.chunks(4)) {
-            if out.flag(!new.iter().eq(old)) {
-                for (&new, &old) in new.iter().zip(old) {
-                    // A flag, and the byte if that is set. A branch here could not be predicted.
-                    let changed = u32::from(new != old);
-                    out.put(u32::from(new) << 1 | changed, 1 + 8 * changed);
-                }
-            }
-        }
+        let old = baseline.map_or_else(Own::default, |baseline| baseline.own);
+        put_changes(&mut out, &own::write_first(&self.own), &own::write_first(&old));
         out.count(self.verdicts.len() as u32, 0);
         self.verdicts.iter().for_each(|verdict| verdict.put(&mut out, self.tick));
         let mut payload = out.finish();
         payload.extend(world);
         let added = own::write_added(&self.own);
         if added.iter().any(|&byte| byte != 0) {
-            payload.extend(added);
+            let mut out = Writer::default();
+            out.put(ADDED_SECTION.into(), 8);
+            put_changes(&mut out, &added, &own::write_added(&old));
+            payload.extend(out.finish());
         }
 
         let parts = payload.chunks(MAX_DATAGRAM_BYTES - HEADER_BYTES);
@@ -81,27 +78,45 @@ impl Snapshot {
         let mut bits = Reader::new(payload);
         let consumed = tick - i64::from(bits.signed(0)?);
         let received = tick + i64::from(bits.signed(2)?);
-        let mut first = own::write_first(&baseline.map_or_else(Own::default, |b| b.own));
-        for word in first.chunks_mut(4) {
-            if bits.flag()? {
-                for byte in word {
-                    if bits.flag()? {
-                        *byte = bits.take(8)? as u8;
-                    }
-                }
-            }
-        }
+        let old = baseline.map_or_else(Own::default, |baseline| baseline.own);
+        let mut own = Own::default();
+        own::read_first(&mut own, &take_changes(&mut bits, own::write_first(&old))?)?;
         let verdicts = (0..bits.length(0, MAX_VERDICTS)?).map(|_| Verdict::take(&mut bits, tick));
         let verdicts = verdicts.collect::<Result<_, _>>()?;
         let empty = World::default();
-        let (world, added) = World::decode(bits.rest(), baseline.map_or(&empty, |b| &b.world))?;
-        let mut own = Own::default();
-        own::read_first(&mut own, &first)?;
-        if !added.is_empty() {
-            own::read_added(&mut own, added)?;
+        let (world, rest) =
+            World::decode(tick, bits.rest(), baseline.map_or(&empty, |b| &b.world))?;
+        if let Some(mut bits) = rest.strip_prefix(&[ADDED_SECTION]).map(Reader::new) {
+            own::read_added(&mut own, &take_changes(&mut bits, own::write_added(&old))?)?;
         }
         Ok(Self { tick, consumed, received, own, verdicts, world: world.into() })
     }
+}
+
+/// A flag for each four bytes, and where that is set, one for each byte.
+fn put_changes(out: &mut Writer, new: &[u8], old: &[u8]) {
+    for (new, old) in new.chunks(4).zip(old.chunks(4)) {
+        if out.flag(!new.iter().eq(old)) {
+            for (&new, &old) in new.iter().zip(old) {
+                // A flag, and the byte if that is set. A branch here could not be predicted.
+                let changed = u32::from(new != old);
+                out.put(u32::from(new) << 1 | changed, 1 + 8 * changed);
+            }
+        }
+    }
+}
+
+fn take_changes(bits: &mut Reader, mut bytes: Vec<u8>) -> Result<Vec<u8>, Malformed> {
+    for word in bytes.chunks_mut(4) {
+        if bits.flag()? {
+            for byte in word {
+                if bits.flag()? {
+                    *byte = bits.take(8)? as u8;
+                }
+            }
+        }
+    }
+    Ok(bytes)
 }
 
 /// One datagram of a snapshot.

@@ -7,12 +7,19 @@ use std::f32::consts::TAU;
 use std::sync::LazyLock;
 use std::time::Duration;
 
+use glam::{IVec3, Vec3};
+
 use super::Malformed;
 use super::bits::{Reader, Writer};
+use super::motion::Motion;
 use super::table::{Column, Field, Row, Table, replicate};
 use crate::map::MAX_TARGETS;
 use crate::sim::target::TargetPose;
-use crate::sim::{MAX_PLAYERS, PlayerId, PlayerState, Pose, RUN_SPEED, skeleton};
+use crate::sim::{Leg, MAX_PLAYERS, PlayerId, PlayerState, Pose, RUN_SPEED, Runs, Wake, skeleton};
+use crate::time::Tick;
+
+/// The byte before a world's [`Motion`].
+const MOTION_SECTION: u8 = 1;
 
 /// A player as others see them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -122,11 +129,12 @@ fn steps(change: f32, field: Field) -> i32 {
     (change / field.unit + 0.5_f32.copysign(change)) as i32
 }
 
-/// One tick's players, by slot, and targets.
+/// One tick's players, by slot, its targets, and its movers and projectiles.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct World {
     players: Table<Figure>,
     targets: Table<TargetPose>,
+    motion: Motion,
 }
 
 impl World {
@@ -138,6 +146,30 @@ impl World {
         figures.into_iter().for_each(|figure| world.players.set(figure.id.0.into(), &figure));
         targets.into_iter().enumerate().for_each(|(index, pose)| world.targets.set(index, &pose));
         world
+    }
+
+    /// With the movers, and with the projectiles in the players' wakes, as they are at its `tick`.
+    pub fn in_motion<'a>(
+        self,
+        tick: Tick,
+        runs: &Runs,
+        wakes: impl Iterator<Item = &'a Wake> + Clone,
+    ) -> Self {
+        Self { motion: Motion::new(tick, runs, wakes), ..self }
+    }
+
+    pub(crate) fn runs(&self) -> &Runs {
+        &self.motion.runs
+    }
+
+    /// In the order of their keys.
+    pub(crate) fn legs(&self) -> &[Leg] {
+        &self.motion.legs
+    }
+
+    /// A new leg is sent as its way from there.
+    fn eye_steps(&self, id: PlayerId) -> IVec3 {
+        Leg::steps_to(self.figure(id).map_or(Vec3::ZERO, |figure| figure.pose.eye()))
     }
 
     pub(crate) fn figure(&self, id: PlayerId) -> Option<Figure> {
@@ -160,11 +192,19 @@ impl World {
         out.count(millis, 5);
         self.players.put(&mut out, &baseline.players, millis as f32 / 1000.0);
         self.targets.put(&mut out, &baseline.targets, 0.0);
-        out.finish()
+        let mut bytes = out.finish();
+        if !self.motion.is_empty() {
+            let mut out = Writer::default();
+            out.put(MOTION_SECTION.into(), 8);
+            self.motion.put(&mut out, &baseline.motion, &|id| self.eye_steps(id));
+            bytes.extend(out.finish());
+        }
+        bytes
     }
 
     /// With the bytes that follow it.
     pub(super) fn decode<'a>(
+        tick: Tick,
         bytes: &'a [u8],
         baseline: &World,
     ) -> Result<(Self, &'a [u8]), Malformed> {
@@ -172,14 +212,17 @@ impl World {
         let seconds = bits.count(5)? as f32 / 1000.0;
         let players = Table::take(&mut bits, &baseline.players, seconds)?;
         let targets = Table::take(&mut bits, &baseline.targets, 0.0)?;
-        Ok((Self { players, targets }, bits.rest()))
+        let (world, rest) = (Self { players, targets, motion: Motion::default() }, bits.rest());
+        let Some(mut bits) = rest.strip_prefix(&[MOTION_SECTION]).map(Reader::new) else {
+            return Ok((world, rest));
+        };
+        let motion = Motion::take(&mut bits, tick, &baseline.motion, &|id| world.eye_steps(id))?;
+        Ok((Self { motion, ..world }, bits.rest()))
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use glam::Vec3;
-
     use super::*;
 
     #[test]
@@ -196,6 +239,6 @@ mod tests {
         };
         let bytes = after(1.2).encode(&after(1.0), Duration::from_millis(200));
         assert!(bytes.len() < 200, "{}", bytes.len());
-        assert_eq!(World::decode(&bytes, &after(1.0)), Ok((after(1.2), &[][..])));
+        assert_eq!(World::decode(Tick(0), &bytes, &after(1.0)), Ok((after(1.2), &[][..])));
     }
 }

@@ -69,6 +69,10 @@ impl Controls {
         }
     }
 
+    pub(super) fn press(&mut self, buttons: Buttons) {
+        self.latched = self.latched | buttons;
+    }
+
     /// The frame that the next command would be aimed from.
     pub(super) fn aimed_from<'a>(&'a self, shown: &'a Arc<View>) -> &'a Arc<View> {
         self.clicked_on.as_ref().unwrap_or(shown)

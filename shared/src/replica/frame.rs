@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Event, Intent, Shot, Stats, Vantage};
+use super::{Blast, Event, Intent, Projectile, Shot, Stats, Vantage};
 use crate::protocol::{Column, HudItem, Kill, Request, Sidelines};
 use crate::sim::PlayerId;
 use crate::things::{Place, Thing, ThingId, Things};
@@ -26,6 +26,11 @@ pub struct Frame {
     pub vantage: Vantage,
     /// From the news of it until the next life.
     pub death: Option<Death>,
+    pub projectiles: Vec<Projectile>,
+    /// Since the last frame.
+    pub blasts: Vec<Blast>,
+    /// The server has told, since the last frame, that one of the player's own blasts counted.
+    pub blast_hit: bool,
     /// Since the last frame.
     pub events: Vec<Event>,
     /// What the player did in this frame.
@@ -57,6 +62,7 @@ impl Death {
 pub enum Usable {
     Fixture(Request),
     Thing(ThingId),
+    Door,
 }
 
 impl Frame {
@@ -64,7 +70,22 @@ impl Frame {
     pub fn of(view: Arc<View>) -> Self {
         let (things, hud, events, intent, stats) = Default::default();
         let (columns, sidelines, vantage, death) = Default::default();
-        Self { view, things, hud, columns, sidelines, vantage, death, events, intent, stats }
+        let (projectiles, blasts, blast_hit) = Default::default();
+        Self {
+            view,
+            things,
+            hud,
+            columns,
+            sidelines,
+            vantage,
+            death,
+            projectiles,
+            blasts,
+            blast_hit,
+            events,
+            intent,
+            stats,
+        }
     }
 
     /// Whose eyes it is seen through, or else the player.
@@ -103,7 +124,9 @@ impl Frame {
             })
         };
         let thing = || thing().filter(|_| self.state.alive).map(|(id, ..)| Usable::Thing(id));
-        self.view.usable().map(Usable::Fixture).or_else(thing)
+        let door =
+            || self.terrain().door_at(ray).filter(|_| self.state.alive).map(|_| Usable::Door);
+        self.view.usable().map(Usable::Fixture).or_else(door).or_else(thing)
     }
 }
 

@@ -10,6 +10,7 @@
 mod command_clock;
 mod controls;
 mod delay;
+mod flights;
 mod frame;
 mod ledger;
 mod loading;
@@ -30,6 +31,7 @@ use glam::Vec3;
 
 pub(crate) use self::controls::Controls;
 pub use self::controls::Intent;
+pub use self::flights::{Blast, Projectile};
 pub use self::frame::{Death, Frame, Usable};
 use self::ledger::Ledger;
 use self::loading::Loading;
@@ -43,7 +45,7 @@ use crate::protocol::{
     Capabilities, ClientMessage, Finish, Hello, Kill, Malformed, Packet, Request, Said,
     ServerMessage, ToClient, ToServer, Verdict, Welcome, require,
 };
-use crate::sim::{Hit, PlayerId, Pose, Rules};
+use crate::sim::{Buttons, Hit, PlayerId, Pose, Rules};
 use crate::time::Tick;
 use crate::view::{Impact, View};
 
@@ -78,7 +80,7 @@ pub struct Shot {
     pub id: Tick,
     /// Its slot.
     pub weapon: u8,
-    /// One, or each pellet.
+    /// One, or each pellet. A projectile has none: see [`Frame::projectiles`].
     pub bullets: Vec<(Ray, Impact)>,
     /// The frame that it was aimed from.
     pub seen: Arc<View>,
@@ -161,7 +163,8 @@ impl Replica {
     /// snapshot has arrived. Between two levels, the last view of the old one is repeated.
     pub fn advance(&mut self, now: Duration, intent: &Intent) -> Option<Frame> {
         self.build_view(now, intent);
-        let own = self.shown.as_ref()?;
+        let flights = self.play().map(|(play, snapshots)| play.flights(snapshots));
+        let (own, (projectiles, blasts)) = (self.shown.as_ref()?, flights.unwrap_or_default());
         self.death.take_if(|death| death.life != own.state.life);
         let other = self.vantage.look(own, &self.overlay.sidelines);
         Some(Frame {
@@ -172,6 +175,9 @@ impl Replica {
             sidelines: self.overlay.sidelines.clone(),
             things: self.overlay.things.clone(),
             hud: self.overlay.hud.clone(),
+            projectiles,
+            blasts,
+            blast_hit: std::mem::take(&mut self.overlay.blast_hit),
             events: self.events.drain(..).collect(),
             intent: *intent,
             stats: self.stats,
@@ -278,6 +284,7 @@ impl Replica {
             Usable::Thing(id) => {
                 self.outbox.push_back(Packet::Message(ClientMessage::Use(id).encode()))
             }
+            Usable::Door => self.play().into_iter().for_each(|(play, _)| play.press(Buttons::USE)),
         }
     }
 
@@ -309,6 +316,11 @@ impl Replica {
             + play
     }
 
+    fn play(&mut self) -> Option<(&mut Play, &Snapshots)> {
+        let Phase::Begun(game) = &mut self.phase else { return None };
+        game.play.as_mut().map(|play| (play, &game.snapshots))
+    }
+
     fn loading(&self) -> Option<&Loading> {
         if let Phase::Loading(loading) = &self.phase { Some(loading) } else { None }
     }
@@ -318,12 +330,13 @@ impl Replica {
         let (Some((welcome, _)), Phase::Begun(game)) = (&self.seat, &mut self.phase) else {
             return Ok(());
         };
-        let Some(snapshot) = game.snapshots.insert(datagram, &game.rules)? else { return Ok(()) };
+        let Some(tick) = game.snapshots.insert(datagram, &game.rules)? else { return Ok(()) };
+        let snapshot = game.snapshots.at(tick);
         self.stats.count_snapshot(now, snapshot, game.rules.rate);
         self.events.push_back(Event::Snapshot(snapshot.tick));
         let start = || Play::new(now, game.rules.clone(), welcome, game.round_trip, snapshot);
         let play = game.play.get_or_insert_with(start);
-        play.handle_snapshot(now, snapshot, &mut self.events, &mut self.stats);
+        play.handle_snapshot(now, snapshot, &game.snapshots, &mut self.events, &mut self.stats);
         Ok(())
     }
 

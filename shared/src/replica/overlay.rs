@@ -22,6 +22,8 @@ pub(super) struct Overlay {
     pub(super) hud: Arc<[HudItem]>,
     pub(super) sidelines: Arc<Sidelines>,
     pub(super) columns: Arc<[Column]>,
+    /// Since the last frame.
+    pub(super) blast_hit: bool,
     /// After all that is waiting. Each change is tried on it when it arrives.
     newest: Things,
     waiting: VecDeque<(Tick, ThingId, Option<Thing>)>,
@@ -64,6 +66,7 @@ impl Overlay {
                 require(columns.len() <= MAX_COLUMNS, "too many columns")?;
                 self.columns = columns.into_iter().map(Column::cleaned).collect();
             }
+            ServerMessage::BlastHit => self.blast_hit = true,
             ServerMessage::Unknown => {}
         }
         Ok(())

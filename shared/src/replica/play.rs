@@ -8,13 +8,14 @@ use glam::{FloatExt, Vec3};
 
 use super::command_clock::CommandClock;
 use super::controls::Controls;
+use super::flights::Flights;
 use super::ledger::Ledger;
-use super::prediction::Prediction;
+use super::prediction::{Correction, Prediction};
 use super::snapshots::Snapshots;
 use super::view_clock::ViewClock;
-use super::{Event, Intent, Shot, Stats};
+use super::{Blast, Event, Intent, Projectile, Shot, Stats};
 use crate::protocol::{Input, RESERVE, Snapshot, Welcome};
-use crate::sim::{PlayerId, Rules, Sight, Stamp};
+use crate::sim::{Buttons, PlayerId, Rules, Sight, Stamp};
 use crate::text;
 use crate::time::{PredictedTime, SUBTICKS, Tick};
 use crate::view::View;
@@ -41,6 +42,7 @@ pub(super) struct Play {
     view_clock: ViewClock,
     controls: Controls,
     prediction: Prediction,
+    flights: Flights,
     /// The newest snapshot, and the health in it.
     ack: Tick,
     health: u8,
@@ -67,7 +69,8 @@ impl Play {
             command_clock: CommandClock::new(now, rules.rate, first, round_trip),
             view_clock: ViewClock::new(now, rules.rate, first.tick),
             controls: Controls::of(&first.own.state),
-            prediction: Prediction::new(&rules, first.consumed, first.own.state),
+            prediction: Prediction::new(rules.clone(), welcome.you, first),
+            flights: Flights::default(),
             ack: first.tick,
             health: first.own.health,
             last_verdict: first.consumed,
@@ -87,6 +90,7 @@ impl Play {
         &mut self,
         now: Duration,
         snapshot: &Snapshot,
+        snapshots: &Snapshots,
         events: &mut VecDeque<Event>,
         stats: &mut Stats,
     ) {
@@ -106,8 +110,16 @@ impl Play {
         }
 
         let before = *self.prediction.state();
-        let wrong = self.prediction.reconcile(&self.rules, snapshot.consumed, snapshot.own.state);
-        stats.corrections += u64::from(wrong);
+        match self.prediction.reconcile(snapshots, snapshot) {
+            Some(Correction::Mispredicted) => stats.corrections += 1,
+            Some(Correction::ByOthers) => {
+                stats.corrections_by_others += 1;
+                // The next frame's commands are still aimed from the one on screen.
+                stats.disturbed_until =
+                    self.prediction.newest() + self.rules.rate.ticks_in(REWIND_HEADROOM);
+            }
+            None => {}
+        }
         let after = self.prediction.state();
         self.smoothing += before.body.eye() - after.body.eye();
         if after.life != before.life {
@@ -133,10 +145,10 @@ impl Play {
         let predicted = self.command_clock.advance(now);
         let due = Tick(predicted.floor() as i64);
         let catch_up = if self.shown.is_some() { rate.ticks_in(MAX_CATCH_UP) } else { 1 };
-        self.prediction.skip_to(&self.rules, due - catch_up);
+        self.prediction.skip_to(snapshots, due - catch_up);
         let speaks = self.prediction.newest() < due || now >= self.last_sent + MAX_SILENCE;
         while self.prediction.newest() < due {
-            if let Some(shot) = self.issue_command(now) {
+            if let Some(shot) = self.issue_command(now, snapshots) {
                 let holes = shot.bullets.iter().filter_map(|(_, end)| end.hole(self.me, shot.id));
                 holes.for_each(|hole| ledger.predict_hole(hole));
                 events.push_back(Event::Shot(shot));
@@ -160,22 +172,34 @@ impl Play {
         })
     }
 
-    pub(super) fn backlog(&self) -> usize {
-        self.prediction.backlog() + self.command_clock.backlog()
+    /// Those of the frame that has just been built.
+    pub(super) fn flights(&mut self, snapshots: &Snapshots) -> (Vec<Projectile>, Vec<Blast>) {
+        let Some(view) = &self.shown else { return Default::default() };
+        let legs = [&self.prediction.wake().legs, snapshots.at(self.ack).world.legs()];
+        self.flights.advance(&self.rules, (self.me, view.sight.stamp), legs)
     }
 
-    fn issue_command(&mut self, now: Duration) -> Option<Shot> {
+    pub(super) fn press(&mut self, buttons: Buttons) {
+        self.controls.press(buttons);
+    }
+
+    pub(super) fn backlog(&self) -> usize {
+        self.flights.backlog() + self.prediction.backlog() + self.command_clock.backlog()
+    }
+
+    fn issue_command(&mut self, now: Duration, snapshots: &Snapshots) -> Option<Shot> {
         let (command, seen) =
             self.controls.command(self.prediction.state().life, self.shown.as_ref());
-        let round = self.prediction.issue(&self.rules, command);
+        let round = self.prediction.issue(snapshots, command);
         let id = self.prediction.newest();
         self.command_clock.issue(now, id);
         let (round, seen) = round.zip(seen)?;
         let weapon = self.prediction.state().weapon.slot;
-        let trace =
-            |ray| seen.scene.trace(&self.rules, self.me, ray, self.rules.weapon(weapon).range);
-        let bullets =
-            seen.eye.bullets(seen.sight.aim, round).map(|ray| (ray, trace(ray))).collect();
+        let spec = self.rules.weapon(weapon);
+        let rays = seen.eye.bullets(seen.sight.aim, round).filter(|_| spec.projectile.is_none());
+        let bullets = rays
+            .map(|ray| (ray, seen.scene.trace(&self.rules, self.me, ray, spec.range)))
+            .collect();
         Some(Shot { id, weapon, bullets, seen })
     }
 
@@ -197,18 +221,18 @@ impl Play {
         let [from, to] = [before, before + 1].map(|n| self.prediction.state_at(n).weapon.sights);
         let elapsed = now.saturating_sub(std::mem::replace(&mut self.last_frame, now));
         self.smoothing *= (-CORRECTION_DECAY * elapsed.as_secs_f32()).exp();
-        let eye = self.prediction.eye(own);
+        let (eye, stamp) = (self.prediction.eye(own), Stamp { own, view });
         View {
             rules: self.rules.clone(),
             server_name: self.server_name.clone(),
             me: self.me,
-            sight: Sight { aim: self.controls.aim(), stamp: Stamp { own, view } },
+            sight: Sight { aim: self.controls.aim(), stamp },
             eye,
             camera: eye.position + self.smoothing,
             state: *self.prediction.state(),
             sights: from.lerp(to, blend),
             health: self.health,
-            scene,
+            scene: scene.for_owner(&self.rules, self.prediction.wake(), stamp),
             frozen,
             holes: ledger.holes(),
             standings: ledger.standings.clone(),

@@ -1,28 +1,67 @@
 //! The own player, ahead of the server: its last confirmed state and every step since.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::Duration;
 
-use crate::sim::{Command, Eye, EyeTrail, PlayerState, Round, Rules};
+use super::snapshots::Snapshots;
+use crate::protocol::Snapshot;
+use crate::sim::{Command, Eye, EyeTrail, PlayerId, PlayerState, Round, Rules, Runs, Wake};
 use crate::time::{PredictedTime, Tick};
 
 /// The most that is kept for a replay. No link with a longer round trip is playable.
 const HISTORY: Duration = Duration::from_secs(2);
 
 pub(super) struct Prediction {
-    /// The command before the first of `steps`, and the state after it.
-    base: (Tick, PlayerState),
+    rules: Arc<Rules>,
+    me: PlayerId,
+    /// The command before the first of `steps`, and the moment after it.
+    base: (Tick, Moment),
     /// Consecutive. A number that this client skipped has no command, as on the server.
-    steps: VecDeque<(Option<Command>, PlayerState)>,
+    steps: VecDeque<(Option<Command>, Moment)>,
     capacity: i64,
     trail: EyeTrail,
 }
 
+/// All that a step changes.
+#[derive(Clone, PartialEq)]
+struct Moment {
+    state: PlayerState,
+    runs: Runs,
+    wake: Wake,
+}
+
+/// Why a player was not where they had been predicted to be, within one life.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Correction {
+    Mispredicted,
+    /// Another player pushed them, called a mover, or was in the way of their projectile.
+    ByOthers,
+}
+
+impl Moment {
+    /// The server's. It keeps the calls of `wake`, which are not sent.
+    fn of(snapshot: &Snapshot, me: PlayerId, wake: &Wake) -> Self {
+        let legs = snapshot.world.legs().iter().filter(|leg| leg.shooter == me);
+        let wake = wake.corrected(snapshot.consumed, legs.copied().collect());
+        Self { state: snapshot.own.state, runs: snapshot.world.runs().clone(), wake }
+    }
+
+    fn differs_by_others(&self, other: &Self) -> bool {
+        let [own, others] =
+            [self, other].map(|moment| moment.wake.legs.iter().filter(|leg| leg.has_struck()));
+        self.state.weapon.jolts != other.state.weapon.jolts
+            || self.runs != other.runs
+            || own.ne(others)
+    }
+}
+
 impl Prediction {
-    pub(super) fn new(rules: &Rules, number: Tick, state: PlayerState) -> Self {
-        let capacity = rules.rate.ticks_in(HISTORY);
-        let trail = EyeTrail::new(capacity, number, &state);
-        Self { base: (number, state), steps: VecDeque::new(), capacity, trail }
+    pub(super) fn new(rules: Arc<Rules>, me: PlayerId, first: &Snapshot) -> Self {
+        let (capacity, number) = (rules.rate.ticks_in(HISTORY), first.consumed);
+        let trail = EyeTrail::new(capacity, number, &first.own.state);
+        let base = (number, Moment::of(first, me, &Wake::new(me)));
+        Self { rules, me, base, steps: VecDeque::new(), capacity, trail }
     }
 
     /// The number of the newest step.
@@ -32,12 +71,15 @@ impl Prediction {
 
     /// The state after the step `number`, or the nearest that is known.
     pub(super) fn state_at(&self, number: Tick) -> &PlayerState {
-        let steps = (number - self.base.0).clamp(0, self.steps.len() as i64) as usize;
-        steps.checked_sub(1).map_or(&self.base.1, |index| &self.steps[index].1)
+        &self.moment_at(number).state
     }
 
     pub(super) fn state(&self) -> &PlayerState {
         self.state_at(self.newest())
+    }
+
+    pub(super) fn wake(&self) -> &Wake {
+        &self.moment_at(self.newest()).wake
     }
 
     pub(super) fn eye(&self, time: PredictedTime) -> Eye {
@@ -45,20 +87,21 @@ impl Prediction {
     }
 
     /// Runs the next command. If it fires nothing it is stored, and so sent, without its sight.
-    pub(super) fn issue(&mut self, rules: &Rules, command: Command) -> Option<Round> {
-        let mut state = *self.state();
-        let round = state.step(rules, Some(&command));
-        self.push(rules, Some(Command { sight: round.and(command.sight), ..command }), state);
+    pub(super) fn issue(&mut self, snapshots: &Snapshots, command: Command) -> Option<Round> {
+        let (moment, round) = self.step(snapshots, Some(&command));
+        self.push(Some(Command { sight: round.and(command.sight), ..command }), moment);
         round
     }
 
     /// Lets the numbers up to `last` pass without commands.
-    pub(super) fn skip_to(&mut self, rules: &Rules, last: Tick) {
+    pub(super) fn skip_to(&mut self, snapshots: &Snapshots, last: Tick) {
         if last - self.newest() > self.capacity {
-            *self = Self::new(rules, last, *self.state());
+            self.base = (last, self.moment_at(self.newest()).clone());
+            self.steps.clear();
+            self.trail = EyeTrail::new(self.capacity, last, self.state());
         }
         while self.newest() < last {
-            self.replay(rules, None);
+            self.replay(snapshots, None);
         }
     }
 
@@ -71,46 +114,70 @@ impl Prediction {
         commands
     }
 
-    /// Takes the server's state after the step `number`, and replays the later steps if it is not
-    /// the predicted one. Returns whether that was a misprediction within one life.
-    pub(super) fn reconcile(&mut self, rules: &Rules, number: Tick, truth: PlayerState) -> bool {
+    /// Takes the server's word for the last step that it has run, and replays the later steps if that
+    /// is not what was predicted.
+    pub(super) fn reconcile(
+        &mut self,
+        snapshots: &Snapshots,
+        snapshot: &Snapshot,
+    ) -> Option<Correction> {
+        let (number, shown) = (snapshot.consumed, *self.state());
         if number < self.base.0 {
-            return false;
+            return None;
         }
-        let (predicted, was_predicted) = (*self.state_at(number), number <= self.newest());
+        let (predicted, was_predicted) = (self.moment_at(number), number <= self.newest());
+        let truth = Moment::of(snapshot, self.me, &predicted.wake);
+        let (is_right, by_others) = (*predicted == truth, predicted.differs_by_others(&truth));
+        let (guess, state) = (predicted.state, truth.state);
         self.steps.drain(..(number.min(self.newest()) - self.base.0) as usize);
         self.base = (number, truth);
-        if predicted == truth && was_predicted {
-            return false;
+        if is_right && was_predicted {
+            return None;
         }
-        if predicted.life == truth.life {
-            self.trail.record_on(&rules.map, number, &truth);
+        if guess.life == state.life {
+            self.trail.record_on(&self.rules.map, number, &state);
         } else {
-            self.trail = EyeTrail::new(self.capacity, number, &truth);
+            self.trail = EyeTrail::new(self.capacity, number, &state);
         }
         for (command, _) in std::mem::take(&mut self.steps) {
-            self.replay(rules, command);
+            self.replay(snapshots, command);
         }
-        was_predicted && (predicted.life, predicted.alive) == (truth.life, truth.alive)
+        let is_same_life = (guess.life, guess.alive) == (state.life, state.alive);
+        let has_changed = guess != state || (by_others && shown != *self.state());
+        let cause = if by_others { Correction::ByOthers } else { Correction::Mispredicted };
+        (was_predicted && is_same_life && has_changed).then_some(cause)
     }
 
     pub(super) fn backlog(&self) -> usize {
         self.steps.len()
     }
 
-    fn replay(&mut self, rules: &Rules, command: Option<Command>) {
-        let mut state = *self.state();
-        state.step(rules, command.as_ref());
-        self.push(rules, command, state);
+    fn moment_at(&self, number: Tick) -> &Moment {
+        let steps = (number - self.base.0).clamp(0, self.steps.len() as i64) as usize;
+        steps.checked_sub(1).map_or(&self.base.1, |index| &self.steps[index].1)
     }
 
-    fn push(&mut self, rules: &Rules, command: Option<Command>, state: PlayerState) {
+    fn step(&self, snapshots: &Snapshots, command: Option<&Command>) -> (Moment, Option<Round>) {
+        let (rules, mut moment) = (&self.rules, self.moment_at(self.newest()).clone());
+        let meets = |tick: Tick, ray, reach| {
+            snapshots.scene(tick.0 as f64, rules).1.obstacle(&rules.map, self.me, ray, reach)
+        };
+        let (Moment { state, runs, wake }, next) = (&mut moment, (self.newest() + 1, command));
+        let round = wake.step(rules, next, state, runs, &self.trail, &meets).round;
+        (moment, round)
+    }
+
+    fn replay(&mut self, snapshots: &Snapshots, command: Option<Command>) {
+        self.push(command, self.step(snapshots, command.as_ref()).0);
+    }
+
+    fn push(&mut self, command: Option<Command>, moment: Moment) {
         if self.steps.len() as i64 == self.capacity
             && let Some((_, oldest)) = self.steps.pop_front()
         {
             self.base = (self.base.0 + 1, oldest);
         }
-        self.steps.push_back((command, state));
-        self.trail.record_on(&rules.map, self.newest(), &state);
+        self.trail.record_on(&self.rules.map, self.newest() + 1, &moment.state);
+        self.steps.push_back((command, moment));
     }
 }

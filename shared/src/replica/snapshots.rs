@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bytes::Bytes;
 
 use crate::protocol::{MAX_BASELINE_TICKS, MAX_BLEND, Malformed, Part, RESERVE, Snapshot, require};
-use crate::sim::Rules;
+use crate::sim::{Leg, Rules};
 use crate::time::{Tick, ViewTime};
 use crate::view::Scene;
 
@@ -25,12 +25,12 @@ impl Snapshots {
         Self { start, newest: start, whole: BTreeMap::new(), unfinished: BTreeMap::new() }
     }
 
-    /// Returns the snapshot that `datagram` completes, if that is news.
+    /// Returns the tick of the snapshot that `datagram` completes, if that is news.
     pub(super) fn insert(
         &mut self,
         datagram: &Bytes,
         rules: &Rules,
-    ) -> Result<Option<&Snapshot>, Malformed> {
+    ) -> Result<Option<Tick>, Malformed> {
         let part = Part::decode(datagram, self.newest)?;
         let Part { tick, baseline, .. } = part;
         let too_old = self.whole.first_key_value().is_some_and(|(&oldest, _)| tick < oldest);
@@ -45,6 +45,9 @@ impl Snapshots {
             snapshot.world.targets().len() == rules.map.targets.len(),
             "another map's targets",
         )?;
+        require(snapshot.world.runs().0.len() == rules.map.movers.len(), "another map's movers")?;
+        let is_fired = |leg: &Leg| rules.weapon(leg.weapon).projectile.is_some();
+        require(snapshot.world.legs().iter().all(is_fired), "a projectile that no weapon fires")?;
         require((0..1 << 15).contains(&(tick - snapshot.consumed)), "an impossible command")?;
         require((tick - snapshot.received).abs() < 1 << 24, "an impossible command")?;
 
@@ -54,7 +57,13 @@ impl Snapshots {
         while let Some(old) = self.whole.first_entry().filter(|old| *old.key() < needed) {
             old.remove();
         }
-        Ok(Some(self.whole.entry(tick).or_insert(snapshot)))
+        self.whole.insert(tick, snapshot);
+        Ok(Some(tick))
+    }
+
+    /// One that has just been inserted, or the newest.
+    pub(super) fn at(&self, tick: Tick) -> &Snapshot {
+        &self.whole[&tick]
     }
 
     fn assemble(&mut self, part: Part) -> Result<Option<Bytes>, Malformed> {
@@ -75,18 +84,18 @@ impl Snapshots {
     }
 
     /// The scene at `ticks`, and the exact blend that it is. Call it only after a first snapshot.
-    pub(super) fn scene(&self, ticks: f64, Rules { rate, map, .. }: &Rules) -> (ViewTime, Scene) {
+    pub(super) fn scene(&self, ticks: f64, rules: &Rules) -> (ViewTime, Scene) {
         let whole = Tick(ticks.floor() as i64);
         let before = self.whole.range(..=whole).next_back().map(|(_, snapshot)| snapshot);
         let after = self.whole.range(whole + 1..).next().map(|(_, snapshot)| snapshot);
         let (from, to, time) = match (before, after) {
-            (Some(from), Some(to)) if to.tick - from.tick <= rate.ticks_in(MAX_BLEND) => {
+            (Some(from), Some(to)) if to.tick - from.tick <= rules.rate.ticks_in(MAX_BLEND) => {
                 (from, to, ViewTime::between(from.tick, to.tick, ticks))
             }
             (_, Some(only)) | (Some(only), None) => (only, only, ViewTime::at(only.tick)),
             (None, None) => unreachable!("the newest snapshot is always kept"),
         };
-        (time, Scene::on(map, &from.world, &to.world, time))
+        (time, Scene::on(rules, &from.world, &to.world, time))
     }
 
     pub(super) fn backlog(&self) -> usize {

@@ -20,6 +20,10 @@ pub struct Stats {
     pub view_delay_ms: f64,
     /// Mispredicted states within one life.
     pub corrections: u64,
+    /// Those that are not among them, since another player's blast or use of a mover was the cause.
+    pub corrections_by_others: u64,
+    /// The last command that may have been aimed from a frame which such a correction has undone.
+    pub disturbed_until: Tick,
     pub snapshots_received: u64,
     pub snapshots_sent: u64,
     /// Steps that the server has run for this player since its first command.

@@ -43,7 +43,7 @@ impl Vantage {
             Self::Behind(_, angles) => {
                 let (direction, length) = (facing(angles) * SHOULDER).normalize_and_length();
                 let back = Ray { origin: figure?.pose.eye(), direction };
-                let wall = own.rules.map.collision.cast(back, length + ELBOW_ROOM_M);
+                let wall = own.terrain().cast(back, length + ELBOW_ROOM_M);
                 (back.at(wall.map_or(length, |(wall, _)| (wall - ELBOW_ROOM_M).max(0.0))), angles)
             }
         };

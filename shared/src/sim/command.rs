@@ -40,6 +40,8 @@ pub struct Buttons(pub u16);
 
 impl Buttons {
     pub const NONE: Self = Self(0);
+    /// Opens the door that is aimed at.
+    pub const USE: Self = Self(1 << 8);
     pub const JUMP: Self = Self(1);
     pub const CROUCH: Self = Self(1 << 1);
     pub const SIGHTS: Self = Self(1 << 2);

@@ -2,13 +2,17 @@
 
 use glam::Vec3;
 
+use super::movement::by_crouch;
 use super::skeleton::{self, ARM_BONE_M, LEG_BONE_M};
+use super::slide::HEIGHT_M;
 use super::{Pose, Zone};
 use crate::map::Ray;
 
 pub const LIMB_COUNT: usize = 14;
 /// A sphere of this radius around the body's middle holds every limb, in metres.
 const BOUND_M: f32 = 1.2;
+/// Half of the shoulders' width and half of a rocket's, in metres.
+const BODY_RADIUS_M: f32 = 0.38;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limb {
@@ -59,6 +63,17 @@ pub(crate) fn cast(pose: &Pose, ray: Ray) -> Option<(f32, Zone)> {
     let near = Ray { origin: ray.at(skipped), ..ray };
     let hits = limbs(pose).into_iter().filter_map(|limb| Some((limb.cast(near)?, limb.zone)));
     hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(distance, zone)| (skipped + distance, zone))
+}
+
+/// The same for a projectile, which meets one capsule around the whole body, within `reach`.
+pub(crate) fn cast_to_body(pose: &Pose, ray: Ray, reach: f32) -> Option<f32> {
+    if (pose.feet + Vec3::Y * 0.9).distance_squared(ray.origin) > (reach + BOUND_M).powi(2) {
+        return None;
+    }
+    let top = by_crouch(HEIGHT_M, pose.crouch) - BODY_RADIUS_M;
+    let [from, to] = [BODY_RADIUS_M, top].map(|height| pose.feet + Vec3::Y * height);
+    let body = Limb { zone: Zone::Torso, from, to, radius: BODY_RADIUS_M };
+    body.cast(ray).filter(|&distance| distance <= reach)
 }
 
 impl Limb {

@@ -16,7 +16,7 @@ const STEPS: [f32; 2] = [1024.0, 127.0];
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Anchor {
     Level,
-    /// A target, until it next rises.
+    /// A target, until it next rises. The map's movers are numbered after its targets.
     Target {
         index: u8,
         rises: u8,

@@ -1,5 +1,6 @@
 //! The rules that both ends run. The same state and command give the same result on every machine.
 
+mod blast;
 mod command;
 mod eye;
 mod features;
@@ -7,9 +8,14 @@ pub mod hitbox;
 mod holes;
 mod movement;
 mod pose;
+mod projectile;
+mod projectile_spec;
+mod riding;
+mod runs;
 pub mod skeleton;
 mod slide;
 pub mod target;
+mod wake;
 mod weapon;
 mod weapon_spec;
 
@@ -18,16 +24,24 @@ use std::sync::Arc;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+pub use self::blast::Detonation;
 pub use self::command::{Aim, Buttons, Command, Sight, Stamp};
 pub use self::eye::{Eye, EyeTrail};
 pub use self::holes::{Anchor, Hole, Holes};
 pub use self::movement::{Body, RUN_SPEED};
 pub use self::pose::Pose;
+pub(crate) use self::projectile::{End, Ending, Leg};
+pub use self::projectile_spec::{BlastSpec, ProjectileModel, ProjectileSpec};
+pub(crate) use self::runs::Run;
+pub use self::runs::Runs;
 pub(crate) use self::slide::walk_towards;
+pub use self::wake::{Meets, Stepped, Wake};
 pub use self::weapon::{Round, Weapon};
 pub(crate) use self::weapon_spec::MAX_PELLETS;
-pub use self::weapon_spec::{FireMode, Make, WeaponSpec};
-use crate::map::Map;
+pub use self::weapon_spec::{Design, FireMode, WeaponSpec};
+use crate::map::{Map, Terrain};
+#[doc(hidden)]
+pub use crate::released::Make;
 use crate::time::TickRate;
 
 /// The most players on a server.
@@ -114,7 +128,15 @@ impl PlayerState {
 
     /// Runs one command, and returns the round that it fired. No command, one meant for another
     /// life, or one from the dead lets a tick pass with nothing pressed.
+    ///
+    /// [`Wake::step`] does the same among doors, lifts and projectiles.
     pub fn step(&mut self, rules: &Rules, command: Option<&Command>) -> Option<Round> {
+        let command = self.obey(command);
+        self.act(rules, &Terrain::bare(&rules.map), command)
+    }
+
+    /// As much of a command as counts.
+    fn obey(&mut self, command: Option<&Command>) -> Command {
         let neutral = Command { aim: self.aim, slot: self.weapon.slot, ..Command::default() };
         let mut command =
             *command.filter(|c| self.alive && c.life == self.life).unwrap_or(&neutral);
@@ -124,11 +146,15 @@ impl PlayerState {
                 command.buttons & (Buttons::CROUCH | Buttons::SIGHTS | Buttons::FIRE_MODE);
             command = Command { forward: 0, right: 0, buttons, ..command };
         }
+        command
+    }
+
+    fn act(&mut self, rules: &Rules, terrain: &Terrain, command: Command) -> Option<Round> {
         self.aim = command.aim;
         self.weapon.draw(&rules.weapons, command.slot);
         let spec = rules.weapon(self.weapon.slot);
         let pace = 1.0 + (spec.sights.move_speed - 1.0) * self.weapon.sights;
-        self.body.step(&rules.map, &command, pace, rules.rate.step_s());
+        self.body.step(terrain, &command, pace, rules.rate.step_s());
         self.weapon.step(spec, &command, &self.body, rules.rate)
     }
 

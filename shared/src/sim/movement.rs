@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::slide::{HALF_WIDTH_M, HEIGHT_M, Hull};
 use super::{Buttons, Command, approach, decay, sin_cos, skeleton};
-use crate::map::{Collision, Effort, Map, USUAL_SPEED};
+use crate::map::{Collision, Effort, Map, Terrain, USUAL_SPEED};
 
 /// Top speed on foot, in metres a second, unless a level says otherwise.
 pub const RUN_SPEED: f32 = USUAL_SPEED;
@@ -50,7 +50,7 @@ pub struct Body {
 impl Body {
     pub(super) fn standing(map: &Map, feet: Vec3) -> Self {
         let (effort, step) = (Effort::unlimited(), map.movement.step_height());
-        let hull = Hull::new(map, &effort, feet, HEIGHT_M[0], Vec2::Y * 2.0 * step);
+        let hull = Hull::new(&Terrain::bare(map), &effort, feet, HEIGHT_M[0], Vec2::Y * 2.0 * step);
         // From a step above, since a box with its feet on a slope starts out partly inside it.
         let ground = hull.ground_under(feet + Vec3::Y * step, 2.0 * step);
         Self {
@@ -79,7 +79,19 @@ impl Body {
     /// Of its box.
     pub(super) fn corners(&self) -> [Vec3; 2] {
         let side = Vec3::new(HALF_WIDTH_M, 0.0, HALF_WIDTH_M);
-        [self.feet - side, self.feet + side + Vec3::Y * by_crouch(HEIGHT_M, self.crouch)]
+        [self.feet - side, self.feet + side + Vec3::Y * self.height()]
+    }
+
+    pub(super) fn height(&self) -> f32 {
+        by_crouch(HEIGHT_M, self.crouch)
+    }
+
+    /// Adds to its velocity, up to that of the fastest fall.
+    pub fn push(&mut self, velocity: Vec3) {
+        self.grounded &= velocity.y <= 0.0;
+        self.velocity = (self.velocity + velocity).clamp_length_max(TOP_FALL_SPEED);
+        // On the ground a velocity is level.
+        self.velocity.y *= f32::from(!self.grounded);
     }
 
     /// 0 at rest, 1 at a run.
@@ -88,8 +100,9 @@ impl Body {
     }
 
     /// `pace` scales the top speed.
-    pub(super) fn step(&mut self, map: &Map, command: &Command, pace: f32, dt: f32) {
-        self.update_crouch(map, command.buttons.has(Buttons::CROUCH), dt);
+    pub(super) fn step(&mut self, terrain: &Terrain, command: &Command, pace: f32, dt: f32) {
+        let map = terrain.map;
+        self.update_crouch(terrain, command.buttons.has(Buttons::CROUCH), dt);
         self.eye_lag = decay(self.eye_lag, EYE_CATCH_UP, dt);
         if self.rooted {
             return;
@@ -110,26 +123,26 @@ impl Body {
             self.steer_in_air(wish, laws.air_control, dt);
         }
         if !self.grounded || self.velocity != Vec3::ZERO {
-            self.advance(map, if climb.is_some() { 0.0 } else { laws.gravity }, dt);
+            self.advance(terrain, if climb.is_some() { 0.0 } else { laws.gravity }, dt);
         }
         // The wall behind a ladder must not take the speed that carries a climber over its top.
         self.velocity = climb.filter(|_| !self.grounded).unwrap_or(self.velocity);
         self.be_carried(map);
     }
 
-    fn advance(&mut self, map: &Map, gravity: f32, dt: f32) {
+    fn advance(&mut self, terrain: &Terrain, gravity: f32, dt: f32) {
         let reach = (self.velocity.length() + gravity * dt) * dt * 1.5
-            + Vec2::Y * map.movement.step_height();
+            + Vec2::Y * terrain.map.movement.step_height();
         let effort = Effort::unlimited();
-        let hull = Hull::new(map, &effort, self.feet, by_crouch(HEIGHT_M, self.crouch), reach);
+        let hull = Hull::new(terrain, &effort, self.feet, self.height(), reach);
         if self.grounded { self.walk(&hull, dt) } else { self.fly(&hull, gravity, dt) }
     }
 
-    fn update_crouch(&mut self, map: &Map, wanted: bool, dt: f32) {
+    fn update_crouch(&mut self, terrain: &Terrain, wanted: bool, dt: f32) {
         let blocked = || {
-            let height = by_crouch(HEIGHT_M, self.crouch);
+            let height = self.height();
             let rise = HEIGHT_M[0] - height;
-            !Hull::new(map, &Effort::unlimited(), self.feet, height, Vec2::Y * rise)
+            !Hull::new(terrain, &Effort::unlimited(), self.feet, height, Vec2::Y * rise)
                 .is_clear(self.feet, Vec3::Y * rise)
         };
         let down = wanted || (self.crouch > 0.0 && blocked());

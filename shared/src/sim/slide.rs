@@ -2,13 +2,13 @@
 
 use glam::{Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 
-use crate::map::{Contact, Effort, Map, Nearby};
+use crate::map::{Contact, Effort, Map, Obstacles, Terrain};
 
 pub(super) const HALF_WIDTH_M: f32 = 0.3;
 /// Standing and crouched, in metres.
 pub(super) const HEIGHT_M: [f32; 2] = [1.8, 1.25];
 /// The least upward part of a floor's normal: slopes up to 46° can be stood on.
-const FLOOR_NORMAL_Y: f32 = 0.69;
+pub(super) const FLOOR_NORMAL_Y: f32 = 0.69;
 /// Surfaces met in one move before it gives up. A floor and a corner take three.
 const MAX_CONTACTS: usize = 4;
 /// Of [`walk_towards`], in metres: no longer than a stair is deep, so that it climbs one at a time.
@@ -18,7 +18,7 @@ const PARTING_SPEED: f32 = 1e-4;
 
 /// A player's box, and the triangles that it can reach.
 pub(super) struct Hull<'a> {
-    nearby: Nearby<'a>,
+    nearby: Obstacles<'a>,
     half_size: Vec3,
     pub(super) step_height: f32,
 }
@@ -39,7 +39,7 @@ pub(super) struct Ground {
 impl<'a> Hull<'a> {
     /// Good for moves that stay within `reach` metres of `feet` to the side (`x`) and in height (`y`).
     pub(super) fn new(
-        map: &'a Map,
+        terrain: &Terrain<'a>,
         effort: &'a Effort,
         feet: Vec3,
         height: f32,
@@ -47,8 +47,8 @@ impl<'a> Hull<'a> {
     ) -> Self {
         let half_size = Vec3::new(HALF_WIDTH_M, height / 2.0, HALF_WIDTH_M);
         let (centre, extent) = (feet + Vec3::Y * half_size.y, half_size + reach.xyx() + 0.05);
-        let nearby = map.collision.nearby(centre - extent, centre + extent, effort);
-        Self { nearby, half_size, step_height: map.movement.step_height() }
+        let nearby = terrain.nearby(centre - extent, centre + extent, effort);
+        Self { nearby, half_size, step_height: terrain.map.movement.step_height() }
     }
 
     pub(super) fn is_clear(&self, feet: Vec3, motion: Vec3) -> bool {
@@ -131,7 +131,7 @@ impl<'a> Hull<'a> {
     }
 
     /// How far the feet get along `motion`, and what stopped them.
-    fn push(&self, feet: Vec3, motion: Vec3) -> (Vec3, Option<Contact>) {
+    pub(super) fn push(&self, feet: Vec3, motion: Vec3) -> (Vec3, Option<Contact>) {
         let contact = self.nearby.sweep(feet + Vec3::Y * self.half_size.y, self.half_size, motion);
         (feet + motion * contact.map_or(1.0, |contact| contact.fraction), contact)
     }
@@ -139,7 +139,7 @@ impl<'a> Hull<'a> {
 
 /// Where a player comes to stand who walks from `feet` towards `goal`, sliding along whatever is in
 /// the way and dropping at most `drop` metres. `None` if that is over nothing to stand on, or takes
-/// more than the `effort` to find.
+/// more than the `effort` to find. Doors and lifts count as absent.
 pub(crate) fn walk_towards(
     map: &Map,
     effort: &Effort,
@@ -149,14 +149,15 @@ pub(crate) fn walk_towards(
 ) -> Option<Vec3> {
     let span = (goal - feet).xz().length();
     let reach = Vec2::splat(span + map.movement.step_height());
-    let hull = Hull::new(map, effort, feet, HEIGHT_M[0], reach);
+    let terrain = &Terrain::bare(map);
+    let hull = Hull::new(terrain, effort, feet, HEIGHT_M[0], reach);
     for _ in 0..(span / STRIDE_M).ceil() as u32 + 1 {
         let stride = (goal - feet).with_y(0.0).clamp_length_max(STRIDE_M);
         if stride.length() < 0.01 {
             break;
         }
         let moved = hull.walk(feet, stride, 1.0).feet;
-        let fall = || Hull::new(map, effort, moved - Vec3::Y * drop, drop, Vec2::ZERO).nearby;
+        let fall = || Hull::new(terrain, effort, moved - Vec3::Y * drop, drop, Vec2::ZERO).nearby;
         let fall = || Hull { nearby: fall(), ..hull }.ground_under(moved, drop);
         feet = hull.ground_under(moved, hull.step_height).or_else(fall)?.feet;
     }

@@ -56,6 +56,9 @@ pub struct Weapon {
     pub(crate) rationed: bool,
     #[serde(default)]
     pub(crate) spare: [u16; MAX_WEAPONS],
+    /// Counts the pushes of other players' blasts, which no client can predict.
+    #[serde(default)]
+    pub(crate) jolts: u8,
 }
 
 /// A round that has left the barrel.

@@ -1,10 +1,11 @@
 //! The weapons file. Every number is checked as it is read, so a refusal names its line.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use toml::Spanned;
 
-use super::Zone;
+use super::{ProjectileSpec, Zone};
 use crate::document::{self, DocumentError, refuse, within};
+use crate::released::Make;
 use crate::text;
 
 pub(crate) const MAX_WEAPONS: usize = 8;
@@ -14,11 +15,14 @@ pub(crate) const MAX_PELLETS: usize = 12;
 /// The models and sounds that the game has for a weapon.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Make {
+#[non_exhaustive]
+pub enum Design {
     #[default]
     Kestrel,
     Heron,
     Shrike,
+    Condor,
+    Puffin,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,12 +44,16 @@ struct WeaponsFile {
 
 /// One `[[weapon]]`. `assets/weapons.toml` explains each key.
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, remote = "Self")]
 pub struct WeaponSpec {
     pub name: String,
-    #[serde(default)]
+    #[serde(default, rename = "model")]
+    pub design: Design,
+    /// The first release's name for the design.
+    #[doc(hidden)]
+    #[serde(skip)]
     pub model: Make,
-    sound: Option<Make>,
+    sound: Option<Design>,
     #[serde(deserialize_with = "within::<_, _, 1, 1000>")]
     pub magazine: u16,
     /// At most one round leaves in a tick, and the slowest server has 1,200 ticks a minute.
@@ -61,10 +69,17 @@ pub struct WeaponSpec {
     pub modes: Vec<FireMode>,
     pub burst: Option<Burst>,
     pub pellets: Option<Pellets>,
+    pub projectile: Option<ProjectileSpec>,
     pub damage: Damage,
     pub spread: Spread,
     pub recoil: Recoil,
     pub sights: Sights,
+}
+
+impl<'de> Deserialize<'de> for WeaponSpec {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        Self::deserialize(input).map(|spec| Self { model: Make::nearest(spec.design), ..spec })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -196,6 +211,8 @@ impl WeaponSpec {
             Some("`modes` needs one or more of \"semi\", \"burst\" and \"auto\", each once")
         } else if modes.contains(&FireMode::Burst) && self.burst.is_none() {
             Some("`modes` has \"burst\", which needs a [weapon.burst]")
+        } else if self.pellets.is_some() && self.projectile.is_some() {
+            Some("it fires either `pellets` or a `projectile`, and not both")
         } else if self.damage.falloff.is_some_and(|falloff| falloff.from >= falloff.to) {
             Some("`falloff` needs a `to` that is farther than its `from`")
         } else {
@@ -203,8 +220,14 @@ impl WeaponSpec {
         }
     }
 
-    pub fn sound(&self) -> Make {
-        self.sound.unwrap_or(self.model)
+    /// The design whose sounds it makes.
+    pub fn voice(&self) -> Design {
+        self.sound.unwrap_or(self.design)
+    }
+
+    /// Whether a client of the first release can read it.
+    pub(crate) fn is_of_first_release(&self) -> bool {
+        self.projectile.is_none() && self.design.max(self.voice()) <= Design::Shrike
     }
 
     pub(super) fn shot_interval_us(&self) -> i32 {

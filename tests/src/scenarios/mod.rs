@@ -8,7 +8,9 @@ mod evening;
 mod examples;
 mod faults;
 mod feel;
+mod flags;
 mod movers;
+mod projectiles;
 mod range;
 mod routes;
 mod soak;
@@ -65,7 +67,11 @@ pub const ALL: &[Scenario] = &[
     scenario("match", "A whole deathmatch and a change of map, with a latecomer and a leaver", evening::whole_match, (STEADY, 3, 10.0)),
     scenario("gun-game", "The example mode: nobody gets past their weapon, at one correction for each", examples::gun_game, (Faults::LOSSY, 3, 20.0)),
     scenario("king-of-the-hill", "The example mode: the hill moves, shows, and is fought over by bots", examples::king_of_the_hill, (Faults::LOSSY, 2, 20.0)),
-    scenario("movers", "Pads, teleporters and ladders need no correction, and shots at their riders agree", movers::movers, (Faults::LOSSY, 3, 15.0)),
+    scenario("movers", "Pads, ladders, doors, lifts and rocket jumps need no correction, and shots agree", movers::movers, (Faults::LOSSY, 3, 15.0)),
+    scenario("projectiles", "A rocket that its shooter saw hit has hit, and never jumps", projectiles::projectiles, (Faults::LOSSY, 4, 20.0)),
+    scenario("barrage", "What a match of rockets costs a link, beside one of bullets", projectiles::barrage, (Faults::LOSSY, 8, 6.0)),
+    scenario("contest", "Two reach a pickup or a flag together: one gets it, by chance", flags::contest, (Faults::LOSSY, 3, 10.0)),
+    scenario("carrier", "A carrier leaves, falls or changes sides, amid a blackout and joins", flags::carrier, (Faults::LOSSY, 3, 10.0)),
     scenario("bots", "Bots fight, capture and get about a level without getting stuck", bots::bots, (STEADY, 6, 15.0)),
     scenario("soak", "Random joins, leaves and faults; then all must agree", soak::soak, (Faults::LOSSY, 6, 12.0)),
 ];

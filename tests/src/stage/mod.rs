@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use glam::Vec3;
-use holdover_server::{Config, Host, Player};
+use holdover_server::{Config, Game, Host, Player};
 use holdover_shared::files::Shelf;
 use holdover_shared::link::Faults;
 use holdover_shared::map::ModeName;
@@ -246,6 +246,14 @@ impl Stage {
         let (reply, result) = std::sync::mpsc::channel();
         self.backend.with_host(Box::new(move |host| drop(reply.send(job(host)))));
         result.recv().expect("the server is this stage's own")
+    }
+
+    /// The same for its match, as a mode would.
+    pub fn with_game<R: Send + 'static>(
+        &mut self,
+        job: impl FnOnce(&mut Game) -> R + Send + 'static,
+    ) -> R {
+        self.host(|host| host.with_game(job))
     }
 
     /// The server's record of a player who is connected.

@@ -1,7 +1,7 @@
 //! A stage on a flat yard, to which a test adds its own features.
 
 use anyhow::Result;
-use holdover_server::{Config, Game};
+use holdover_server::Config;
 use holdover_shared::link::Faults;
 use holdover_tests::{Setup, Stage};
 
@@ -19,11 +19,4 @@ pub(crate) fn stage(seed: u64, more: &str, change: impl FnOnce(&mut Config)) -> 
     setup.server.deathmatch.warm_up_seconds = 0.0;
     change(&mut setup.server);
     Stage::new(setup)
-}
-
-pub(crate) fn alter<R: Send + 'static>(
-    stage: &mut Stage,
-    job: impl FnOnce(&mut Game) -> R + Send + 'static,
-) -> R {
-    stage.host(|host| host.with_game(job))
 }

@@ -105,7 +105,7 @@ pub(crate) fn figure(shape: Shape, style: Crosshair, cone: f32) -> Block {
 fn marker(mark: Mark) -> Block {
     let (length, color) = match mark {
         Mark::Confirmed(hit) if matches!(hit.zone, Zone::Head | Zone::Bullseye) => (9.0, BRASS),
-        Mark::Confirmed(_) => (9.0, PAPER),
+        Mark::Confirmed(_) | Mark::Blasted => (9.0, PAPER),
         Mark::Kill(_) => (13.0, FOE),
         Mark::Predicted | Mark::Withdrawn => (4.0, PAPER.with_alpha(0.7)),
     };

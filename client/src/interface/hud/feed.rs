@@ -81,7 +81,7 @@ pub(super) fn kills(
     let describe = |Kill { killer, weapon, victim }: Kill| {
         let victim = name(&frame, victim, BODY);
         let Some((killer, zone)) = killer else {
-            return vec![victim, text("FELL", SMALL, faint())];
+            return vec![victim, text("DIED", SMALL, faint())];
         };
         let weapon = text(frame.rules.weapon(weapon).name.to_uppercase(), SMALL, BRASS);
         let head = (zone == Zone::Head).then(|| text("HEAD", SMALL, ORANGE));

@@ -35,6 +35,9 @@ pub(super) fn view(frame: Res<CurrentFrame>, prompts: Prompts) -> Option<Block> 
             let does = frame.things.get(id)?.1.prompt.as_ref()?;
             return Some(card(0.0, [hint(prompts.of(Action::Use), does)]).across(65.0));
         }
+        Usable::Door => {
+            return Some(card(0.0, [hint(prompts.of(Action::Use), "Open")]).across(65.0));
+        }
         _ => return None,
     };
     let (does, top) = match request {

@@ -61,8 +61,7 @@ fn over_heads(frame: &CurrentFrame, lens: &Lens) -> (Vec<Block>, Vec<Block>) {
         false => !is_foe(frame, id) || is_killer(id),
     };
     let distance = |figure: &Figure| figure.pose.feet.distance(frame.camera);
-    let in_sight =
-        |figure: &Figure| frame.rules.map.collision.is_clear(frame.camera, figure.pose.eye());
+    let in_sight = |figure: &Figure| frame.terrain().is_clear(frame.camera, figure.pose.eye());
     let living = || frame.others().filter(|figure| figure.alive);
     let mut tagged =
         Vec::from_iter(living().filter(|figure| is_tagged(figure.id)).filter_map(|figure| {

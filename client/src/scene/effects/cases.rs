@@ -57,6 +57,7 @@ fn eject(
 ) {
     for shot in frame.shots() {
         let model = armoury.of(frame.rules.weapon(shot.weapon));
+        let Some(mesh) = &model.case else { continue };
         let mut dice = Pcg32::seed_from_u64(shot.id.0 as u64);
         let mut scatter = |size: f32| (Vec3::from_array(dice.random()) - 0.5) * size;
         // The port may be inside a wall. The eye never is.
@@ -76,7 +77,7 @@ fn eject(
             (
                 Scenery,
                 Sleeping::default(),
-                Mesh3d(model.case.clone()),
+                Mesh3d(mesh.clone()),
                 MeshMaterial3d(materials.livery.clone()),
             ),
             Transform::from_translation(at)

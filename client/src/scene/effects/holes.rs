@@ -1,4 +1,4 @@
-//! Bullet holes: a few meshes for the level's, and one as a child of each target, which so carries them.
+//! Bullet holes: a few meshes for the level's, and one as a child of each target and mover, which so carries them.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -6,18 +6,17 @@ use std::sync::Arc;
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
-use holdover_shared::map::{self, Triangle};
+use holdover_shared::map::Collision;
 use holdover_shared::sim::{Anchor, Hole, target};
 use holdover_shared::view::View;
 
+use super::decal::{self, Piece, Stain};
 use crate::frame::{CurrentFrame, FrameStep};
-use crate::render::{Materials, shown, triangle_list};
+use crate::render::{Materials, shown};
 use crate::scene::targets::Target;
 
 /// Half the side of a decal, in metres. The hole itself is under half of that.
 const REACH_M: f32 = 0.04;
-/// How far it lies off its face, in metres.
-const LIFT_M: f32 = 0.002;
 
 /// The level's holes are spread over this many meshes, by when they were made. So a new hole rebuilds one
 /// small mesh, and the oldest, which it pushes out, another.
@@ -40,8 +39,7 @@ struct Sheet {
 
 struct Decal {
     hole: Hole,
-    /// Cut to the faces under it, with each corner's place in the picture of the hole.
-    pieces: Vec<(Triangle, [Vec2; 3])>,
+    pieces: Vec<Piece>,
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -56,7 +54,7 @@ fn spawn(
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
     let mut sheet = |place| {
-        let looks = (Mesh3d(meshes.add(mesh(&[]))), MeshMaterial3d(materials.hole.clone()));
+        let looks = (Mesh3d(meshes.add(decal::mesh([]))), MeshMaterial3d(materials.hole.clone()));
         (Sheet { place, decals: Vec::new() }, looks, NotShadowCaster, NoFrustumCulling)
     };
     if sheets.is_empty() {
@@ -102,7 +100,7 @@ fn refresh(
                 .unwrap_or_else(|| cut(&frame, hole))
         };
         sheet.decals = holes.into_iter().map(kept_or_cut).collect();
-        meshes.insert(handle, mesh(&sheet.decals))?;
+        meshes.insert(handle, decal::mesh(sheet.decals.iter().flat_map(|own| &own.pieces)))?;
     }
     Ok(())
 }
@@ -115,33 +113,23 @@ fn place_of(hole: &Hole) -> Place {
 }
 
 fn cut(view: &View, hole: &Hole) -> Decal {
-    let map = &view.rules.map;
+    let (map, near) =
+        (&view.rules.map, |all: &Collision| all.faces_near(hole.point, REACH_M * 1.5));
     let faces = match place_of(hole) {
-        Place::Level(_) => map.collision.faces_near(hole.point, REACH_M * 1.5),
-        Place::Target(index) => {
-            target::faces(map.targets[usize::from(index)].kind).iter().map(|face| face.1).collect()
-        }
+        Place::Level(_) => near(&map.collision),
+        Place::Target(index) => match usize::from(index).checked_sub(map.targets.len()) {
+            Some(mover) => near(&map.movers[mover].collision),
+            None => target::faces(map.targets[usize::from(index)].kind)
+                .iter()
+                .map(|face| face.1)
+                .collect(),
+        },
     };
-    let normal = hole.normal.normalize();
-    let across = normal.any_orthonormal_vector() * REACH_M;
-    let up = normal.cross(across);
-    // The shader takes whole multiples of four as the hole's own number, and varies its rim by it.
-    let variety = Vec2::X * 4.0 * (hole.shot.0 % 32) as f32;
-    let spot = |corner: Vec3| {
-        Vec2::from([across, up].map(|axis| (corner - hole.point).dot(axis))) / REACH_M.powi(2)
-    };
-    let pieces = map::patch(&faces, hole.point, across, up).into_iter();
-    let placed = |piece: Triangle| {
-        (piece.map(|corner| corner + normal * LIFT_M), piece.map(|c| spot(c) + variety))
-    };
-    Decal { hole: *hole, pieces: pieces.map(placed).collect() }
-}
-
-/// It starts with a triangle of no area, since a mesh may not be empty.
-fn mesh(decals: &[Decal]) -> Mesh {
-    let pieces = decals.iter().flat_map(|decal| &decal.pieces).copied();
-    let (corners, spots): (Vec<_>, Vec<_>) = [default()].into_iter().chain(pieces).unzip();
-    triangle_list(corners.into_flattened())
-        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, spots.into_flattened())
-        .with_computed_flat_normals()
+    let pieces = decal::cut(
+        &faces,
+        [hole.point, hole.normal.normalize()],
+        (Stain::Hole, REACH_M),
+        hole.shot.0,
+    );
+    Decal { hole: *hole, pieces }
 }

@@ -1,8 +1,10 @@
 //! What shots leave behind. All of it is cosmetic: nothing here reaches the simulation.
 
 mod cases;
+mod decal;
 mod hitboxes;
 mod holes;
+mod scorches;
 
 use bevy::prelude::*;
 
@@ -13,7 +15,7 @@ use crate::frame::FrameStep;
 struct Lifetime(f32);
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((cases::plugin, hitboxes::plugin, holes::plugin))
+    app.add_plugins((cases::plugin, hitboxes::plugin, holes::plugin, scorches::plugin))
         .add_systems(Update, expire.before(FrameStep::Draw));
 }
 

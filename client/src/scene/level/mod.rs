@@ -1,8 +1,9 @@
-//! Draws the map: its faces, its grass, its mirrors and monitors, and the displays of its drills.
+//! Draws the map: its faces, its grass, its movers, its mirrors and monitors, and the displays of its drills.
 
 mod batches;
 mod grass;
 mod mesh;
+mod movers;
 mod screens;
 mod sightline;
 mod timers;
@@ -19,7 +20,7 @@ use crate::render::{Audience, Materials, SurfaceMaterial, Textures};
 const MAX_SHARDS: usize = 2048;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((grass::plugin, screens::plugin, timers::plugin))
+    app.add_plugins((grass::plugin, movers::plugin, screens::plugin, timers::plugin))
         .add_systems(Update, spawn.in_set(FrameStep::Level));
 }
 

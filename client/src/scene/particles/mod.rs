@@ -1,5 +1,6 @@
-//! Muzzle flash, smoke, tracers, sparks and dust. All of it is cosmetic.
+//! Muzzle flash, smoke, tracers, sparks, dust and blasts. All of it is cosmetic.
 
+mod ordnance;
 mod recipe;
 mod swarm;
 mod triggers;
@@ -20,8 +21,10 @@ static RECIPES: LazyLock<Recipes> = LazyLock::new(|| {
 });
 
 pub(crate) fn plugin(app: &mut App) {
-    app.insert_resource(Swarm::new(&RECIPES))
-        .add_systems(Update, (advance, triggers::emit, draw).chain().in_set(FrameStep::Effects));
+    app.insert_resource(Swarm::new(&RECIPES)).add_systems(
+        Update,
+        (advance, triggers::emit, ordnance::emit, draw).chain().in_set(FrameStep::Effects),
+    );
 }
 
 fn advance(

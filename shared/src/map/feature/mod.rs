@@ -1,12 +1,10 @@
 //! The places in a level that do something to a player: flags, pickups, ladders, pads, teleporters and
 //! volumes that hurt.
 
-mod looks;
 mod table;
 
 use glam::Vec3;
 
-pub(super) use self::looks::draw;
 pub(super) use self::table::{FeatureTable, Word};
 use super::{Map, Team};
 

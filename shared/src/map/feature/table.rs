@@ -1,10 +1,10 @@
 //! A feature as it is written: in a TOML table, or in an object's custom properties.
 
 use glam::Vec3;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
 use super::{Effect, Feature, Gift, Pickup};
-use crate::document::{DocumentError, point, refuse, within};
+use crate::document::{DocumentError, point, refuse, some_point, some_within};
 use crate::map::Team;
 use crate::text::{self, MAX_NAME_CHARS};
 
@@ -115,14 +115,4 @@ impl FeatureTable {
         let amount = self.amount.unwrap_or(usual).round() as u8;
         Pickup { gift, amount, seconds: self.seconds.unwrap_or(20.0) }
     }
-}
-
-fn some_point<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec3>, D::Error> {
-    point(input).map(Some)
-}
-
-fn some_within<'de, D: Deserializer<'de>, const MIN: i32, const MAX: i32>(
-    input: D,
-) -> Result<Option<f32>, D::Error> {
-    within::<D, f32, MIN, MAX>(input).map(Some)
 }

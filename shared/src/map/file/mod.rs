@@ -1,9 +1,10 @@
 //! The TOML map format: boxes, ramps, glTF models as props, and what stands among them.
 
 mod drills;
+mod models;
+mod movers;
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::ops::Range;
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
@@ -12,10 +13,12 @@ use serde::de::{Deserializer, Error};
 use toml::Spanned;
 
 use self::drills::DrillTable;
-use super::bundle::{self, Source};
+use self::models::Models;
+use super::bundle::Source;
 use super::draft::{Budget, Draft};
 use super::feature::{FeatureTable, Word};
-use super::gltf::{Marks, Model};
+use super::gltf::Marks;
+use super::mover::MoverTable;
 use super::solid::{self, BOX, Faces, RAMP};
 use super::{
     Edition, Lens, Life, MODE_NAMES, Marker, Material, ModeName, Movement, Opacity, Pattern,
@@ -59,6 +62,10 @@ struct MapFile {
     pad: Vec<Spanned<FeatureTable>>,
     #[serde(default)]
     teleporter: Vec<Spanned<FeatureTable>>,
+    #[serde(default)]
+    door: Vec<Spanned<MoverTable>>,
+    #[serde(default)]
+    lift: Vec<Spanned<MoverTable>>,
     #[serde(default, rename = "target")]
     targets: Vec<Target>,
     #[serde(default, rename = "mirror")]
@@ -198,6 +205,17 @@ fn copies(at: Vec3, repeat: Option<Repeat>) -> impl ExactSizeIterator<Item = Vec
     (0..count).map(move |copy| at + step * f32::from(copy))
 }
 
+impl Prop {
+    fn placements(&self) -> impl Iterator<Item = Affine3A> {
+        let scale = match self.scale.unwrap_or(Scale::Even(1.0)) {
+            Scale::Even(factor) => Vec3::splat(factor),
+            Scale::Uneven(factors) => Vec3::from(factors),
+        };
+        copies(self.at, self.repeat)
+            .map(move |at| placement(at, self.yaw) * Affine3A::from_scale(scale))
+    }
+}
+
 impl Solid {
     fn triangles(&self, faces: Faces) -> impl Iterator<Item = Triangle> {
         let turn = Quat::from_rotation_y(self.yaw.to_radians());
@@ -217,7 +235,7 @@ pub(super) fn read(
     let breaks: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
     let line = |span: Range<usize>| breaks.partition_point(|&offset| offset < span.start) + 1;
 
-    add_solids(&file, &|span| format!("on line {}", line(span)), draft)?;
+    let paints = add_solids(&file, &|span| format!("on line {}", line(span)), draft)?;
     for spawn in &file.spawns {
         let &SpawnTable { at, yaw, team } = spawn.get_ref();
         let team = team.filter(|_| draft.takes_second_edition());
@@ -266,12 +284,12 @@ pub(super) fn read(
         spots.iter().for_each(|spot| draft.add_stock(stock, placement(spot.at, spot.yaw)));
     }
 
-    let mut models = BTreeMap::new();
+    let mut models = Models { map_name: name, source, opened: BTreeMap::new(), line: &line };
     for prop in &file.props {
-        let placed = place(prop, name, &mut models, source, draft);
-        placed
-            .map_err(|error| DocumentError(format!("line {}: {error}", line(prop.model.span()))))?;
+        let marks = Marks { stops: prop.stops, visible: prop.visible.unwrap_or(true) };
+        models.place(&prop.model, prop.placements(), marks, draft)?;
     }
+    movers::add(&file, &paints, &mut models, draft)?;
     if file.movement.is_some()
         || file.life.is_some()
         || file.mode > ModeName::TeamDeathmatch as usize
@@ -285,12 +303,12 @@ pub(super) fn read(
     Ok(())
 }
 
-/// `place` says where a part of the text is, after the name of what is there.
-fn add_solids(
-    file: &MapFile,
+/// `place` says where a part of the text is, after the name of what is there. Returns each material's piece.
+fn add_solids<'a>(
+    file: &'a MapFile,
     place: &dyn Fn(Range<usize>) -> String,
     draft: &mut Draft,
-) -> Result<(), DocumentError> {
+) -> Result<BTreeMap<&'a String, usize>, DocumentError> {
     let mut pieces = BTreeMap::new();
     for (name, &Paint { color, pattern, substance, glow, stops, visible }) in &file.materials {
         let glow = color * f32::from(glow > 0.0 && draft.takes_second_edition()) * glow;
@@ -322,33 +340,7 @@ fn add_solids(
             draft.vet(piece, first, object)?;
         }
     }
-    Ok(())
-}
-
-/// `models` are those that have been opened, by name.
-fn place(
-    prop: &Prop,
-    map_name: &str,
-    models: &mut BTreeMap<String, Model>,
-    source: &mut dyn Source,
-    draft: &mut Draft,
-) -> Result<(), DocumentError> {
-    let name = bundle::resolve(map_name, prop.model.get_ref())?;
-    let in_model = |error| DocumentError(format!("{name:.200?}: {error}"));
-    let model = match models.entry(name.clone()) {
-        Entry::Occupied(opened) => opened.into_mut(),
-        Entry::Vacant(slot) => slot.insert(Model::open(&name, source, draft).map_err(in_model)?),
-    };
-    let scale = match prop.scale.unwrap_or(Scale::Even(1.0)) {
-        Scale::Even(factor) => Vec3::splat(factor),
-        Scale::Uneven(factors) => Vec3::from(factors),
-    };
-    let marks = Marks { stops: prop.stops, visible: prop.visible.unwrap_or(true) };
-    for at in copies(prop.at, prop.repeat) {
-        let placement = placement(at, prop.yaw) * Affine3A::from_scale(scale);
-        model.place(placement, marks, draft).map_err(in_model)?;
-    }
-    Ok(())
+    Ok(pieces)
 }
 
 fn mode<'de, D: Deserializer<'de>>(input: D) -> Result<usize, D::Error> {
@@ -412,7 +404,7 @@ mod tests {
         for size in ["[1,6, 0,9]", "[1,6, 1]"] {
             let message = Map::from_toml(&map(size)).unwrap_err().to_string();
             assert!(message.contains("line 8: `size`") && message.contains("commas"), "{message}");
-            let bundle = bundle::Bundle::pack([("map.toml", map(size).as_bytes())]);
+            let bundle = crate::map::Bundle::pack([("map.toml", map(size).as_bytes())]);
             assert!(bundle.build_by(Edition::First).is_ok());
         }
         assert_eq!(

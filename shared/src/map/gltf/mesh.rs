@@ -17,9 +17,9 @@ use crate::document::DocumentError;
 use crate::map::draft::{Budget, Draft};
 use crate::map::{Material, Piece};
 
-/// What triangles must have in common to be one piece: their material, their marks, and whether
-/// they have texture coordinates and colours.
-pub(super) type Surface = (Option<usize>, Marks, [bool; 2]);
+/// What triangles must have in common to be one piece: their material, their marks, whether they have
+/// texture coordinates and colours, and the mover that they are part of.
+pub(super) type Surface = (Option<usize>, Marks, [bool; 2], Option<usize>);
 
 pub(super) struct Copy<'a> {
     pub(super) mesh: Index<Mesh>,
@@ -55,6 +55,7 @@ impl Copy<'_> {
                 primitive.material.map(|index| index.value()),
                 self.marks,
                 details,
+                draft.building,
             )) {
                 Entry::Occupied(known) => *known.get(),
                 Entry::Vacant(slot) => *slot.insert(

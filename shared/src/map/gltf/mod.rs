@@ -24,6 +24,7 @@ use self::schema::Root;
 use super::bundle::Source;
 use super::draft::{Budget, Draft};
 use super::feature::{FeatureTable, Word};
+use super::mover::{MoverTable, Plan};
 use super::{Lens, Marker, Rail, Screen, Spawn, Stock, Stops, Target, yaw_of};
 use crate::document::{DocumentError, refuse};
 
@@ -50,6 +51,8 @@ struct Object {
     placement: Affine3A,
     marks: Marks,
     role: Role,
+    /// How many objects it is inside.
+    depth: usize,
 }
 
 impl Model {
@@ -73,6 +76,8 @@ impl Model {
         draft: &mut Draft,
     ) -> Result<(), DocumentError> {
         draft.spend(Budget::Objects, self.objects.len() + 1)?;
+        // The movers that the object at hand is inside, each with its depth.
+        let (outermost, mut movers) = (draft.building, Vec::new());
         for object in &self.objects {
             let (placement, label) = (whole * object.placement, &object.label);
             let (at, node) =
@@ -82,6 +87,16 @@ impl Model {
             if let Role::Stock(Stock::Radio) = object.role {
                 draft.add_radio(label, at)?;
             }
+            movers.retain(|&(depth, _)| depth < object.depth);
+            if let Role::Mover { is_lift, table } = &object.role {
+                let table = self.placed_mover(table, node, [whole, placement]);
+                let plan = Plan::new(label.clone(), table, *is_lift, None);
+                match plan.check() {
+                    Ok(()) => movers.push((object.depth, draft.add_mover(label, plan)?)),
+                    Err(fault) => draft.warn(|| format!("{label} does not move: it {fault}")),
+                }
+            }
+            draft.building = movers.last().map(|&(_, mover)| mover).or(outermost);
             match (object.role.clone(), node.mesh) {
                 (Role::Spawn(team), _) => {
                     draft.add_spawn(label.clone(), Spawn { at, yaw }, team)?
@@ -115,7 +130,7 @@ impl Model {
                 (Role::Stock(stock), None) if node.children.iter().all(Vec::is_empty) => {
                     draft.add_stock(stock, placement);
                 }
-                (Role::Scenery | Role::Stock(_), Some(mesh)) => {
+                (Role::Scenery | Role::Stock(_) | Role::Mover { .. }, Some(mesh)) => {
                     let shape = self.shape(node, draft).map_err(named)?;
                     // A skin's joints place it, and its own node does not.
                     let placement = if shape.joints.is_empty() { placement } else { whole };
@@ -125,9 +140,10 @@ impl Model {
                         copy.add(&self.container, &mut self.pieces, draft)?;
                     }
                 }
-                (Role::Scenery | Role::Stock(_), None) => {}
+                (Role::Scenery | Role::Stock(_) | Role::Mover { .. }, None) => {}
             }
         }
+        draft.building = outermost;
         Ok(())
     }
 
@@ -183,6 +199,25 @@ impl Model {
         Ok(table)
     }
 
+    /// `whole` places the model, and `placement` the node. Without a mesh, its box turns and grows with it.
+    fn placed_mover(
+        &self,
+        table: &MoverTable,
+        node: &Node,
+        [whole, placement]: [Affine3A; 2],
+    ) -> MoverTable {
+        let child = self.child("to", node, placement).map(|to| to.translation.into());
+        let scale =
+            Vec3::from_array(Vec3::AXES.map(|axis| placement.transform_vector3(axis).length()));
+        MoverTable {
+            at: placement.translation.into(),
+            to: table.to.map(|to| whole.transform_point3(to)).or(child),
+            yaw: yaw_of(placement.transform_vector3(Vec3::NEG_Z)),
+            size: table.size.map(|size| size * scale),
+            ..table.clone()
+        }
+    }
+
     fn camera(&self, node: &Node, placement: Affine3A) -> Option<Lens> {
         let place = self.child("camera", node, placement)?;
         Some(Lens::towards(place.translation.into(), place.transform_vector3(Vec3::NEG_Z)))
@@ -230,9 +265,11 @@ fn flatten(root: &Root, draft: &mut Draft) -> Result<Vec<Object>, DocumentError>
         let of_mesh = of_mesh.filter(|own| !own.is_empty() && draft.takes_second_edition());
         let warn = |fault| draft.warn(|| format!("{label}: {fault}"));
         let (mut role, mut marks) = role::of(node, of_mesh.cloned().unwrap_or_default(), warn);
-        // The first edition knows no features. It draws a marker's mesh, and collides with it.
-        let is_new =
-            matches!((&role, node.mesh), (Role::Feature(..), _) | (Role::Marker(_), Some(_)));
+        // The first edition knows no features or movers. It draws a marker's mesh, and collides with it.
+        let is_new = matches!(
+            (&role, node.mesh),
+            (Role::Feature(..) | Role::Mover { .. }, _) | (Role::Marker(_), Some(_))
+        );
         if is_new && !draft.takes_second_edition() {
             role = Role::Scenery;
         }
@@ -246,7 +283,7 @@ fn flatten(root: &Root, draft: &mut Draft) -> Result<Vec<Object>, DocumentError>
         let (placement, marks) = (parent * placement_of(node), inherited.and(marks));
         let children = node.children.iter().flatten().rev();
         waiting.extend(children.map(|&child| (child, placement, marks, depth + 1)));
-        objects.push(Object { node: index.value(), label, placement, marks, role });
+        objects.push(Object { node: index.value(), label, placement, marks, role, depth });
     }
     Ok(objects)
 }

@@ -9,14 +9,16 @@ use serde_json::Value;
 
 use crate::document::likely;
 use crate::map::feature::{FeatureTable, Word};
+use crate::map::mover::MoverTable;
 use crate::map::{Stock, Stops, TargetKind, Team};
 
 #[rustfmt::skip]
-const KINDS: [&str; 14] = [
+const KINDS: [&str; 16] = [
     "spawn", "target", "marker", "mirror", "monitor", "radio", "tree", "scenery",
-    "flag", "pickup", "ladder", "hurt", "pad", "teleporter",
+    "flag", "pickup", "ladder", "hurt", "pad", "teleporter", "door", "lift",
 ];
 const KEYS: [&str; 7] = ["kind", "team", "shape", "rail", "speed", "stops", "visible"];
+const METRES: &str = "three numbers, with Y up";
 /// Of a target on a rail, in metres a second.
 const USUAL_SPEED: f32 = 2.5;
 
@@ -28,6 +30,11 @@ pub(super) enum Role {
     Marker(String),
     /// Its points have yet to be placed.
     Feature(Word, Box<FeatureTable>),
+    /// The same. Its mesh moves, and so do those of the objects inside it.
+    Mover {
+        is_lift: bool,
+        table: Box<MoverTable>,
+    },
     Mirror,
     Monitor,
     /// The built-in model stands in for an object that has none of its own.
@@ -82,7 +89,7 @@ impl<W: FnMut(String)> Properties<W> {
 
     /// What is left out is taken from the object's name, as in `@flag blue` and `@pickup health`.
     fn feature(&mut self, own: Word, words: &[String]) -> FeatureTable {
-        let (mut table, metres) = (FeatureTable::default(), "three numbers, with Y up");
+        let mut table = FeatureTable::default();
         let gift = words.iter().find(|&word| word != own.text()).cloned();
         for &key in own.keys() {
             match key {
@@ -93,12 +100,24 @@ impl<W: FnMut(String)> Properties<W> {
                 "per_second" => {
                     table.per_second = self.take(key, "from 1 to 10000", number(1.0..=1e4))
                 }
-                "size" => table.size = self.take(key, metres, vector),
-                "to" => table.to = self.take(key, metres, vector),
+                "size" => table.size = self.take(key, METRES, vector),
+                "to" => table.to = self.take(key, METRES, vector),
                 _ => {}
             }
         }
         table
+    }
+
+    /// A door may also have its trigger in its name, as in `@door use`.
+    fn mover(&mut self, words: &[String]) -> MoverTable {
+        MoverTable {
+            to: self.take("to", METRES, vector),
+            size: self.take("size", METRES, vector),
+            speed: self.take("speed", "metres a second, from 0 to 30", number(0.0..=30.0)),
+            seconds: self.take("seconds", "from 1 to 3600", number(1.0..=3600.0)),
+            opens: self.take("opens", "approach or use", word).or(named(words)),
+            ..MoverTable::default()
+        }
     }
 }
 
@@ -151,6 +170,7 @@ pub(super) fn of_mesh(mesh: &Mesh) -> Table {
     let mut all = table(&mesh.extras);
     let own: &[&str] = match all.get("kind").and_then(word::<String>).as_deref() {
         Some("marker") => &["name"],
+        Some("door" | "lift") => &["to", "size", "seconds", "opens"],
         kind => feature(kind).map_or(&[], Word::keys),
     };
     all.retain(|key, value| {
@@ -181,6 +201,9 @@ pub(super) fn of(node: &Node, mut inherited: Table, warn: impl FnMut(String)) ->
         }
         kind if let Some(word) = feature(kind).filter(|_| is_meant) => {
             Role::Feature(word, Box::new(properties.feature(word, &words)))
+        }
+        Some(kind @ ("door" | "lift")) if is_meant => {
+            Role::Mover { is_lift: kind == "lift", table: Box::new(properties.mover(&words)) }
         }
         Some("marker") if is_meant => {
             let name = properties.take("name", "text", |value| value.as_str().map(str::to_owned));

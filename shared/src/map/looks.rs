@@ -1,21 +1,22 @@
-//! The built-in look of ladders, pads and teleporters: boxes that stop nothing.
+//! The built-in look of ladders, pads, teleporters, doors and lifts, from boxes.
 
 use std::collections::BTreeMap;
 
 use glam::{Quat, Vec3};
 
-use super::{Effect, Feature};
+use super::draft::{Budget, Draft};
+use super::solid::{self, BOX};
+use super::{Effect, Feature, Material, Opacity, Pattern, Stops, Substance};
 use crate::document::DocumentError;
-use crate::map::draft::{Budget, Draft};
-use crate::map::solid::{self, BOX};
-use crate::map::{Material, Opacity, Pattern, Stops};
 
 /// In metres.
 const RUNG_GAP_M: f32 = 0.3;
 const BAR_M: f32 = 0.05;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Paint {
+pub(super) enum Paint {
+    /// The only one that is solid.
+    Plating,
     Steel,
     Safety,
     Light,
@@ -23,8 +24,9 @@ enum Paint {
 }
 
 impl Paint {
-    fn material(self) -> Material {
+    pub(super) fn material(self) -> Material {
         let (color, alpha, glow) = match self {
+            Self::Plating => (Vec3::new(0.16, 0.21, 0.27), 1.0, 0.0),
             Self::Steel => (Vec3::new(0.06, 0.08, 0.11), 1.0, 0.0),
             Self::Safety => (Vec3::new(0.8, 0.45, 0.04), 1.0, 0.1),
             Self::Light => (Vec3::new(0.25, 0.9, 0.45), 1.0, 0.9),
@@ -36,13 +38,14 @@ impl Paint {
             opacity: if alpha < 1.0 { Opacity::Blended } else { Opacity::Opaque },
             pattern: Pattern::Plain,
             two_sided: false,
-            stops: Stops::Nothing,
+            substance: Substance::Metal,
+            stops: if self == Self::Plating { Stops::Everything } else { Stops::Nothing },
             ..Material::default()
         }
     }
 }
 
-pub(in crate::map) fn draw(features: &[Feature], draft: &mut Draft) -> Result<(), DocumentError> {
+pub(super) fn draw(features: &[Feature], draft: &mut Draft) -> Result<(), DocumentError> {
     let mut pieces = BTreeMap::new();
     for (paint, base, size) in features.iter().filter(|own| own.visible).flat_map(boxes) {
         draft.spend(Budget::Triangles, solid::triangles_in(BOX))?;
@@ -79,4 +82,21 @@ fn boxes(feature: &Feature) -> Vec<(Paint, Vec3, Vec3)> {
         Effect::Teleporter(_) => vec![(Paint::Veil, at, size)],
         Effect::Flag(_) | Effect::Pickup(_) | Effect::Hurt(_) => Vec::new(),
     }
+}
+
+/// The warning paint on a box of a size, whose base's middle is the origin. A lift's runs round its rim,
+/// and a door's across its foot, its waist and its head.
+pub(super) fn stripes(size: Vec3, is_lift: bool) -> Vec<(Vec3, Vec3)> {
+    const PROUD_M: f32 = 0.004;
+    let (width, all) = (0.14_f32.min(size.y.max(size.x) / 8.0), size + 2.0 * PROUD_M);
+    if !is_lift {
+        let band = |share: f32| (Vec3::Y * size.y * share, all.with_y(width));
+        return [0.04, 0.42, 0.9].map(band).into();
+    }
+    let rim = |(side, sign): (Vec3, f32)| {
+        let height = size.y.min(0.2);
+        let base = side * sign * (all - width) / 2.0 + Vec3::Y * (size.y - height + PROUD_M);
+        (base, (all + side * (width - all)).with_y(height))
+    };
+    [(Vec3::X, -1.0), (Vec3::X, 1.0), (Vec3::Z, -1.0), (Vec3::Z, 1.0)].map(rim).into()
 }

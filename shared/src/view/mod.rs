@@ -1,19 +1,19 @@
 //! What one player perceives at one instant. The client draws a [`View`], the harness judges shots
 //! by it, and the server rebuilds its [`Scene`] to rewind.
 
+mod scene;
+
 use std::collections::BTreeMap;
 use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
 
-use glam::{FloatExt, Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
-use crate::map::{Drill, Map, Ray};
-use crate::protocol::{Figure, Phase, Race, Radio, Request, Role, Runner, Standing, Status, World};
-use crate::sim::target::{self, TargetPose};
-use crate::sim::{
-    Anchor, Eye, Hit, Hole, PlayerId, PlayerState, Rules, Sight, Victim, WeaponSpec, hitbox,
-};
-use crate::time::{Tick, ViewTime};
+pub use self::scene::{Impact, Scene};
+use crate::map::{Drill, Ray, Terrain};
+use crate::protocol::{Figure, Phase, Race, Radio, Request, Role, Runner, Standing, Status};
+use crate::sim::{Eye, Hole, PlayerId, PlayerState, Rules, Sight, WeaponSpec};
+use crate::time::Tick;
 
 #[derive(Clone, Debug)]
 pub struct View {
@@ -135,110 +135,12 @@ impl View {
         self.scene.figures.iter().filter(|figure| figure.id != self.me)
     }
 
+    pub fn terrain(&self) -> Terrain<'_> {
+        self.scene.terrain(&self.rules.map)
+    }
+
     /// What a bullet of the weapon in hand meets along `ray` in this view.
     pub fn trace(&self, ray: Ray) -> Impact {
         self.scene.trace(&self.rules, self.me, ray, self.weapon().range)
-    }
-}
-
-/// The players and targets at one instant.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Scene {
-    pub figures: Vec<Figure>,
-    /// In the order of the map's targets.
-    pub targets: Vec<TargetPose>,
-}
-
-/// Where a bullet ended.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Impact {
-    /// The weapon's range, if it met nothing.
-    pub distance: f32,
-    pub hit: Option<Hit>,
-    /// The anchor, point and normal of the hole that it leaves.
-    mark: Option<(Anchor, Vec3, Vec3)>,
-}
-
-impl Impact {
-    pub fn hole(&self, shooter: PlayerId, shot: Tick) -> Option<Hole> {
-        self.mark.map(|(anchor, point, normal)| Hole::new(shooter, shot, anchor, point, normal))
-    }
-}
-
-impl Scene {
-    /// Blends the worlds of `time.from` and `time.to`. Nothing blends across lives.
-    pub fn between(from: &World, to: &World, time: ViewTime) -> Self {
-        let share = time.blend();
-        let figure = |figure: Figure| match to.figure(figure.id) {
-            Some(next) if next.life == figure.life => {
-                Figure { pose: figure.pose.blend(&next.pose, share), ..figure }
-            }
-            _ => figure,
-        };
-        let target = |(from, to): (TargetPose, TargetPose)| TargetPose {
-            down: from.down.lerp(to.down, share),
-            travel: from.travel.lerp(to.travel, share),
-            rises: from.rises,
-        };
-        Self {
-            figures: from.figures().map(figure).collect(),
-            targets: from.targets().zip(to.targets()).map(target).collect(),
-        }
-    }
-
-    /// The same, but a player who takes one of the map's teleporters is not seen on the way.
-    pub fn on(map: &Map, from: &World, to: &World, time: ViewTime) -> Self {
-        let mut scene = Self::between(from, to, time);
-        for figure in scene.figures.iter_mut().filter(|_| !map.features.is_empty()) {
-            let ends = from.figure(figure.id).zip(to.figure(figure.id));
-            let leap = ends.filter(|(from, to)| map.teleports(from.pose.feet, to.pose.feet));
-            *figure = leap.map_or(*figure, |(from, _)| from);
-        }
-        scene
-    }
-
-    pub fn figure(&self, id: PlayerId) -> Option<&Figure> {
-        self.figures.iter().find(|figure| figure.id == id)
-    }
-
-    /// Whether `hole` is there to be seen: one in a target is gone once the target rises again.
-    pub fn shows(&self, hole: &Hole) -> bool {
-        match hole.anchor {
-            Anchor::Level => true,
-            Anchor::Target { index, rises } => {
-                self.targets.get(usize::from(index)).is_some_and(|pose| pose.rises == rises)
-            }
-        }
-    }
-
-    /// The first thing that `shooter`'s bullet meets.
-    pub fn trace(&self, rules: &Rules, shooter: PlayerId, ray: Ray, range: f32) -> Impact {
-        let wall = rules.map.collision.cast(ray, range);
-        let mut nearest = Impact {
-            distance: wall.map_or(range, |(distance, _)| distance),
-            hit: None,
-            mark: wall.map(|(distance, normal)| (Anchor::Level, ray.at(distance), normal)),
-        };
-        let mut meet = |distance, victim, zone, mark| {
-            if distance < nearest.distance {
-                nearest = Impact { distance, hit: Some(Hit { victim, zone }), mark };
-            }
-        };
-        for (index, (target, pose)) in
-            (0..=u8::MAX).zip(rules.map.targets.iter().zip(&self.targets))
-        {
-            if let Some(hit) = target::cast(target, pose, ray) {
-                let mark = (Anchor::Target { index, rises: pose.rises }, hit.point, hit.normal);
-                meet(hit.distance, Victim::Target(index), hit.zone, Some(mark));
-            }
-        }
-        let racing = self.figure(shooter).is_some_and(|figure| figure.racing);
-        let in_the_way = |figure: &&Figure| figure.alive && figure.id != shooter && !figure.racing;
-        for figure in self.figures.iter().filter(in_the_way).filter(|_| !racing) {
-            if let Some((distance, zone)) = hitbox::cast(&figure.pose, ray) {
-                meet(distance, Victim::Player(figure.id), zone, None);
-            }
-        }
-        nearest
     }
 }
