@@ -68,18 +68,19 @@ impl Desktop {
             .success()
     }
 
-    /// Repeats an action until it has its effect, since the first frames take seconds.
+    /// Repeats an action until it has its effect, since the first frames take seconds. It waits long
+    /// before that, since a key that is only late would undo itself.
     fn repeat(&mut self, action: &str, what: &str, effect: impl Fn(&mut Self) -> bool) {
         for _ in 0..120 {
             let done = self.xdotool(action);
-            for _ in 0..10 {
+            for _ in 0..if done { 50 } else { 10 } {
                 if done && effect(self) {
                     return;
                 }
                 self.stage.run(0.1);
             }
         }
-        panic!("waited in vain until {what}");
+        panic!("waited in vain until {what:?}, after {action}");
     }
 
     fn act(&mut self, action: &str, what: &str, effect: fn(&Player) -> bool) {

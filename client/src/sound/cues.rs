@@ -84,7 +84,7 @@ fn of_projectiles(frame: &Frame) -> impl Iterator<Item = Cue> {
 }
 
 /// Each is heard as it leaves an end of its way, and as it reaches one.
-fn of_movers(last: &Frame, frame: &Frame) -> impl Iterator<Item = Cue> {
+fn of_movers<'a>(last: &'a Frame, frame: &'a Frame) -> impl Iterator<Item = Cue> {
     let (map, terrains) = (&frame.rules.map, [last.terrain(), frame.terrain()]);
     let cues = map.movers.iter().enumerate().filter_map(move |(index, mover)| {
         let offsets = terrains.each_ref().map(|terrain| terrain.offset(index));

@@ -68,9 +68,9 @@ fn a_deathmatch_shows_each_phase_the_killer_and_the_scores() {
     shoot.says("warm-up", &["WARM-UP", "0:02", "2 Heron"]);
     let bot = shoot.view.others().next().unwrap().id;
     shoot.session.host().unwrap().with_game(|game| game.kill(bot, None));
-    shoot.says("warm-up-kill", &["FELL"]);
+    shoot.says("warm-up-kill", &["DIED"]);
     shoot.until(|view| view.state.waiting > 0 && view.status.phase == Phase::Countdown);
-    shoot.says("countdown", &["Deathmatch", "3", "!WARM-UP", "!FELL"]);
+    shoot.says("countdown", &["Deathmatch", "3", "!WARM-UP", "!DIED"]);
     shoot.until(|view| view.status.phase == Phase::Playing);
     shoot.stand([0.0, 0.02, 8.0], 0.0, 0.0);
     shoot.until(|view| view.health < 100);
