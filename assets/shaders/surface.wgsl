@@ -5,13 +5,19 @@
     mesh_types::MESH_FLAGS_SHADOW_RECEIVER_BIT,
     mesh_view_bindings as bindings,
     mesh_view_bindings::{lights, view},
+    pbr_bindings::{normal_map_sampler, normal_map_texture},
     pbr_fragment::pbr_input_from_standard_material,
     pbr_functions::{alpha_discard, apply_pbr_lighting},
     pbr_types::PbrInput,
     shadows::get_cascade_index,
     view_transformations::position_world_to_view,
 }
-#import holdover::{patterns::{hole, pattern}, toon::toon_lighting}
+#import holdover::{
+    baked::ambient,
+    patterns::{hole, pattern},
+    tag::{wearers_color, wearers_rim, wearers_shield},
+    toon::toon_lighting,
+}
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(101) var ramp: texture_2d<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(102) var ramp_sampler: sampler;
@@ -22,6 +28,8 @@ const FADE_START = 0.8;
 const UNOCCLUDED = 0.8;
 // How far towards the sun the shadow of what moves is looked up, in metres: past where it was a frame ago.
 const STRIDE_M = 0.35;
+// The share of the haze that air has which the sky does not light.
+const INDOOR_HAZE = 0.2;
 
 // Bevy's lighting. `fade` runs from 0, where shadows are whole, to 1, where they are gone.
 fn pbr_lighting(surface: PbrInput, fade: f32) -> vec4<f32> {
@@ -34,6 +42,31 @@ fn pbr_lighting(surface: PbrInput, fade: f32) -> vec4<f32> {
     return mix(color, apply_pbr_lighting(unshaded), fade);
 }
 
+// The same in a baked level, where Bevy's light from the sky gives way to ours.
+fn baked_pbr_lighting(surface: PbrInput, light: vec4<f32>, fade: f32) -> vec4<f32> {
+    let paint = surface.material.base_color;
+    var sunlit = surface;
+    sunlit.material.base_color = vec4(paint.rgb * mix(1.0, light.a, fade), paint.a);
+    sunlit.diffuse_occlusion = vec3(0.0);
+    sunlit.specular_occlusion *= light.a;
+    let matt = paint.rgb * (1.0 - 0.6 * surface.material.metallic) * surface.diffuse_occlusion;
+    return pbr_lighting(sunlit, fade) + vec4(matt * light.rgb, 0.0);
+}
+
+#ifdef STANDARD_MATERIAL_NORMAL_MAP
+// A level's meshes have no tangents, so the texture's axes are found from how it lies on the screen.
+fn bumped(in: VertexOutput, normal: vec3<f32>) -> vec3<f32> {
+    let bump = textureSample(normal_map_texture, normal_map_sampler, in.uv).xyz * 2.0 - 1.0;
+    let along_x = cross(dpdy(in.world_position.xyz), normal);
+    let along_y = cross(normal, dpdx(in.world_position.xyz));
+    let right = along_x * dpdx(in.uv.x) + along_y * dpdy(in.uv.x);
+    let down = along_x * dpdx(in.uv.y) + along_y * dpdy(in.uv.y);
+    let handedness = sign(dot(dpdx(in.world_position.xyz), along_x));
+    let tilt = right * bump.x / max(length(right), 1e-20) - down * bump.y / max(length(down), 1e-20);
+    return normalize(tilt * handedness + normal * max(bump.z, 0.05));
+}
+#endif
+
 fn painted(in: VertexOutput, color: vec4<f32>) -> vec4<f32> {
 #ifdef HOLE
     return color * hole(in.uv, min(length(fwidth(in.uv)) * 0.5, 0.3));
@@ -41,7 +74,7 @@ fn painted(in: VertexOutput, color: vec4<f32>) -> vec4<f32> {
     return color * vec4(vec3(1.0), 1.0 - smoothstep(0.36, 0.5, distance(in.uv, vec2(0.5))));
 #else ifdef LIVERY
     // A vertex's alpha says how much of its own colour it keeps, against its wearer's.
-    let wearer = unpack4x8unorm(get_tag(in.instance_index)).rgb;
+    let wearer = wearers_color(get_tag(in.instance_index));
     return vec4(color.rgb * mix(wearer, vec3(1.0), color.a), 1.0);
 #else
     let normal = in.world_normal;
@@ -56,9 +89,9 @@ fn painted(in: VertexOutput, color: vec4<f32>) -> vec4<f32> {
 // part of the surface, so no wall can be seen through. The rim widens until a far figure is all rim.
 fn shining(color: vec4<f32>, tag: u32, edge: f32, metres: f32) -> vec4<f32> {
     let far = smoothstep(4.0, 30.0, metres);
-    let rim = f32(extractBits(tag, 24u, 1u)) * max(smoothstep(0.55 - 0.5 * far, 0.7 - 0.3 * far, edge), 0.6 * far);
-    let shield = f32(extractBits(tag, 25u, 7u)) / 127.0 * smoothstep(0.55, 0.7, edge);
-    return vec4(mix(mix(color.rgb, unpack4x8unorm(tag).rgb * 1.15, rim), vec3(1.5), shield), color.a);
+    let rim = wearers_rim(tag) * max(smoothstep(0.55 - 0.5 * far, 0.7 - 0.3 * far, edge), 0.6 * far);
+    let shield = wearers_shield(tag) * smoothstep(0.55, 0.7, edge);
+    return vec4(mix(mix(color.rgb, wearers_color(tag) * 1.15, rim), vec3(1.5), shield), color.a);
 }
 
 // The nearest split is drawn in every frame, and needs none.
@@ -72,6 +105,9 @@ fn sunward(depth: f32) -> vec4<f32> {
 fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
     var surface = pbr_input_from_standard_material(in, is_front);
     surface.material.base_color = alpha_discard(surface.material, painted(in, surface.material.base_color));
+#ifdef STANDARD_MATERIAL_NORMAL_MAP
+    surface.N = bumped(in, normalize(surface.world_normal));
+#endif
 #ifdef SCREEN_SPACE_AMBIENT_OCCLUSION
     surface.diffuse_occlusion = pow(saturate(surface.diffuse_occlusion / UNOCCLUDED), vec3(1.5));
 #endif
@@ -87,8 +123,11 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
 #endif
     let reach = lights.directional_lights[0].cascades[3].far_bound;
     let fade = smoothstep(reach * FADE_START, reach + 1e-3, depth);
+    let light = ambient(in, surface.N, ramp_sampler);
 #ifdef TOON
-    var color = toon_lighting(surface, depth, fade, ramp, ramp_sampler);
+    var color = toon_lighting(surface, light, depth, fade, ramp, ramp_sampler);
+#else ifdef BAKED
+    var color = baked_pbr_lighting(surface, light, fade);
 #else
     var color = pbr_lighting(surface, fade);
 #endif
@@ -97,7 +136,8 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @locatio
     color = shining(color, get_tag(in.instance_index), 1.0 - abs(dot(surface.N, surface.V)), metres);
 #endif
 #ifdef DISTANCE_FOG
-    color = vec4(mix(bindings::fog.base_color.rgb, color.rgb, exp(-metres * bindings::fog.be.x)), color.a);
+    let hazy_metres = metres * max(light.a, INDOOR_HAZE);
+    color = vec4(mix(bindings::fog.base_color.rgb, color.rgb, exp(-hazy_metres * bindings::fog.be.x)), color.a);
 #endif
 
 #ifdef TINT_SPLITS

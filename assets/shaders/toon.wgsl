@@ -1,4 +1,4 @@
-// Cel shading: sunlight passes through a ramp, and the sky's light is added as it is.
+// Cel shading: sunlight passes through a ramp, and the light of the sky and the lamps is added as it is.
 #define_import_path holdover::toon
 #import bevy_pbr::{
     mesh_view_bindings as bindings,
@@ -8,22 +8,6 @@
 
 // A lit band is as bright as matt paint at this cosine to the sun, over pi.
 const SUN_SHARE = 0.8 / 3.141593;
-
-fn skylight(normal: vec3<f32>) -> vec3<f32> {
-#ifdef ENVIRONMENT_MAP
-    // Cube maps are left-handed.
-    let at = vec3(normal.xy, -normal.z);
-#ifdef MULTIPLE_LIGHT_PROBES_IN_ARRAY
-    let index = max(bindings::light_probes.view_cubemap_index, 0);
-    let light = textureSampleLevel(bindings::diffuse_environment_maps[index], bindings::environment_map_sampler, at, 0.0);
-#else
-    let light = textureSampleLevel(bindings::diffuse_environment_map, bindings::environment_map_sampler, at, 0.0);
-#endif
-    return light.rgb * bindings::light_probes.intensity_for_view;
-#else
-    return vec3(0.0);
-#endif
-}
 
 // The tone mapper takes away a sheen that PBR adds to everything. Without one, dark paint turns garish.
 fn sheen(light: vec3<f32>) -> f32 {
@@ -63,7 +47,7 @@ fn sunlit(at: vec3<f32>, normal: vec3<f32>, depth: f32) -> f32 {
 }
 
 // `fade` runs from 0, where shadows are whole, to 1, where they are gone.
-fn toon_lighting(surface: PbrInput, depth: f32, fade: f32, ramp: texture_2d<f32>, smoothly: sampler) -> vec4<f32> {
+fn toon_lighting(surface: PbrInput, ambient: vec4<f32>, depth: f32, fade: f32, ramp: texture_2d<f32>, smoothly: sampler) -> vec4<f32> {
     let sun = &bindings::lights.directional_lights[0];
     let facing = saturate(dot(surface.N, (*sun).direction_to_light));
 #ifdef SHADOWS
@@ -74,8 +58,8 @@ fn toon_lighting(surface: PbrInput, depth: f32, fade: f32, ramp: texture_2d<f32>
     // Cubed, the ramp's first step falls in the middle of the shadow's soft edge.
     let shaded = textureSampleLevel(ramp, smoothly, vec2(min(facing, open * open * open), 0.5), 0.0).rgb;
     let unshaded = textureSampleLevel(ramp, smoothly, vec2(facing, 0.5), 0.0).rgb;
-    let sunlight = (*sun).color.rgb * SUN_SHARE * mix(shaded, unshaded, fade);
-    let sky = skylight(surface.N);
+    let sunlight = (*sun).color.rgb * SUN_SHARE * mix(shaded, unshaded * ambient.a, fade);
+    let sky = ambient.rgb / bindings::view.exposure;
     let occlusion = surface.diffuse_occlusion;
     var light = surface.material.base_color.rgb * (sunlight * mix(vec3(1.0), occlusion, 0.4) + sky * occlusion);
 

@@ -77,7 +77,7 @@ struct Place {
     /// The server's password
     #[arg(long, global = true, value_name = "P", value_parser = Hello::parse_password)]
     password: Option<String>,
-    /// range, arena, harbour, foundry, gen:SEED, or a .glb, .gltf or .toml file [default: range]
+    /// range, arena, harbour, foundry, gen:SEED, or a .glb, .gltf, .map or .toml file [default: range]
     #[arg(long, global = true)]
     map: Option<String>,
     /// The rules of the game [default: the map's own]

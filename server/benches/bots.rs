@@ -18,18 +18,22 @@ fn main() {
         (config.map, config.mode, config.bots) = (map.clone(), Some(ModeName::Deathmatch), 16);
         config.deathmatch.frag_limit = 0;
         let (rate, mut host) = (config.tick_rate, Host::new(config, 1).expect("the map loads"));
+        // A real server builds the navigation mesh on a thread of its own, and this host in its first tick.
+        let start = Instant::now();
+        host.advance(rate.start_of(Tick(1)));
+        let mesh = start.elapsed();
         let time = |tick| {
             let start = Instant::now();
             host.advance(rate.start_of(Tick(tick)));
             start.elapsed()
         };
-        let mut ticks: Vec<_> = (1..=SECONDS * i64::from(rate.hz())).map(time).collect();
+        let mut ticks: Vec<_> = (2..=SECONDS * i64::from(rate.hz())).map(time).collect();
         let share = ticks.iter().sum::<Duration>().as_secs_f64() / SECONDS as f64;
         ticks.sort();
         let [middle, slow, slowest] =
             [500, 999, 1000].map(|mille| ticks[(ticks.len() - 1) * mille / 1000]);
         println!(
-            "{map}: {:.1}% of a core; a tick takes {middle:.0?}, 99.9% within {slow:.1?}, at most {slowest:.1?}",
+            "{map}: {:.1}% of a core; a tick takes {middle:.0?}, 99.9% within {slow:.1?}, at most {slowest:.1?}; the mesh {mesh:.1?}",
             share * 100.0
         );
     }

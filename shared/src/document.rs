@@ -164,14 +164,16 @@ pub(crate) fn some_within<'de, D: Deserializer<'de>, const MIN: i32, const MAX: 
 pub(crate) fn hex_color<'de, D: Deserializer<'de>>(input: D) -> Result<Vec3, D::Error> {
     let text = String::deserialize(input)?;
     let digits = text.trim().trim_start_matches('#');
-    let linear = |byte: u8| match f32::from(byte) / 255.0 {
-        dark if dark <= 0.04045 => dark / 12.92,
-        light => libm::powf((light + 0.055) / 1.055, 2.4),
-    };
+    let linear = |byte: u8| linear(f32::from(byte) / 255.0);
     match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
         Ok([_, red, green, blue]) if digits.len() == 6 => Ok([red, green, blue].map(linear).into()),
         _ => Err(Error::custom("must be a colour such as \"#c8b89a\"")),
     }
+}
+
+/// A part of an sRGB colour, from 0 to 1.
+pub(crate) fn linear(part: f32) -> f32 {
+    if part <= 0.04045 { part / 12.92 } else { libm::powf((part + 0.055) / 1.055, 2.4) }
 }
 
 #[cfg(test)]

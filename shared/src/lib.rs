@@ -43,6 +43,8 @@ pub mod view;
 
 pub mod replica;
 
+mod nav;
+
 pub mod bot;
 
 pub mod link;

@@ -139,13 +139,10 @@ fn a_level_sets_the_speed_the_jump_the_step_and_the_air_control() {
 
 #[test]
 fn each_kind_of_ride_connects_spawns_that_walking_does_not() {
-    let way_down = "teleporter = [{ at = [3, 5, -12], to = [5, 0, 5] }";
     let connects = |more: &str| Graph::new(yard(more, 128).map.clone()).connects_the_spawns();
-    assert!(!connects("") && !connects(PAD) && !connects(&format!("{way_down}]")));
-    for way_up in
-        [&format!("]\n{LADDER}"), &format!("]\n{PAD}"), ", { at = [0, 0, 4], to = [0, 5, -6] }]"]
-    {
-        assert!(connects(&format!("{way_down}{way_up}")), "{way_up}");
+    assert!(!connects("") && !connects("teleporter = [{ at = [3, 5, -12], to = [5, 0, 5] }]"));
+    for way_up in [LADDER, PAD, TELEPORTER] {
+        assert!(connects(way_up), "{way_up}");
     }
 }
 

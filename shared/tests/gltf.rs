@@ -261,15 +261,11 @@ fn a_heap_of_vanishingly_small_triangles_loads() {
 }
 
 #[test]
-fn draco_is_refused_by_name_with_the_option_to_change() {
+fn an_unknown_extension_that_is_required_is_refused_by_name() {
     let mut model = Model::with_floor();
-    model.add("extensionsRequired", "KHR_draco_mesh_compression".into());
+    model.add("extensionsRequired", "VENDOR_splines".into());
     let message = refusal(&model);
-    assert!(
-        message.contains("KHR_draco_mesh_compression")
-            && message.contains("Compression switched off"),
-        "{message}"
-    );
+    assert!(message.contains("VENDOR_splines") && message.contains("export again"), "{message}");
 }
 
 #[test]

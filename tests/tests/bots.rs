@@ -91,19 +91,42 @@ fn yard(more: &str, skills: &[Skill]) -> Host {
     host
 }
 
-#[test]
-fn a_bot_takes_a_lift_and_opens_a_door_by_hand_on_its_way_to_a_goal() {
-    let level = "[[box]]\nat = [0, 0, -9.25]\nsize = [10, 3, 10]\nmaterial = 'm'\n\
-        [[lift]]\nat = [0, 0, -3]\nto = [0, 2.8, -3]\n[[door]]\nat = [0, 3, -8]\nsize = [12, 3, 0.2]\nopens = 'use'";
-    let (mut host, goal) = (yard(level, &[Skill::Normal]), Vec3::new(0.0, 3.0, -12.0));
-    let arrives = (0..240).any(|step| {
+/// Whether a bot in the yard with `more` gets to a goal in half a minute.
+fn arrives(more: &str, goal: [f32; 3]) -> bool {
+    let (mut host, goal) = (yard(more, &[Skill::Normal]), Vec3::from(goal));
+    (0..240).any(|step| {
         host.with_game(|game| {
             game.players_mut().for_each(|bot| bot.goal = Some(Goal::new(goal, 0.0)))
         });
         host.advance(STEP * step);
         host.players().values().any(|bot| bot.state.body.feet.distance(goal) < 1.0)
-    });
-    assert!(arrives, "{:?}", host.players());
+    })
+}
+
+#[test]
+fn a_bot_jumps_crawls_climbs_and_rides_on_its_way_to_a_goal() {
+    let solid = |at: [f32; 3], size: [f32; 3]| {
+        format!("[[box]]\nat = {at:?}\nsize = {size:?}\nmaterial = 'm'\n")
+    };
+    let terrace = |height: f32| solid([0.0, 0.0, -10.0], [30.0, height, 10.0]);
+    let wall = |x: f32| solid([x, 0.0, -5.0], [20.0, 4.0, 0.2]);
+    for (way, height) in [
+        (terrace(0.9), 0.9),
+        (solid([0.0, 1.4, -5.0], [40.0, 3.0, 3.0]), 0.0),
+        (wall(-7.1) + &wall(13.7), 0.0),
+        (terrace(4.0) + "[[ladder]]\nat = [3, 0, -4.95]\nsize = [0.9, 4, 0.1]", 4.0),
+        (terrace(4.0) + "[[pad]]\nat = [-4, 0, 1]\nto = [-4, 4, -8]", 4.0),
+        (terrace(4.0) + "[[teleporter]]\nat = [-8, 0, 8]\nto = [8, 4, -9]", 4.0),
+    ] {
+        assert!(arrives(&way, [0.0, height, -12.0]), "{way}");
+    }
+}
+
+#[test]
+fn a_bot_takes_a_lift_and_opens_a_door_by_hand_on_its_way_to_a_goal() {
+    let level = "[[box]]\nat = [0, 0, -9.25]\nsize = [10, 3, 10]\nmaterial = 'm'\n\
+        [[lift]]\nat = [0, 0, -3]\nto = [0, 2.8, -3]\n[[door]]\nat = [0, 3, -8]\nsize = [12, 3, 0.2]\nopens = 'use'";
+    assert!(arrives(level, [0.0, 3.0, -12.0]));
 }
 
 #[test]

@@ -27,6 +27,20 @@ fn every_scenario_passes_on_several_seeds() {
 }
 
 #[test]
+fn eight_bots_cover_most_of_each_built_in_map_in_ten_minutes_and_are_seldom_stuck() {
+    for map in ["range", "arena", "foundry", "harbour"] {
+        let scenario = scenarios::named("bots").unwrap();
+        let mut setup = scenario.setup(Setup::simulated(1));
+        (setup.server.map, setup.players, setup.seconds) = (map.into(), 8, 600.0);
+        let notes = BTreeMap::from_iter(scenario.play(setup).unwrap().notes);
+        assert!(
+            notes["covered_fraction"] >= 0.8 && notes["stuck_fraction"] < 0.01,
+            "{map}: {notes:?}"
+        );
+    }
+}
+
+#[test]
 fn over_real_quic_two_players_use_the_whole_range_and_a_latecomer_sees_the_same() {
     assert_eq!(play("range", Setup::real(1), |_| {}).players_joined, 3);
 }

@@ -1,8 +1,8 @@
-"""Writes every picture to `assets/pictures`."""
+"""Writes every picture to `assets/pictures`, and the textures in `assets/trenchbroom`."""
 
 from pathlib import Path
 
-from . import particles, ramp, targets
+from . import editor, particles, ramp, targets
 
 FOLDER = Path(__file__).resolve().parents[2] / "pictures"
 PICTURES = {
@@ -17,3 +17,8 @@ PICTURES = {
 FOLDER.mkdir(exist_ok=True)
 for name, draw in PICTURES.items():
     draw().save(FOLDER / f"{name}.png", optimize=True)
+
+TEXTURES = FOLDER.parent / "trenchbroom" / "textures"
+TEXTURES.mkdir(parents=True, exist_ok=True)
+for name, texture in editor.textures().items():
+    texture.save(TEXTURES / f"{name}.png", optimize=True)

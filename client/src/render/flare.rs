@@ -12,6 +12,7 @@ use bevy::render::render_resource::*;
 use bevy::render::renderer::{RenderContext, ViewQuery};
 use bevy::render::view::ViewTarget;
 use bevy::render::{RenderApp, RenderStartup};
+use holdover_shared::map::Sky;
 
 use super::pass::Pass;
 use super::stencil::{HoldsWeapon, WeaponMask};
@@ -51,7 +52,7 @@ fn aim(
     camera: Single<(Entity, &Transform, &Camera), With<HoldsWeapon>>,
 ) {
     let (entity, transform, camera) = *camera;
-    if !settings.graphics.has(Effect::LensFlare) {
+    if !settings.graphics.has(Effect::LensFlare) || frame.rules.map.light.sky == Sky::Night {
         commands.entity(entity).remove::<Flare>();
         return;
     }

@@ -6,6 +6,8 @@ mod pass;
 
 mod textures;
 
+mod tag;
+
 mod surface;
 
 mod blades;
@@ -43,9 +45,11 @@ use bevy::render::render_resource::TextureFormat;
 
 pub(crate) use self::blades::{Blade, BladeMaterial, Blades};
 pub(crate) use self::cameras::{Audience, make_camera};
+pub(crate) use self::sky::Daylight;
 pub(crate) use self::sprites::{Form, MAX_SPRITES, Picture, Sprite, Sprites};
 pub(crate) use self::stencil::{Masked, MaskedMaterial};
-pub(crate) use self::surface::{Materials, SurfaceMaterial, Uniform};
+pub(crate) use self::surface::{Materials, SurfaceMaterial};
+pub(crate) use self::tag::{Uniform, with_light};
 pub(crate) use self::textures::{Textures, built_in_picture};
 
 /// The camera's near plane, in metres.

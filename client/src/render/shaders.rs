@@ -20,6 +20,8 @@ macro_rules! shaders {
 shaders! {
     NOISE = "noise.wgsl" "6f0d3c52-41a7-4a53-9b1e-0c7d1b5e8a01",
     PATTERNS = "patterns.wgsl" "6f0d3c52-41a7-4a53-9b1e-0c7d1b5e8a02",
+    TAG = "tag.wgsl" "6f0d3c52-41a7-4a53-9b1e-0c7d1b5e8a0d",
+    BAKED = "baked.wgsl" "6f0d3c52-41a7-4a53-9b1e-0c7d1b5e8a0e",
     TOON = "toon.wgsl" "6f0d3c52-41a7-4a53-9b1e-0c7d1b5e8a03",
     PREPASS = "prepass.wgsl" "6f0d3c52-41a7-4a53-9b1e-0c7d1b5e8a04",
     SURFACE = "surface.wgsl" "6f0d3c52-41a7-4a53-9b1e-0c7d1b5e8a05",

@@ -10,6 +10,7 @@ use bevy::render::render_resource::{
     AsBindGroup, Extent3d, TextureDimension, TextureViewDescriptor, TextureViewDimension,
 };
 use bevy::shader::ShaderRef;
+use holdover_shared::map;
 
 use super::{HDR_FORMAT, SUN_RADIUS, atmosphere, shaders};
 use crate::frame::{CurrentFrame, FrameStep, Scenery};
@@ -31,6 +32,12 @@ const SHADE: Vec3 = Vec3::new(1.1, 0.98, 1.02);
 /// What the ground throws back.
 const SOIL: Vec3 = Vec3::new(0.42, 0.35, 0.26);
 const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
+/// The colour of the moon's light.
+const MOONLIGHT: Vec3 = Vec3::new(0.5, 0.66, 1.0);
+
+/// The sky's light on a thing in the open, where white is 1.
+#[derive(Default, Resource)]
+pub(crate) struct Daylight(pub(crate) Vec3);
 
 #[derive(Asset, AsBindGroup, Clone, TypePath)]
 struct Sky {
@@ -57,6 +64,7 @@ impl Material for Sky {
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(MaterialPlugin::<Sky>::default())
+        .init_resource::<Daylight>()
         .insert_resource(GlobalAmbientLight::NONE)
         .add_systems(Update, light_the_map.in_set(FrameStep::Level));
 }
@@ -67,9 +75,9 @@ fn light_the_map(
     cameras: Query<Entity, With<Camera3d>>,
     light: Single<(&mut DirectionalLight, &mut Transform)>,
     (mut meshes, mut images): (ResMut<Assets<Mesh>>, ResMut<Assets<Image>>),
-    mut skies: ResMut<Assets<Sky>>,
+    (mut skies, mut daylight): (ResMut<Assets<Sky>>, ResMut<Daylight>),
 ) -> Result {
-    let day = Day::new(frame.rules.map.sun.direction());
+    let day = Day::new(frame.rules.map.sun.direction(), frame.rules.map.light.sky);
     let (mut light, mut place) = light.into_inner();
     (light.color, light.illuminance) = (color(day.sunlight), SUN_LUX);
     place.look_to(-day.sun, Vec3::Y);
@@ -81,7 +89,10 @@ fn light_the_map(
         (Scenery, NotShadowCaster, NotShadowReceiver),
     ));
 
-    let cube = images.add(day.ambient_cube()?);
+    let cube = day.ambient_cube()?;
+    let middles = (0..6).map(|face| cube.get_color_at_3d(CUBE_SIZE / 2, CUBE_SIZE / 2, face));
+    daylight.0 = middles.flatten().map(|own| own.to_linear().to_vec3()).sum::<Vec3>() / 6.0;
+    let cube = images.add(cube);
     let intensity = Exposure::default().exposure().recip();
     let ambient = EnvironmentMapLight {
         diffuse_map: cube.clone(),
@@ -106,21 +117,31 @@ struct Day {
     sun: Vec3,
     sunlight: Vec3,
     exposure: f32,
+    /// Against noon: how bright the sky looks, and its light.
+    glow: Vec3,
+    ambient: f32,
 }
 
 impl Day {
-    fn new(sun: Vec3) -> Self {
+    fn new(sun: Vec3, sky: map::Sky) -> Self {
         let sunlight = atmosphere::sunlight(sun);
+        let sunlight = sunlight / sunlight.max_element();
+        // Far brighter than life, so that a match can be played.
+        let (sunlight, glow, ambient) = match sky {
+            map::Sky::Dusk => (sunlight * 0.75, Vec3::new(0.55, 0.42, 0.52), 0.55),
+            map::Sky::Night => (MOONLIGHT * 0.16, MOONLIGHT * 0.07, 0.17),
+            _ => (sunlight, Vec3::ONE, 1.0),
+        };
         // The sun's own glow is overhead at noon, so the measure is taken away from it.
         let away = (-sun.with_y(0.0).normalize_or(Vec3::X)).with_y(1.0).normalize();
         let exposure = ZENITH / atmosphere::skylight(sun, away).dot(LUMINANCE);
-        Self { sun, sunlight: sunlight / sunlight.max_element(), exposure }
+        Self { sun, sunlight, exposure, glow, ambient }
     }
 
     /// The horizon is many times as bright as the zenith. It is dimmed, and keeps its hue.
     fn sky(&self, direction: Vec3) -> Vec3 {
         let light = atmosphere::skylight(self.sun, direction) * self.exposure;
-        light * 1.25 / (1.0 + 0.9 * light.dot(LUMINANCE))
+        light * self.glow * 1.25 / (1.0 + 0.9 * light.dot(LUMINANCE))
     }
 
     /// At an angle round from the sun, and the sine of an elevation.
@@ -150,7 +171,7 @@ impl Day {
         let mut lights: Vec<_> =
             places().map(cube_direction).map(|way| (way, self.sky(way))).collect();
         let open = gather(&lights, Vec3::Y);
-        let gain = AMBIENT / open.dot(LUMINANCE);
+        let gain = AMBIENT * self.ambient / open.dot(LUMINANCE);
         let ground = SOIL * (open * gain + self.sunlight * self.sun.y.sqrt());
         for (way, light) in &mut lights {
             // Clouds whiten it, and without that every shadow would be plain blue.

@@ -1,6 +1,6 @@
 //! The material of everything in the world. `surface.wgsl` draws it.
 
-use bevy::mesh::{MeshTag, MeshVertexBufferLayoutRef};
+use bevy::mesh::MeshVertexBufferLayoutRef;
 use bevy::pbr::{
     ExtendedMaterial, MaterialExtension, MaterialExtensionKey, MaterialExtensionPipeline,
 };
@@ -12,7 +12,7 @@ use bevy::shader::ShaderRef;
 use holdover_shared::map::Pattern;
 
 use super::{built_in_picture, shaders};
-use crate::frame::FrameStep;
+use crate::frame::{CurrentFrame, FrameStep};
 use crate::settings::{Effect, Settings};
 
 pub(crate) type SurfaceMaterial = ExtendedMaterial<StandardMaterial, Finish>;
@@ -24,6 +24,9 @@ pub(crate) struct Finish {
     #[texture(101)]
     #[sampler(102)]
     ramp: Handle<Image>,
+    /// For a mesh whose second texture coordinates lie on it.
+    #[texture(103)]
+    pub(crate) lightmap: Option<Handle<Image>>,
 }
 
 /// Each has a shader of its own, so that no pixel pays for what it does not show.
@@ -32,6 +35,7 @@ pub(crate) struct Variant {
     /// As `surface.wgsl` and `patterns.wgsl` name it.
     pattern: &'static str,
     lighting: Lighting,
+    has_lightmap: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -39,11 +43,12 @@ pub(crate) struct Lighting {
     toon: bool,
     shadows: bool,
     tint_splits: bool,
+    baked: bool,
 }
 
 impl From<&Finish> for Variant {
     fn from(finish: &Finish) -> Self {
-        finish.variant
+        Self { has_lightmap: finish.lightmap.is_some(), ..finish.variant }
     }
 }
 
@@ -62,10 +67,19 @@ impl MaterialExtension for Finish {
         _: &MeshVertexBufferLayoutRef,
         key: MaterialExtensionKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        let Variant { pattern, lighting: Lighting { toon, shadows, tint_splits } } =
-            key.bind_group_data;
-        let switches =
-            [(pattern, true), ("TOON", toon), ("SHADOWS", shadows), ("TINT_SPLITS", tint_splits)];
+        let Variant {
+            pattern,
+            lighting: Lighting { toon, shadows, tint_splits, baked },
+            has_lightmap,
+        } = key.bind_group_data;
+        let switches = [
+            (pattern, true),
+            ("TOON", toon),
+            ("SHADOWS", shadows),
+            ("TINT_SPLITS", tint_splits),
+            ("BAKED", baked),
+            ("BAKED_FACES", has_lightmap),
+        ];
         if let Some(stage) = &mut descriptor.fragment {
             stage
                 .shader_defs
@@ -78,7 +92,7 @@ impl MaterialExtension for Finish {
 /// The ones that many things share, and the means to make more.
 #[derive(Resource)]
 pub(crate) struct Materials {
-    /// The mesh's own colours, and its wearer's by a [`Uniform`].
+    /// The mesh's own colours, and its wearer's by a [`super::Uniform`].
     pub(crate) livery: Handle<SurfaceMaterial>,
     pub(crate) hole: Handle<SurfaceMaterial>,
     /// A round shadow, on a square.
@@ -108,29 +122,8 @@ fn finished(
     pattern: &'static str,
     ramp: &Handle<Image>,
 ) -> SurfaceMaterial {
-    let variant = Variant { pattern, lighting: default() };
-    SurfaceMaterial { base, extension: Finish { variant, ramp: ramp.clone() } }
-}
-
-/// How one wearer of [`Materials::livery`] looks.
-pub(crate) struct Uniform {
-    pub(crate) color: Color,
-    /// Its edges shine in that colour, and from afar all of it does.
-    pub(crate) rim: bool,
-    /// From 0 to 1, how brightly its edges shine white.
-    pub(crate) shield: f32,
-}
-
-impl Uniform {
-    pub(crate) fn plain(color: Color) -> Self {
-        Self { color, rim: false, shield: 0.0 }
-    }
-
-    pub(crate) fn tag(&self) -> MeshTag {
-        let [red, green, blue, _] = self.color.to_linear().to_u8_array();
-        let shine = u8::from(self.rim) | ((self.shield * 127.0) as u8) << 1;
-        MeshTag(u32::from_le_bytes([red, green, blue, shine]))
-    }
+    let variant = Variant { pattern, lighting: default(), has_lightmap: false };
+    SurfaceMaterial { base, extension: Finish { variant, ramp: ramp.clone(), lightmap: None } }
 }
 
 impl FromWorld for Materials {
@@ -178,13 +171,14 @@ pub(super) fn plugin(app: &mut App) {
 
 /// A change sends every material to the graphics card again, so it waits for a switch or a new one.
 pub(super) fn follow_settings<M: Finished>(
-    settings: Res<Settings>,
+    (settings, frame): (Res<Settings>, Res<CurrentFrame>),
     mut materials: ResMut<Assets<M>>,
     mut last: Local<(Lighting, Vec<AssetId<M>>)>,
 ) {
     let [toon, shadows] =
         [Effect::Toon, Effect::Shadows].map(|effect| settings.graphics.has(effect));
-    let wanted = Lighting { toon, shadows, tint_splits: settings.debug.cascades };
+    let (tint_splits, baked) = (settings.debug.cascades, frame.rules.map.light.is_baked);
+    let wanted = Lighting { toon, shadows, tint_splits, baked };
     if last.0 != wanted || !materials.ids().eq(last.1.iter().copied()) {
         *last = (wanted, materials.ids().collect());
         for finish in materials.iter_mut().map(|(_, material)| material.finish()) {

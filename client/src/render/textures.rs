@@ -7,14 +7,14 @@ use bevy::image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerD
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy::render::renderer::RenderAdapterInfo;
-use holdover_shared::map::{Material, Opacity, Wrap};
+use holdover_shared::map::{Material, Opacity, Texture, Wrap};
 use image::RgbaImage;
 
 /// With more, a far wire fence, whose texels are all alike, would turn into a wall.
 const MAX_GAIN: f32 = 1.5;
 
 /// A file is known by where its bytes lie.
-type Key = (usize, [Wrap; 2], bool, Option<u8>);
+type Key = (usize, [Wrap; 2], bool, bool, Option<u8>);
 
 /// Decodes each of a map's files once, however many materials use it.
 #[derive(Default)]
@@ -41,19 +41,31 @@ fn drop_anisotropy(
 }
 
 impl Textures {
-    /// `None` if the material has no texture, or, with a warning, if its file is damaged.
-    pub(crate) fn get(
+    /// In the order of [`Material::textures`]. One whose file is damaged is left out, with a warning.
+    pub(crate) fn of(
         &mut self,
         material: &Material,
         images: &mut Assets<Image>,
-    ) -> Option<Handle<Image>> {
-        let texture = material.texture.as_ref()?;
+    ) -> [Option<Handle<Image>>; 5] {
         let cut = match material.opacity {
             Opacity::CutOut(threshold) => Some((threshold * 255.0).ceil() as u8),
             Opacity::Opaque | Opacity::Blended => None,
         };
+        let (colors, numbers) = (TextureFormat::Rgba8UnormSrgb, (TextureFormat::Rgba8Unorm, None));
+        let (textures, uses) =
+            (material.textures(), [(colors, cut), numbers, numbers, numbers, (colors, None)]);
+        std::array::from_fn(|index| self.get(textures[index]?, uses[index], images))
+    }
+
+    fn get(
+        &mut self,
+        texture: &Texture,
+        (format, cut): (TextureFormat, Option<u8>),
+        images: &mut Assets<Image>,
+    ) -> Option<Handle<Image>> {
         let load = || match decode(&texture.file, cut) {
-            Ok(image) => {
+            Ok(mut image) => {
+                image.texture_descriptor.format = format;
                 Some(images.add(Image { sampler: sampler(texture.wrap, texture.crisp), ..image }))
             }
             Err(error) => {
@@ -61,7 +73,8 @@ impl Textures {
                 None
             }
         };
-        let key = (texture.file.as_ptr().addr(), texture.wrap, texture.crisp, cut);
+        let key =
+            (texture.file.as_ptr().addr(), texture.wrap, texture.crisp, format.is_srgb(), cut);
         self.0.entry(key).or_insert_with(load).clone()
     }
 }

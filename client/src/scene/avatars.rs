@@ -80,7 +80,8 @@ fn come_and_go(
             let audience = audience_of(id);
             let layers = audience.layers();
             let paint = (MeshMaterial3d(materials.livery.clone()), MeshTag(0), layers.clone());
-            let bounds = Aabb::from_min_max(Vec3::splat(-REACH_M), Vec3::splat(REACH_M));
+            // Its middle is at the chest, where its light is measured.
+            let bounds = Aabb::from_min_max(Vec3::splat(-REACH_M), REACH_M + Vec3::Y * 2.0);
             let root = commands
                 .spawn((Mesh3d(soldier.skin.clone()), paint.clone(), bounds, NoAutoAabb))
                 .id();

@@ -6,6 +6,7 @@ mod fights;
 mod figures;
 mod foliage;
 mod hud;
+mod lamps;
 mod light;
 mod maps;
 #[path = "../../../shared/tests/support/model.rs"]

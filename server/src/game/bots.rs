@@ -56,12 +56,16 @@ impl Bots {
         }
     }
 
-    pub(crate) fn play(&mut self, game: &mut Game) {
+    /// In real time, no tick waits for the navigation mesh.
+    pub(crate) fn play(&mut self, game: &mut Game, in_real_time: bool) {
         if self.playing.is_empty() {
             return;
         }
-        let graph = self.graph.get_or_insert_with(|| Graph::new(game.rules.map.clone()));
-        graph.grow_for_a_tick(game.rules.rate);
+        let make = if in_real_time { Graph::in_background } else { Graph::new };
+        let graph = self.graph.get_or_insert_with(|| make(game.rules.map.clone()));
+        if !in_real_time {
+            graph.grow(usize::MAX);
+        }
         let standings = || game.players.values().map(|player| &player.standing);
         if !self.standings.values().eq(standings()) {
             self.standings = Arc::new(standings().map(|own| (own.id, own.clone())).collect());

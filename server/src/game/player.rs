@@ -53,7 +53,7 @@ pub struct Player {
     pub(super) kept_place: Option<(Vec3, Aim)>,
     pub(super) trail: EyeTrail,
     /// It outlasts a life.
-    pub(super) wake: Wake,
+    pub(crate) wake: Wake,
     published: Option<Standing>,
 }
 
@@ -133,7 +133,7 @@ impl Player {
         let place = self.state.alive.then_some((self.state.body.feet, self.state.aim));
         self.kept_place = place.or(self.kept_place).filter(|_| keep_place);
         (self.present, self.state.alive, self.respawn_at) = (false, false, None);
-        self.wake = Wake::new(self.standing.id);
+        self.wake.clear();
     }
 
     pub(super) fn die(&mut self, respawn_at: Tick, killer: Option<(PlayerId, u8)>) {

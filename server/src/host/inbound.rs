@@ -6,6 +6,7 @@ use holdover_shared::protocol::{
     Capabilities, Cause, ClientMessage, Goodbye, Hello, Input, Packet, Request, Role, ToClient,
     ToServer, Welcome,
 };
+use holdover_shared::sim::Wake;
 use holdover_shared::text::{self, MAX_LINE_CHARS};
 
 use super::channel::Channel;
@@ -48,6 +49,7 @@ impl Host {
         let role = if hello.spectate { Role::Spectator } else { Role::Person };
         let (you, period) = (self.game.join(&hello.name, role), self.score_period());
         let player = self.game.player_mut(you).expect("it has just joined");
+        player.wake = Wake::shared(you, capabilities);
         self.admission.welcome_back(hello.ticket, period, player);
         let line = format!(
             "{} {}",

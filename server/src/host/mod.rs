@@ -60,7 +60,7 @@ pub enum Output {
 /// [`Host::next_tick`], and drain [`Host::poll_output`]. Times count from any fixed instant.
 pub struct Host {
     pub(crate) metrics: Metrics,
-    /// A match's results last until the next level has loaded. Otherwise a tick waits for that.
+    /// No tick waits for the next level or for the bots' mesh: results last longer, and bots stand.
     pub(crate) in_real_time: bool,
     config: Config,
     rotation: Rotation,
@@ -224,7 +224,7 @@ impl Host {
         self.game.begin_tick(&mut *self.mode, tick);
         let channels = self.clients.seats.values_mut().filter_map(|seat| seat.channel.as_mut());
         channels.for_each(|channel| channel.run_commands(&mut self.game));
-        self.bots.play(&mut self.game);
+        self.bots.play(&mut self.game, self.in_real_time);
         for ruling in self.game.end_tick(&mut *self.mode) {
             if ruling.verdict.void.is_none() && !self.game.is_bot(ruling.shooter) {
                 self.metrics.rewind_seconds.observe(f64::from(ruling.verdict.rewind_ms) / 1000.0);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use holdover_shared::bot::Graph;
 use holdover_shared::files::Recipe;
 use holdover_shared::map::{Duty, Effect, Feature, Mover, Trigger};
@@ -32,7 +32,10 @@ pub(super) fn config(file: &Path, json: bool, overrides: Overrides) -> Result<()
     print(&format!("{} is sound", file.display()))
 }
 
-pub(super) fn map(map: String, json: bool) -> Result<()> {
+pub(super) fn map(map: String, json: bool, plan: Option<&Path>) -> Result<()> {
+    // So that a slip cannot overwrite the map.
+    let is_png = |file: &Path| file.extension().is_some_and(|own| own.eq_ignore_ascii_case("png"));
+    ensure!(plan.is_none_or(is_png), "--plan needs a file whose name ends in .png");
     let level = Recipe { map, ..Config::default().recipe() }.load()?;
     let (map, bundle) = (&level.rules.map, &level.bundle);
     let triangles: usize = map.pieces.iter().map(|piece| piece.triangles.len()).sum();
@@ -44,10 +47,16 @@ pub(super) fn map(map: String, json: bool) -> Result<()> {
     let words = map.features.iter().map(Feature::word).chain(map.movers.iter().map(Mover::word));
     words.for_each(|word| *things.entry(word).or_default() += 1);
     things.insert("marker", map.markers.len());
-    let connected = map.spawns.len() == 1 || Graph::new(map.clone()).connects_the_spawns();
+    things.insert("lamp", map.light.lamps.len());
+    let graph = Graph::new(map.clone());
+    if let Some(file) = plan {
+        std::fs::write(file, graph.plan())
+            .with_context(|| format!("cannot write {}", file.display()))?;
+    }
     let misses = map.features.iter().filter_map(|feature| miss(&level.rules, feature));
     let losses = map.movers.iter().filter_map(|mover| loss(&level.rules, mover));
-    let warnings = Vec::from_iter(map.warnings.iter().cloned().chain(misses).chain(losses));
+    let warnings = map.warnings.iter().cloned().chain(misses).chain(losses);
+    let warnings = Vec::from_iter(warnings.chain(graph.warnings()));
     if json {
         // To a tenth of a millimetre, which hides the rounding of single precision.
         let point =
@@ -61,7 +70,7 @@ pub(super) fn map(map: String, json: bool) -> Result<()> {
             "bounds": map.bounds.map(point),
             "spawns": spawns,
             "spawns_used": spawns,
-            "connected": connected,
+            "connected": graph.connects_the_spawns(),
             "things": things,
             "targets": targets,
             "drills": Vec::from_iter(map.drills.iter().map(|drill| &drill.name)),
@@ -86,11 +95,6 @@ pub(super) fn map(map: String, json: bool) -> Result<()> {
     if !things.is_empty() {
         print(&things.join(", "))?;
     }
-    if !connected {
-        print(
-            "some spawns cannot be reached from others without a jump, so bots will not get there",
-        )?;
-    }
     warnings.iter().try_for_each(|warning| print(&format!("warning: {warning}")))
 }
 
@@ -98,15 +102,18 @@ pub(super) fn map(map: String, json: bool) -> Result<()> {
 fn miss(rules: &Rules, feature: &Feature) -> Option<String> {
     let (Effect::Pad(to) | Effect::Teleporter(to)) = feature.effect else { return None };
     let mut state = PlayerState::spawn(rules, 0, feature.at, Aim::default(), 0);
+    // `to` may be a point in the air that the flight leads through.
+    let mut nearest = f32::MAX;
     let mut flight = (0..MAX_FLIGHT_S * rules.rate.hz()).map(|_| {
         state.step(rules, None);
+        nearest = nearest.min(state.body.feet.distance(to));
         state.body
     });
     let end =
         flight.find(|body| body.grounded && body.features(&rules.map).all(|own| own != feature));
     let (word, at) = (feature.word(), feature.at);
     match end.map(|body| body.feet) {
-        Some(end) if end.distance(to) < MISS_M => None,
+        Some(_) if nearest < MISS_M => None,
         Some(end) => {
             Some(format!("the {word} at {at:.2} lands a player at {end:.2}, and not at {to:.2}"))
         }

@@ -71,14 +71,17 @@ enum Command {
     },
     /// Checks a map, and names whatever is wrong in it
     #[command(
-        after_help = "Examples:\n  holdover-server check-map yard.glb\n  holdover-server check-map gen:7 --json"
+        after_help = "Examples:\n  holdover-server check-map yard.glb --plan yard.png\n  holdover-server check-map gen:7 --json"
     )]
     CheckMap {
-        /// range, arena, gen:SEED, or a .glb, .gltf or .toml file
+        /// range, arena, harbour, foundry, gen:SEED, or a .glb, .gltf, .map or .toml file
         map: String,
         /// Prints its figures and warnings as one object
         #[arg(long)]
         json: bool,
+        /// Draws it from above, with its spawns, things and faults
+        #[arg(long, value_name = "F.png")]
+        plan: Option<PathBuf>,
     },
     /// Prints completions for a shell
     #[command(after_help = "Example:\n  source <(holdover-server completions bash)")]
@@ -90,7 +93,7 @@ struct Overrides {
     /// The UDP address to listen on [default: port 27115 of every address]
     #[arg(long, env = "HOLDOVER_BIND", value_name = "ADDR", value_parser = Config::parse_bind)]
     bind: Option<SocketAddr>,
-    /// range, arena, gen:SEED, or a .glb, .gltf or .toml file [default: range]
+    /// range, arena, harbour, foundry, gen:SEED, or a .glb, .gltf, .map or .toml file [default: range]
     #[arg(long, env = "HOLDOVER_MAP")]
     map: Option<String>,
     /// The rules of the game [default: the map's own]
@@ -177,7 +180,7 @@ pub fn run(modes: Modes) -> ExitCode {
         Some(Command::CheckConfig { file, json, overrides }) => {
             check::config(&file, json, Overrides { modes, ..*overrides })
         }
-        Some(Command::CheckMap { map, json }) => check::map(map, json),
+        Some(Command::CheckMap { map, json, plan }) => check::map(map, json, plan.as_deref()),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             let name = command.get_bin_name().unwrap_or("holdover-server").to_owned();

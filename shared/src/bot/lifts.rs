@@ -5,24 +5,17 @@ use glam::{Vec3, Vec3Swizzles};
 use crate::map::{Map, Mover, Trigger};
 use crate::view::View;
 
-/// How far from a lift's edge a bot waits, and where it steps off to, in metres.
+/// How far from a lift's edge a bot waits, in metres.
 const BESIDE_M: f32 = 0.9;
 
-pub(super) fn all(map: &Map) -> impl Iterator<Item = (usize, &Mover)> {
+fn all(map: &Map) -> impl Iterator<Item = (usize, &Mover)> {
     map.movers.iter().enumerate().filter(|(_, mover)| mover.trigger == Trigger::Ride)
 }
 
 /// Whether feet are on a lift that is at home, or within `margin` metres of its edge.
-pub(super) fn is_at(lift: &Mover, feet: Vec3, margin: f32) -> bool {
+fn is_at(lift: &Mover, feet: Vec3, margin: f32) -> bool {
     let reach = Vec3::new(margin, 0.5, margin);
     lift.may_meet(Vec3::ZERO, [feet - reach, feet + reach])
-}
-
-/// The points beside its far end, on the level of its deck.
-pub(super) fn landings(lift: &Mover) -> [Vec3; 4] {
-    let (end, reach) =
-        (lift.deck() + lift.travel, (lift.bounds[1] - lift.bounds[0]) / 2.0 + BESIDE_M);
-    [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].map(|side| end + side * reach)
 }
 
 /// Which way to walk, if a lift holds up a bot whose route leads to `step` next.

@@ -1,34 +1,29 @@
 //! Players that the server plays. A bot sees only a [`View`], and gives the commands that a person's
 //! game would. Each tick it senses and remembers, decides where to go, and acts.
 
-mod lifts;
-
-mod launchers;
-
-mod graph;
-
+mod beat;
 mod danger;
-
-mod route;
-
+mod graph;
+mod hands;
+mod launchers;
+mod legs;
+mod lifts;
 mod senses;
 
-mod hands;
-
-mod legs;
-
+use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
+use self::beat::Beat;
 pub use self::graph::Graph;
-use self::graph::Node;
 use self::hands::Hands;
 use self::legs::Legs;
 use self::senses::Senses;
+use crate::nav::{Mesh, Spot, Step};
 use crate::replica::{Controls, Intent};
 use crate::sim::{Command, FULL_HEALTH};
 use crate::view::View;
@@ -43,6 +38,9 @@ const FIGHT_PLAN_S: f32 = 0.7;
 const PLAN_S: f32 = 4.0;
 /// An opponent who was last noticed longer ago than this is forgotten, in seconds.
 const MEMORY_S: f32 = 7.0;
+/// The share of lives that start with a flanking run, and how near a goal ends one, in metres.
+const FLANKING: f64 = 0.33;
+const AT_HAND_M: f32 = 15.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -83,6 +81,7 @@ pub struct Bot {
     legs: Legs,
     /// What it is about, and for how many seconds more.
     plan: (Purpose, f32),
+    beat: Beat,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -108,6 +107,7 @@ impl Bot {
             hands: Hands::new(skill),
             legs: Legs::default(),
             plan: (Purpose::Patrol, 0.0),
+            beat: Beat::default(),
         }
     }
 
@@ -124,6 +124,7 @@ impl Bot {
         if self.life.replace(view.state.life) != Some(view.state.life) {
             (self.controls, self.legs) = (Controls::of(&view.state), Legs::default());
             self.senses.start_afresh();
+            self.beat.comes_first |= self.dice.random_bool(FLANKING);
             (self.missing, self.stowed) = (view.state.weapon.missing, None);
             intent.draw = Some(self.dice.random_range(0..view.rules.weapons.len() as u8));
         }
@@ -131,7 +132,9 @@ impl Bot {
             intent.draw = intent.draw.or(self.better_weapon(view));
             self.senses.sense(view, dt);
             let mut may_bolt = *may_search;
-            self.decide(view, graph, may_search, dt);
+            if let Some(mesh) = graph.mesh() {
+                self.decide(view, mesh, may_search, dt);
+            }
             let ahead = self.senses.expects().or(self.legs.ahead());
             self.hands.act(view, self.senses.quarry(view), ahead, &mut self.dice, &mut intent);
             self.legs.act(view, &mut may_bolt, &mut self.dice, &mut intent);
@@ -172,10 +175,15 @@ impl Bot {
         }
     }
 
-    fn decide(&mut self, view: &View, graph: &Graph, may_search: &mut bool, dt: f32) {
+    fn decide(&mut self, view: &View, mesh: &Mesh, may_search: &mut bool, dt: f32) {
         let helpless = view.health < SHAKEN || view.state.weapon.rounds == 0;
+        let body = &view.state.body;
+        self.beat.tread(body.feet);
+        self.beat.comes_first &=
+            self.goal.is_none_or(|goal| goal.feet.distance(body.feet) > AT_HAND_M);
         let purpose = match (self.senses.quarry(view), self.senses.lead(MEMORY_S)) {
-            _ if let Some(goal) = self.goal.filter(|goal| graph.has_place_near(goal.feet)) => {
+            _ if self.beat.comes_first => Purpose::Patrol,
+            _ if let Some(goal) = self.goal.filter(|goal| mesh.is_near(goal.feet)) => {
                 Purpose::Hold(goal)
             }
             (_, Some(threat)) if helpless => Purpose::Hide(threat),
@@ -188,72 +196,75 @@ impl Bot {
         if stands && self.plan.1 > 0.0 && !self.legs.is_idle() {
             return;
         }
-        let body = &view.state.body;
-        let climbs =
-            self.legs.is_on_a_lift || (!body.grounded && body.ladder(&view.rules.map).is_some());
-        let Some(here) = graph.nearest(body.feet).filter(|_| !climbs || self.legs.is_idle()) else {
-            return;
-        };
-        if std::mem::take(may_search) {
-            let goal = self.choose_goal(view, graph, here, purpose);
-            let mut route = route::find(graph, here, goal, &self.senses.danger);
-            // The graph's places are a metre apart, which is too coarse for a small goal.
+        let is_under_way = !self.legs.is_idle() && self.legs.is_on_a_lift;
+        if *may_search
+            && body.grounded
+            && !is_under_way
+            && let Some(here) = mesh.nearest(&view.rules.map, body.feet)
+        {
+            *may_search = false;
+            let goal = self.choose_goal(view, mesh, here, purpose);
+            let mut steps = mesh.route(here, goal, |at| self.senses.danger.at(at));
+            // The mesh keeps clear of walls, and a small goal need not.
             if let Purpose::Hold(Goal { feet, radius: ..1.0 }) = purpose
-                && route.steps.first() == Some(&graph.place(goal))
+                && steps.last() == Some(&Step::to(goal.feet))
             {
-                route.steps.insert(0, feet);
+                steps.push(Step::to(feet));
             }
-            self.legs.follow(route);
+            if steps.is_empty() && purpose == Purpose::Patrol {
+                self.beat.give_up();
+            }
+            self.legs.follow(steps);
             let lively = matches!(purpose, Purpose::Fight(_) | Purpose::Hold(_));
             self.plan = (purpose, if lively { FIGHT_PLAN_S } else { PLAN_S });
         }
     }
 
-    fn choose_goal(&mut self, view: &View, graph: &Graph, here: Node, purpose: Purpose) -> Node {
-        let (feet, collision) = (view.state.body.feet, &view.rules.map.collision);
+    fn choose_goal(&mut self, view: &View, mesh: &Mesh, here: Spot, purpose: Purpose) -> Spot {
+        let (feet, map) = (view.state.body.feet, &view.rules.map);
         let danger = |at: Vec3| self.senses.danger.at(at);
         let exposed =
-            |at: Vec3, to: Vec3| collision.is_clear(at + Vec3::Y * 1.4, to + Vec3::Y * 1.4);
+            |at: Vec3, to: Vec3| map.collision.is_clear(at + Vec3::Y * 1.4, to + Vec3::Y * 1.4);
+        let mut ramble = |from: Spot, metres: f32| {
+            let way = Quat::from_rotation_y(self.dice.random_range(0.0..TAU)) * Vec3::X;
+            mesh.towards(from, from.feet + way * metres * self.dice.random_range(0.5..1.0))
+        };
         let mut best = |radius: f32, cost: &dyn Fn(Vec3) -> f32| {
-            let options = (0..OPTIONS).map(|_| graph.ramble(here, radius, &mut self.dice));
             // It never stands still, so a place close by is no use.
             let cost = |at: Vec3| cost(at) + 50.0 * (2.5 - at.distance(feet)).max(0.0);
-            let costed = options.map(|node| (cost(graph.place(node)), node));
-            costed.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(here, |(_, node)| node)
+            let costed =
+                (0..OPTIONS).map(|_| ramble(here, radius)).map(|spot| (cost(spot.feet), spot));
+            costed.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(here, |(_, spot)| spot)
         };
-        match purpose {
-            Purpose::Hide(threat) => best(10.0, &|at| {
+        let chosen = match purpose {
+            Purpose::Hide(threat) => Some(best(10.0, &|at| {
                 f32::from(exposed(at, threat)) * 20.0 + danger(at) - 0.2 * at.distance(threat)
-            }),
+            })),
             Purpose::Fight(quarry) => {
                 let liked = Hands::liked_distance(view.weapon());
-                best(5.0, &|at| {
+                Some(best(5.0, &|at| {
                     let sideways = (at - feet).reject_from(quarry - feet).length();
                     f32::from(!exposed(at, quarry)) * 10.0 + (at.distance(quarry) - liked).abs()
                         - sideways
-                })
+                }))
             }
-            Purpose::Hold(goal) => {
-                let middle = graph.nearest(goal.feet).unwrap_or(here);
-                let inside =
-                    |node: &Node| graph.place(*node).distance(goal.feet) < 0.8 * goal.radius;
-                let mut options =
-                    (0..OPTIONS).map(|_| graph.ramble(middle, goal.radius, &mut self.dice));
-                options.find(|node| inside(node) && *node != here).unwrap_or(middle)
-            }
+            Purpose::Hold(goal) => mesh.nearest(map, goal.feet).map(|middle| {
+                let suits = |spot: &Spot| {
+                    spot.feet.distance(goal.feet) < 0.8 * goal.radius
+                        && spot.feet.distance(feet) > 1.0
+                };
+                (0..OPTIONS).map(|_| ramble(middle, goal.radius)).find(suits).unwrap_or(middle)
+            }),
             Purpose::Hunt(lead) => {
-                match graph.nearest(lead).filter(|_| lead.distance(feet) > 3.0) {
-                    Some(node) if graph.leads_home(node) => node,
-                    _ => {
-                        self.senses.forget_lead();
-                        graph.anywhere(&mut self.dice)
-                    }
+                let spot = mesh.nearest(map, lead);
+                let spot = spot.filter(|&spot| lead.distance(feet) > 3.0 && mesh.leads_home(spot));
+                if spot.is_none() {
+                    self.senses.forget_lead();
                 }
+                spot
             }
-            Purpose::Patrol => match self.legs.goal().filter(|_| self.plan.0 == Purpose::Patrol) {
-                Some(goal) if graph.place(goal).distance(feet) > 3.0 => goal,
-                _ => graph.anywhere(&mut self.dice),
-            },
-        }
+            Purpose::Patrol => None,
+        };
+        chosen.or_else(|| self.beat.place(map, mesh, &mut self.dice)).unwrap_or(here)
     }
 }

@@ -12,6 +12,7 @@ use crate::document::{DocumentError, refuse};
 use crate::map::{
     self, Bundle, Edition, Effect, Gift, MAX_BUNDLE_BYTES, MAX_FILES, Map, Pickup, Source,
 };
+use crate::nav::place_spawns;
 use crate::sim::{Rules, WeaponSpec};
 use crate::text::{self, MAX_NAME_CHARS};
 use crate::time::TickRate;
@@ -47,9 +48,11 @@ impl Loaded {
         weapons: Option<&str>,
         rate: TickRate,
     ) -> Result<Self, DocumentError> {
-        let map = Arc::new(bundle.build()?);
+        let mut map = bundle.build()?;
+        place_spawns(&mut map);
         let text = weapons.map_or_else(|| built_in_weapons(&map), str::to_owned);
-        let rules = Arc::new(Rules { rate, map, weapons: WeaponSpec::from_toml(&text)? });
+        let rules =
+            Arc::new(Rules { rate, map: Arc::new(map), weapons: WeaponSpec::from_toml(&text)? });
         let (map, watched) = (rules.map.name.clone(), Watched::default());
         Ok(Self { map, rules, bundle, weapons: text, watched })
     }
@@ -74,6 +77,7 @@ impl Recipe {
         let weapons = self.weapons.as_deref().map_or_else(|| Ok(built_in_weapons(&map)), read)?;
         let specs = WeaponSpec::from_toml(&weapons)
             .map_err(|error| FileError::new(self.weapons.clone().unwrap_or_default(), error))?;
+        place_spawns(&mut map);
         map.warnings.extend(unknown_weapons(&map, &specs));
         let rules = Arc::new(Rules { rate: self.rate, map: Arc::new(map), weapons: specs });
         Ok(Loaded { map: self.map.clone(), rules, bundle, weapons, watched: watched.clone() })
@@ -130,13 +134,21 @@ fn load_from_disk(path: &Path, watched: &mut Watched) -> Result<(Map, Bundle), D
     watched.note(path);
     let Some(entry) = path.file_name().filter(|_| path.is_file()) else {
         let names = built_in::NAMES.join(", ");
-        refuse!("no such map: give a .glb, .gltf or .toml file, gen:SEED, or one of: {names}");
+        refuse!(
+            "no such map: give a .glb, .gltf, .map or .toml file, gen:SEED, or one of: {names}"
+        );
     };
     let entry = entry.to_string_lossy().into_owned();
     let root = std::path::absolute(path).and_then(|path| path.with_file_name("").canonicalize());
     let root = root.map_err(|error| DocumentError(error.to_string()))?;
     let mut folder = Folder { root, files: BTreeMap::new(), room: MAX_BUNDLE_BYTES, watched };
     folder.keep(&entry, path)?;
+    if entry.to_lowercase().ends_with(".map") {
+        let (bundle, warnings) = map::convert_from_quake(&entry, &mut folder)?;
+        let mut map = bundle.build()?;
+        map.warnings.splice(..0, warnings);
+        return Ok((map, bundle));
+    }
     let map = Map::load(&entry, &mut folder, Edition::NEWEST)?;
     let others = folder.files.iter().filter(|(name, _)| **name != entry);
     let files = folder.files.get_key_value(&entry).into_iter().chain(others);

@@ -104,7 +104,7 @@ impl Collision {
     }
 
     /// The least and the greatest corner of what stops players.
-    pub(super) fn bounds(&self) -> [Vec3; 2] {
+    pub(crate) fn bounds(&self) -> [Vec3; 2] {
         let bounds = self.players.local_aabb();
         [bounds.mins, bounds.maxs]
     }
@@ -116,7 +116,7 @@ impl Collision {
     }
 
     /// Whether the first face that would stop a player on this line is met from behind.
-    pub(super) fn meets_back(&self, origin: Vec3, direction: Vec3) -> Option<bool> {
+    pub(crate) fn meets_back(&self, origin: Vec3, direction: Vec3) -> Option<bool> {
         let ray = query::Ray::new(origin, direction);
         let hit = self.players.cast_local_ray_and_get_normal(&ray, f32::MAX, true)?;
         Some(self.players.is_backface(hit.feature))
@@ -124,16 +124,28 @@ impl Collision {
 
     /// The distance down to the first face that would stop a player, and its normal.
     pub(super) fn ground_under(&self, point: Vec3, range: f32) -> Option<(f32, Vec3)> {
-        let ray = query::Ray::new(point, Vec3::NEG_Y);
+        self.obstacle(Ray { origin: point, direction: Vec3::NEG_Y }, range)
+    }
+
+    /// The same along any ray.
+    pub(crate) fn obstacle(&self, ray: Ray, range: f32) -> Option<(f32, Vec3)> {
+        let ray = query::Ray::new(ray.origin, ray.direction);
         let hit = self.players.cast_local_ray_and_get_normal(&ray, range, true)?;
         Some((hit.time_of_impact, hit.normal))
     }
 
     /// Whether a face that stops players passes through a box.
-    pub(super) fn touches(&self, min: Vec3, max: Vec3) -> bool {
+    pub(crate) fn touches(&self, min: Vec3, max: Vec3) -> bool {
         let region = Aabb::new(min, max);
         let mut near = self.players.bvh().intersect_aabb(&region);
         near.any(|index| intersection_test_aabb_triangle(&region, &self.players.triangle(index)))
+    }
+
+    /// The faces that stop players in or around a box.
+    pub(crate) fn obstacles(&self, min: Vec3, max: Vec3) -> Vec<Triangle> {
+        let region = Aabb::new(min, max);
+        let near = self.players.bvh().intersect_aabb(&region);
+        near.map(|index| nearby::corners(&self.players, index)).collect()
     }
 
     /// Whether more than `count` faces that stop players lie in or around a box.

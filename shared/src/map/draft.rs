@@ -4,14 +4,12 @@ use std::collections::BTreeMap;
 
 use glam::{Affine3A, Vec3};
 
-use super::drill::MAX_DRILLS;
-use super::feature::MAX_FEATURES;
-use super::fixture::{MAX_RADIOS, MAX_SCREENS};
+use super::budget::{Budget, Spent};
 use super::mover::Plan;
 use super::{
-    Collision, Drill, Edition, Effect, Feature, Lens, Life, MAX_BUNDLE_BYTES, MAX_MOVERS,
-    MAX_TARGETS, MODE_NAMES, Map, Marker, Material, ModeName, Movement, Mover, Piece, Screen,
-    Shows, Spawn, Stock, Sun, Target, Team, Viewpoint, looks, spawns,
+    Collision, Drill, Edition, Effect, Feature, Lamp, Lens, Life, Light, MODE_NAMES, Map, Marker,
+    Material, ModeName, Movement, Mover, Piece, Screen, Shows, Spawn, Stock, Sun, Target, Team,
+    Viewpoint, looks, spawns,
 };
 use crate::document::{DocumentError, MAX_COORDINATE_M, refuse};
 use crate::text::{self, MAX_LINE_CHARS};
@@ -24,53 +22,6 @@ const MAX_LIKELY_SIZE_M: f32 = 1000.0;
 const SCREEN_SIDE_M: std::ops::RangeInclusive<f32> = 0.05..=100.0;
 const UNITS: &str = "are its units metres?";
 
-/// What a map may have only so much of. Each is counted before the work that it stands for.
-#[derive(Clone, Copy)]
-pub(super) enum Budget {
-    Triangles,
-    Objects,
-    /// What the JSON of all models takes once it is parsed.
-    ParsedKilobytes,
-    /// A triangle counts for each morph target that moves it. Weights and joints count too.
-    Morphs,
-    Materials,
-    TexturePixels,
-    /// A file counts each time that it is named.
-    TextureBytes,
-    Spawns,
-    Markers,
-    Features,
-    Movers,
-    Screens,
-    Radios,
-    Drills,
-    Targets,
-}
-
-impl Budget {
-    fn limit(self) -> (usize, &'static str) {
-        match self {
-            Self::Triangles => (2_000_000, "triangles"),
-            Self::Objects => (500_000, "objects and parts of objects"),
-            Self::ParsedKilobytes => (640_000, "kB of glTF entries, counted as they lie in memory"),
-            Self::Morphs => (20_000_000, "bones, shape keys and triangles that shape keys move"),
-            Self::Materials => (4096, "materials"),
-            Self::TexturePixels => (1 << 28, "pixels of texture"),
-            Self::TextureBytes => (2 * MAX_BUNDLE_BYTES, "bytes of texture"),
-            Self::Spawns => (1024, "spawns"),
-            Self::Markers => (4096, "markers"),
-            Self::Features => {
-                (MAX_FEATURES, "flags, pickups, ladders, pads, teleporters and hurts")
-            }
-            Self::Movers => (MAX_MOVERS, "doors and lifts"),
-            Self::Screens => (MAX_SCREENS, "mirrors and monitors"),
-            Self::Radios => (MAX_RADIOS, "radios"),
-            Self::Drills => (MAX_DRILLS, "drills"),
-            Self::Targets => (MAX_TARGETS, "targets, with those of drills, and doors and lifts"),
-        }
-    }
-}
-
 #[derive(Default)]
 pub(super) struct Draft {
     pub(super) read_by: Edition,
@@ -82,6 +33,9 @@ pub(super) struct Draft {
     pub(super) movement: Movement,
     pub(super) life: Life,
     pub(super) sun: Sun,
+    pub(super) light: Light,
+    /// Those of glTF's own that no name or property marks. They shine only in a level that is baked anyway.
+    unmarked_lamps: Vec<Lamp>,
     pub(super) drills: Vec<Drill>,
     pub(super) viewpoints: BTreeMap<String, Viewpoint>,
     pub(super) pieces: Vec<Piece>,
@@ -102,7 +56,7 @@ pub(super) struct Draft {
     /// The built-in models that have yet to be placed.
     pub(super) stock: BTreeMap<Stock, Vec<Affine3A>>,
     warnings: Vec<String>,
-    spent: [usize; Budget::Targets as usize + 1],
+    pub(super) spent: Spent,
     /// The object that reaches farthest from the origin, and how far.
     farthest: (f32, String),
 }
@@ -115,12 +69,7 @@ impl Draft {
     }
 
     pub(super) fn spend(&mut self, budget: Budget, amount: usize) -> Result<(), DocumentError> {
-        let (spent, (limit, what)) = (&mut self.spent[budget as usize], budget.limit());
-        *spent = spent.saturating_add(amount);
-        if *spent > limit {
-            refuse!("too many {what}: the limit is {limit}");
-        }
-        Ok(())
+        self.spent.add(budget, amount)
     }
 
     /// Returns the new piece's index.
@@ -167,6 +116,27 @@ impl Draft {
         let name = text::clean(&marker.name, MAX_LINE_CHARS).to_lowercase();
         self.markers.push(Marker { name, ..marker });
         Ok(())
+    }
+
+    pub(super) fn has_spawns(&self) -> bool {
+        !self.spawns.is_empty()
+    }
+
+    pub(super) fn add_lamp(&mut self, object: &str, lamp: Lamp) -> Result<(), DocumentError> {
+        self.spend(Budget::Lamps, 1)?;
+        reach_of(lamp.at, || object.to_owned())?;
+        self.light.lamps.push(lamp);
+        self.light.is_baked = true;
+        Ok(())
+    }
+
+    /// It never makes a map fail, since the first release passed over it.
+    pub(super) fn add_unmarked_lamp(&mut self, lamp: Lamp) {
+        if self.unmarked_lamps.len() < Budget::Lamps.limit().0
+            && reach_of(lamp.at, String::new).is_ok()
+        {
+            self.unmarked_lamps.push(lamp);
+        }
     }
 
     pub(super) fn add_feature(
@@ -296,6 +266,13 @@ impl Draft {
             });
         }
 
+        let unmarked = std::mem::take(&mut self.unmarked_lamps);
+        if self.light.is_baked {
+            self.light.lamps.extend(unmarked.iter().take(self.spent.left(Budget::Lamps)));
+        } else if !unmarked.is_empty() {
+            self.warn(|| format!("its lamps ({}) are left out: start the name of any one with @lamp, and all shine", unmarked.len()));
+        }
+
         let mut spawns = Vec::new();
         for (object, spawn) in std::mem::take(&mut self.spawns) {
             if let Some(fault) = spawns::fault(&collision, spawn.at) {
@@ -311,17 +288,17 @@ impl Draft {
         for feature in &features {
             let (what, feet) = match feature.effect {
                 Effect::Flag(_) | Effect::Pickup(_) => ("the", feature.at),
-                Effect::Pad(to) | Effect::Teleporter(to) => ("`to` of the", to),
-                Effect::Ladder | Effect::Hurt(_) => continue,
+                Effect::Teleporter(to) => ("`to` of the", to),
+                Effect::Ladder | Effect::Hurt(_) | Effect::Pad(_) => continue,
             };
             if let Some(fault) = spawns::fault(&collision, feet) {
                 self.warn(|| format!("{what} {} at {:.2} is {fault}", feature.word(), feature.at));
             }
         }
-        if spawns.is_empty() {
-            let spawn = spawns::choose(&self.pieces, &collision, bounds);
-            self.warn(|| format!("there is no spawn, so players start at {:.2}: add an object named spawn, or a [[spawn]]", spawn.at));
-            spawns.push(spawn);
+        let spawns_are_guessed = spawns.is_empty();
+        if spawns_are_guessed {
+            self.warn(|| "there is no spawn, so players start all over the largest floor: to choose where, add an object named spawn, or a [[spawn]]".into());
+            spawns.push(spawns::choose(&self.pieces, &collision, bounds));
             self.spawn_teams.push(None);
         }
         let Self {
@@ -355,9 +332,11 @@ impl Draft {
             features,
             movers,
             sun,
+            light: self.light,
             pieces,
             bounds,
             spawns,
+            spawns_are_guessed,
             spawn_teams: self.spawn_teams,
             markers: self.markers,
             targets,

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use glam::{Quat, Vec3};
 
-use super::draft::{Budget, Draft};
+use super::budget::Budget;
+use super::draft::Draft;
 use super::solid::{self, BOX};
 use super::{Effect, Feature, Material, Opacity, Pattern, Stops, Substance};
 use crate::document::DocumentError;

@@ -37,6 +37,11 @@ pub struct Marker {
 }
 
 impl Map {
+    /// For no team.
+    pub(crate) fn replace_spawns(&mut self, spawns: Vec<Spawn>) {
+        (self.spawn_teams, self.spawns) = (vec![None; spawns.len()], spawns);
+    }
+
     /// The markers with a name, whatever its case, in the order of the map's file.
     pub fn markers_named(&self, name: &str) -> impl Iterator<Item = &Marker> + use<'_> {
         let name = name.to_lowercase();

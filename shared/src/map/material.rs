@@ -12,6 +12,7 @@ pub struct Material {
     pub pattern: Pattern,
     pub substance: Substance,
     pub texture: Option<Texture>,
+    pub details: Details,
     pub opacity: Opacity,
     pub two_sided: bool,
     pub roughness: f32,
@@ -30,6 +31,7 @@ impl Default for Material {
             pattern: Pattern::Slabs,
             substance: Substance::Stone,
             texture: None,
+            details: Details::default(),
             opacity: Opacity::Opaque,
             two_sided: true,
             roughness: 0.92,
@@ -41,9 +43,30 @@ impl Default for Material {
     }
 }
 
+/// Textures besides the colour's, as glTF lays them out. All lie on the same coordinates.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Details {
+    pub normal: Option<Texture>,
+    /// In red.
+    pub occlusion: Option<Texture>,
+    /// Green scales the material's roughness, and blue its metalness.
+    pub roughness: Option<Texture>,
+    /// It scales the material's glow.
+    pub glow: Option<Texture>,
+}
+
+impl Material {
+    /// The colour's, and then the details in their order.
+    pub fn textures(&self) -> [Option<&Texture>; 5] {
+        let Details { normal, occlusion, roughness, glow } = &self.details;
+        [&self.texture, normal, occlusion, roughness, glow].map(Option::as_ref)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Texture {
-    /// A PNG or JPEG file whose size is within the limits. Materials that share one share its bytes.
+    /// A PNG, JPEG or WebP file whose size is within the limits. Materials that share one share its bytes.
     pub file: Bytes,
     /// Across and down.
     pub wrap: [Wrap; 2],

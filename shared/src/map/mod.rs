@@ -3,6 +3,7 @@
 //!
 //! Units are metres and Y is up. A yaw of zero faces -Z, and yaw grows to the left.
 
+mod budget;
 mod bundle;
 mod collision;
 mod draft;
@@ -12,6 +13,7 @@ mod file;
 mod fixture;
 mod gltf;
 mod laws;
+mod light;
 mod looks;
 mod marker;
 mod material;
@@ -19,6 +21,7 @@ mod mover;
 mod nearby;
 mod patch;
 mod plan;
+mod quake;
 mod shoot_house;
 mod solid;
 mod spawns;
@@ -41,16 +44,19 @@ pub(crate) use self::fixture::MAX_RADIOS;
 pub use self::fixture::{Lens, Screen, Shows};
 pub(crate) use self::laws::USUAL_SPEED;
 pub use self::laws::{Life, Movement};
+pub use self::light::{Lamp, Light, Sky};
 pub use self::marker::{Marker, Team};
-pub use self::material::{Material, Opacity, Pattern, Stops, Substance, Texture, Wrap};
+pub use self::material::{Details, Material, Opacity, Pattern, Stops, Substance, Texture, Wrap};
 pub(crate) use self::mover::MAX_MOVERS;
 pub use self::mover::{Mover, Trigger};
 pub(crate) use self::nearby::Effort;
 use self::nearby::Nearby;
 pub use self::patch::{clip, patch};
 pub use self::plan::Plan;
+pub(crate) use self::quake::convert as convert_from_quake;
 pub(crate) use self::shoot_house::generate;
-pub(crate) use self::sweep::Contact;
+pub(crate) use self::spawns::fault as spawn_fault;
+pub(crate) use self::sweep::{Contact, Outline};
 pub(crate) use self::terrain::Obstacles;
 pub use self::terrain::Terrain;
 use crate::document::{DocumentError, point, refuse, within};
@@ -72,11 +78,14 @@ pub struct Map {
     pub movement: Movement,
     pub life: Life,
     pub sun: Sun,
+    pub light: Light,
     pub pieces: Vec<Piece>,
     /// The least and the greatest corner of all the pieces.
     pub bounds: [Vec3; 2],
     /// Never empty.
     pub spawns: Vec<Spawn>,
+    /// Its file names no spawn.
+    pub(crate) spawns_are_guessed: bool,
     /// For each spawn.
     spawn_teams: Vec<Option<Team>>,
     pub markers: Vec<Marker>,
@@ -127,6 +136,8 @@ impl Map {
         if is_gltf(entry) {
             let mut model = gltf::Model::open(entry, source, &mut draft)?;
             model.place(Affine3A::IDENTITY, gltf::Marks::default(), &mut draft)?;
+            // A level that was not made for this game has no look to keep.
+            draft.light.is_baked |= !draft.has_spawns();
         } else if entry.to_lowercase().ends_with(".toml") {
             let file = source.read(entry)?.unwrap_or_default();
             let Ok(text) = str::from_utf8(&file) else {
@@ -135,7 +146,7 @@ impl Map {
             file::read(entry, text, source, &mut draft)?;
         } else {
             refuse!(
-                "a map is a .glb, .gltf or .toml file: in Blender, use File > Export > glTF 2.0"
+                "a map is a .glb, .gltf, .map or .toml file: in Blender, use File > Export > glTF 2.0"
             );
         }
         for (stock, placements) in std::mem::take(&mut draft.stock) {
@@ -239,7 +250,7 @@ impl Default for Sun {
 }
 
 /// The yaw of a direction, in degrees. Zero if it has none.
-fn yaw_of(direction: Vec3) -> f32 {
+pub(crate) fn yaw_of(direction: Vec3) -> f32 {
     let level = direction.with_y(0.0).normalize_or(Vec3::NEG_Z);
     libm::atan2f(-level.x, -level.z).to_degrees()
 }

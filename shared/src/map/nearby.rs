@@ -10,7 +10,7 @@ use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::shape::TriMesh;
 
 use super::Triangle;
-use super::sweep::{self, Contact};
+use super::sweep::{self, Contact, Outline};
 
 /// The most triangles that are gathered.
 const FEW: usize = 48;
@@ -35,7 +35,7 @@ impl Effort {
     }
 
     /// Returns whether some is left.
-    fn spend(&self, amount: usize) -> bool {
+    pub(crate) fn spend(&self, amount: usize) -> bool {
         self.0.set(self.0.get().saturating_sub(amount));
         self.0.get() > 0
     }
@@ -58,12 +58,17 @@ impl<'a> Nearby<'a> {
         Self { mesh, region, gathered: (near.len() <= FEW).then_some(near), effort }
     }
 
-    /// What an upright box first touches as it moves by `motion`.
-    pub(crate) fn sweep(&self, centre: Vec3, half_size: Vec3, motion: Vec3) -> Option<Contact> {
+    /// What an upright body first touches as it moves by `motion`.
+    pub(crate) fn sweep(
+        &self,
+        centre: Vec3,
+        body @ (_, half_size): (Outline, Vec3),
+        motion: Vec3,
+    ) -> Option<Contact> {
         let first = Cell::new(None);
         let test = |triangle: Triangle| {
             let triangle = triangle.map(|corner| corner - centre);
-            first.set(sweep::box_against(triangle, half_size, motion, first.get()).or(first.get()));
+            first.set(sweep::against(triangle, body, motion, first.get()).or(first.get()));
         };
         if let Some(gathered) = &self.gathered {
             self.effort.spend(gathered.len());
@@ -112,10 +117,11 @@ mod tests {
         let plain = Nearby { gathered: Some(all), effort: &efforts[1], ..searching };
         for round in 0..2000 {
             let way = [Vec3::ONE, Vec3::Y, Vec3::new(1.0, 0.0, 1.0)][round % 3];
+            let outline = [Outline::Round, Outline::Square][round % 2];
             let (centre, motion) = (point(2.5), point(0.5) * way);
             let [found, expected] = [&searching, &plain].map(|nearby| {
                 nearby
-                    .sweep(centre, Vec3::new(0.1, 0.3, 0.1), motion)
+                    .sweep(centre, (outline, Vec3::new(0.1, 0.3, 0.1)), motion)
                     .map(|c| (c.fraction, c.normal))
             });
             assert_eq!(found, expected, "{centre} by {motion}");

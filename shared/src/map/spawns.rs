@@ -1,4 +1,5 @@
-//! Tells whether a player can start at a place, and finds one in a map that names none.
+//! Tells whether a player can start at a place, and guesses one in a map that names none. A server
+//! finds better ones, by the navigation mesh.
 
 use glam::Vec3;
 
@@ -10,7 +11,7 @@ const BODY: [Vec3; 2] = [Vec3::new(-0.29, 0.41, -0.29), Vec3::new(0.29, 1.79, 0.
 const CANDIDATES: usize = 256;
 
 /// What is wrong with a spawn at `feet`. It completes "the spawn is ...".
-pub(super) fn fault(collision: &Collision, feet: Vec3) -> Option<&'static str> {
+pub(crate) fn fault(collision: &Collision, feet: Vec3) -> Option<&'static str> {
     let middle = feet + Vec3::Y;
     let around = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z, Vec3::Y];
     let enclosed =

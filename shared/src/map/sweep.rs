@@ -1,10 +1,10 @@
-//! Sweeps an upright box against one triangle, by separating axes.
+//! Sweeps an upright box or cylinder against one triangle, by separating axes.
 //!
 //! The normal that comes out is an exact axis of the pair, never the estimate of an iterative
 //! search, and the box stops a skin's width short. So it glides over the seams between flush faces
 //! without ever touching their edges.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
 use super::Triangle;
 
@@ -12,6 +12,16 @@ use super::Triangle;
 const SKIN_M: f32 = 0.004;
 /// A box may graze this close without a contact, so that rounding cannot stop a parallel slide.
 const GRAZE_M: f32 = SKIN_M / 2.0;
+
+/// What a player is, seen from above.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Outline {
+    /// As wide from every side.
+    #[default]
+    Round,
+    /// Along the level's axes, as the first release predicts it.
+    Square,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Contact {
@@ -27,11 +37,11 @@ impl Contact {
     }
 }
 
-/// The contact, if it comes before `rival`. The box is centred on the origin. One that already overlaps
+/// The contact, if it comes before `rival`. The body is centred on the origin. One that already overlaps
 /// the triangle is let go.
-pub(super) fn box_against(
+pub(super) fn against(
     triangle: Triangle,
-    half_size: Vec3,
+    (outline, half_size): (Outline, Vec3),
     motion: Vec3,
     rival: Option<Contact>,
 ) -> Option<Contact> {
@@ -46,11 +56,19 @@ pub(super) fn box_against(
     let face = oblique(edges[0].cross(edges[1]));
     let crossings = edges.into_iter().flat_map(|edge| Vec3::AXES.map(|axis| edge.cross(axis)));
     let faces = [Some(Vec3::Y), face, Some(Vec3::X), Some(Vec3::Z)];
+    // A cylinder has no axes of its own. These leave it corners of under 3 cm, and none in a doorway.
+    let rounding = (outline == Outline::Round).then_some([1.0, -1.0]).into_iter().flatten();
+    let rounding = rounding.map(|side| Vec3::new(side, 0.0, 1.0));
+    let along_face = face.filter(|_| outline == Outline::Round).map(|face| face.cross(Vec3::Y));
+    let others = crossings.chain(rounding).chain(along_face).filter_map(oblique);
 
     let mut enter: Option<Contact> = None;
     let mut leave = f32::INFINITY;
-    for axis in faces.into_iter().flatten().chain(crossings.filter_map(oblique)) {
-        let reach = half_size.dot(axis.abs());
+    for axis in faces.into_iter().flatten().chain(others) {
+        let reach = match outline {
+            Outline::Round => half_size.x * axis.xz().length() + half_size.y * axis.y.abs(),
+            Outline::Square => half_size.dot(axis.abs()),
+        };
         let along = Vec3::new(a.dot(axis), b.dot(axis), c.dot(axis));
         let sides = [(axis, -along.max_element() - reach), (-axis, along.min_element() - reach)];
         for (normal, gap) in sides {
@@ -76,7 +94,7 @@ pub(super) fn box_against(
 }
 
 /// Whether any triangle between two corners could give a contact before `rival`. It does the sums of
-/// [`box_against`] for the box's own axes, so rounding cannot make the two differ.
+/// [`against`] for the box's own axes, so rounding cannot make the two differ.
 pub(super) fn may_touch(
     [least, most]: [Vec3; 2],
     half_size: Vec3,

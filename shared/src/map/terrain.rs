@@ -3,11 +3,13 @@
 use glam::Vec3;
 
 use super::fixture::REACH_M;
-use super::{Contact, Effort, MAX_MOVERS, Map, Mover, Nearby, Ray, Surface, Trigger};
+use super::{Contact, Effort, MAX_MOVERS, Map, Mover, Nearby, Outline, Ray, Surface, Trigger};
 
 #[derive(Clone, Copy)]
 pub struct Terrain<'a> {
     pub(crate) map: &'a Map,
+    /// Of the player who moves through it.
+    pub(crate) outline: Outline,
     /// How far each mover is from home, from 0 to 1.
     shares: [f32; MAX_MOVERS],
     /// A bit for each mover that is there.
@@ -16,6 +18,7 @@ pub struct Terrain<'a> {
 
 /// What can stop a player during one move.
 pub(crate) struct Obstacles<'a> {
+    outline: Outline,
     level: Nearby<'a>,
     /// Each with its offset.
     movers: Vec<(Nearby<'a>, Vec3)>,
@@ -24,7 +27,7 @@ pub(crate) struct Obstacles<'a> {
 impl<'a> Terrain<'a> {
     /// As if it had no movers.
     pub(crate) fn bare(map: &'a Map) -> Self {
-        Self { map, shares: [0.0; MAX_MOVERS], present: 0 }
+        Self { map, outline: Outline::Round, shares: [0.0; MAX_MOVERS], present: 0 }
     }
 
     pub(crate) fn new(map: &'a Map, shares: impl Iterator<Item = f32>) -> Self {
@@ -34,6 +37,10 @@ impl<'a> Terrain<'a> {
             terrain.present |= 1 << index;
         }
         terrain
+    }
+
+    pub(crate) fn met_as(self, outline: Outline) -> Self {
+        Self { outline, ..self }
     }
 
     pub(crate) fn without(self, mover: usize) -> Self {
@@ -94,16 +101,17 @@ impl<'a> Terrain<'a> {
         let movers = near.map(|(_, mover, offset)| {
             (mover.collision.nearby(min - offset, max - offset, effort), offset)
         });
-        Obstacles { level: self.map.collision.nearby(min, max, effort), movers: movers.collect() }
+        let level = self.map.collision.nearby(min, max, effort);
+        Obstacles { outline: self.outline, level, movers: movers.collect() }
     }
 }
 
 impl Obstacles<'_> {
-    /// What an upright box first touches as it moves by `motion`.
+    /// What a player first touches in moving by `motion`. To a mover, every player is square.
     pub(crate) fn sweep(&self, centre: Vec3, half_size: Vec3, motion: Vec3) -> Option<Contact> {
-        let level = self.level.sweep(centre, half_size, motion);
+        let level = self.level.sweep(centre, (self.outline, half_size), motion);
         self.movers.iter().fold(level, |first, (mover, offset)| {
-            let contact = mover.sweep(centre - *offset, half_size, motion);
+            let contact = mover.sweep(centre - *offset, (Outline::Square, half_size), motion);
             contact.filter(|contact| contact.precedes(first)).or(first)
         })
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::stream::{decode, encode};
 use super::{Cause, Goodbye, MAX_SERVER_MESSAGE_BYTES};
-use crate::map::Edition;
+use crate::map::{Edition, Outline};
 use crate::sim::{Rules, WeaponSpec};
 
 /// A set. The default is the empty one, of the first release.
@@ -15,7 +15,7 @@ use crate::sim::{Rules, WeaponSpec};
 pub struct Capabilities(u64);
 
 impl Capabilities {
-    /// It builds maps by [`Edition::Second`], and knows movers and projectiles.
+    /// It builds maps by [`Edition::Second`], and knows movers, projectiles and round players.
     const SECOND_EDITION: Self = Self(1);
     /// It knows things, the mode's HUD, and players who do not carry every weapon.
     pub const OPEN_MODES: Self = Self(1 << 1);
@@ -55,6 +55,10 @@ impl Capabilities {
 
     pub(crate) fn edition(self) -> Edition {
         if self.has(Self::SECOND_EDITION) { Edition::Second } else { Edition::First }
+    }
+
+    pub(crate) fn outline(self) -> Outline {
+        if self.has(Self::SECOND_EDITION) { Outline::Round } else { Outline::Square }
     }
 
     pub fn has(self, wanted: Self) -> bool {

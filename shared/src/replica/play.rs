@@ -14,7 +14,7 @@ use super::prediction::{Correction, Prediction};
 use super::snapshots::Snapshots;
 use super::view_clock::ViewClock;
 use super::{Blast, Event, Intent, Projectile, Shot, Stats};
-use crate::protocol::{Input, RESERVE, Snapshot, Welcome};
+use crate::protocol::{Capabilities, Input, RESERVE, Snapshot, Welcome};
 use crate::sim::{Buttons, PlayerId, Rules, Sight, Stamp};
 use crate::text;
 use crate::time::{PredictedTime, SUBTICKS, Tick};
@@ -22,8 +22,9 @@ use crate::view::View;
 
 /// The most play that one frame makes up for. Older commands would be overdue on arrival.
 const MAX_CATCH_UP: Duration = Duration::from_millis(190);
-/// The longest silence towards the server, which needs acknowledgements even without commands.
-const MAX_SILENCE: Duration = Duration::from_millis(100);
+/// The longest silence towards the server. A long tick's input goes twice, or a few losses in a row
+/// would outlast the reserve.
+const MAX_SILENCE: Duration = Duration::from_millis(30);
 /// Room under the rewind cap for the age of the frame and for a late command.
 const REWIND_HEADROOM: Duration = Duration::from_millis(40);
 /// A predicted hole that the server has not confirmed after this long was never made.
@@ -58,7 +59,7 @@ impl Play {
     pub(super) fn new(
         now: Duration,
         rules: Arc<Rules>,
-        welcome: &Welcome,
+        (welcome, capabilities): (&Welcome, Capabilities),
         round_trip: Duration,
         first: &Snapshot,
     ) -> Self {
@@ -69,7 +70,7 @@ impl Play {
             command_clock: CommandClock::new(now, rules.rate, first, round_trip),
             view_clock: ViewClock::new(now, rules.rate, first.tick),
             controls: Controls::of(&first.own.state),
-            prediction: Prediction::new(rules.clone(), welcome.you, first),
+            prediction: Prediction::new(rules.clone(), welcome.you, capabilities, first),
             flights: Flights::default(),
             ack: first.tick,
             health: first.own.health,

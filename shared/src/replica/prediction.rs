@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::snapshots::Snapshots;
-use crate::protocol::Snapshot;
+use crate::protocol::{Capabilities, Snapshot};
 use crate::sim::{Command, Eye, EyeTrail, PlayerId, PlayerState, Round, Rules, Runs, Wake};
 use crate::time::{PredictedTime, Tick};
 
@@ -57,10 +57,15 @@ impl Moment {
 }
 
 impl Prediction {
-    pub(super) fn new(rules: Arc<Rules>, me: PlayerId, first: &Snapshot) -> Self {
+    pub(super) fn new(
+        rules: Arc<Rules>,
+        me: PlayerId,
+        capabilities: Capabilities,
+        first: &Snapshot,
+    ) -> Self {
         let (capacity, number) = (rules.rate.ticks_in(HISTORY), first.consumed);
         let trail = EyeTrail::new(capacity, number, &first.own.state);
-        let base = (number, Moment::of(first, me, &Wake::new(me)));
+        let base = (number, Moment::of(first, me, &Wake::shared(me, capabilities)));
         Self { rules, me, base, steps: VecDeque::new(), capacity, trail }
     }
 

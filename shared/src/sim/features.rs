@@ -15,7 +15,7 @@ const GRASP_M: f32 = 0.45;
 /// One who looks down more steeply than this, in radians, descends by moving towards a ladder.
 const DESCENDING_PITCH: f32 = -0.7;
 /// How far a pad's arc rises above its higher end, in metres.
-const ARC_M: f32 = 1.2;
+pub(crate) const PAD_ARC_M: f32 = 1.2;
 
 impl Body {
     /// Those that its box reaches into.
@@ -83,7 +83,7 @@ impl Body {
 
 /// The velocity of an arc from one point to the other.
 fn throw(from: Vec3, to: Vec3, gravity: f32) -> Vec3 {
-    let top = from.y.max(to.y) + ARC_M;
+    let top = from.y.max(to.y) + PAD_ARC_M;
     let [up, down] = [from.y, to.y].map(|end| (2.0 * (top - end) / gravity).sqrt());
     ((to - from) / (up + down)).with_y(gravity * up).clamp_length_max(TOP_FALL_SPEED)
 }

@@ -14,6 +14,7 @@ mod riding;
 mod runs;
 pub mod skeleton;
 mod slide;
+mod stoop;
 pub mod target;
 mod wake;
 mod weapon;
@@ -27,6 +28,7 @@ use serde::{Deserialize, Serialize};
 pub use self::blast::Detonation;
 pub use self::command::{Aim, Buttons, Command, Sight, Stamp};
 pub use self::eye::{Eye, EyeTrail};
+pub(crate) use self::features::PAD_ARC_M;
 pub use self::holes::{Anchor, Hole, Holes};
 pub use self::movement::{Body, RUN_SPEED};
 pub use self::pose::Pose;
@@ -34,12 +36,12 @@ pub(crate) use self::projectile::{End, Ending, Leg};
 pub use self::projectile_spec::{BlastSpec, ProjectileModel, ProjectileSpec};
 pub(crate) use self::runs::Run;
 pub use self::runs::Runs;
-pub(crate) use self::slide::walk_towards;
+pub(crate) use self::slide::{FLOOR_NORMAL_Y, HEIGHT_M, walk_towards};
 pub use self::wake::{Meets, Stepped, Wake};
 pub use self::weapon::{Round, Weapon};
 pub(crate) use self::weapon_spec::MAX_PELLETS;
 pub use self::weapon_spec::{Design, FireMode, WeaponSpec};
-use crate::map::{Map, Terrain};
+use crate::map::{Map, Outline, Terrain};
 #[doc(hidden)]
 pub use crate::released::Make;
 use crate::time::TickRate;
@@ -129,10 +131,11 @@ impl PlayerState {
     /// Runs one command, and returns the round that it fired. No command, one meant for another
     /// life, or one from the dead lets a tick pass with nothing pressed.
     ///
-    /// [`Wake::step`] does the same among doors, lifts and projectiles.
+    /// [`Wake::step`] does the same among doors, lifts and projectiles, and with a round body where this
+    /// has a square one.
     pub fn step(&mut self, rules: &Rules, command: Option<&Command>) -> Option<Round> {
         let command = self.obey(command);
-        self.act(rules, &Terrain::bare(&rules.map), command)
+        self.act(rules, &Terrain::bare(&rules.map).met_as(Outline::Square), command)
     }
 
     /// As much of a command as counts.

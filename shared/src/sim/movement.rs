@@ -4,8 +4,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::slide::{HALF_WIDTH_M, HEIGHT_M, Hull};
-use super::{Buttons, Command, approach, decay, sin_cos, skeleton};
-use crate::map::{Collision, Effort, Map, Terrain, USUAL_SPEED};
+use super::{Buttons, Command, approach, decay, sin_cos, skeleton, stoop};
+use crate::map::{Collision, Effort, Map, Outline, Terrain, USUAL_SPEED};
 
 /// Top speed on foot, in metres a second, unless a level says otherwise.
 pub const RUN_SPEED: f32 = USUAL_SPEED;
@@ -50,7 +50,8 @@ pub struct Body {
 impl Body {
     pub(super) fn standing(map: &Map, feet: Vec3) -> Self {
         let (effort, step) = (Effort::unlimited(), map.movement.step_height());
-        let hull = Hull::new(&Terrain::bare(map), &effort, feet, HEIGHT_M[0], Vec2::Y * 2.0 * step);
+        let terrain = Terrain::bare(map).met_as(Outline::Square);
+        let hull = Hull::new(&terrain, &effort, feet, HEIGHT_M[0], Vec2::Y * 2.0 * step);
         // From a step above, since a box with its feet on a slope starts out partly inside it.
         let ground = hull.ground_under(feet + Vec3::Y * step, 2.0 * step);
         Self {
@@ -77,7 +78,7 @@ impl Body {
     }
 
     /// Of its box.
-    pub(super) fn corners(&self) -> [Vec3; 2] {
+    pub(crate) fn corners(&self) -> [Vec3; 2] {
         let side = Vec3::new(HALF_WIDTH_M, 0.0, HALF_WIDTH_M);
         [self.feet - side, self.feet + side + Vec3::Y * self.height()]
     }
@@ -100,7 +101,7 @@ impl Body {
     }
 
     /// `pace` scales the top speed.
-    pub(super) fn step(&mut self, terrain: &Terrain, command: &Command, pace: f32, dt: f32) {
+    pub(crate) fn step(&mut self, terrain: &Terrain, command: &Command, pace: f32, dt: f32) {
         let map = terrain.map;
         self.update_crouch(terrain, command.buttons.has(Buttons::CROUCH), dt);
         self.eye_lag = decay(self.eye_lag, EYE_CATCH_UP, dt);
@@ -135,7 +136,7 @@ impl Body {
             + Vec2::Y * terrain.map.movement.step_height();
         let effort = Effort::unlimited();
         let hull = Hull::new(terrain, &effort, self.feet, self.height(), reach);
-        if self.grounded { self.walk(&hull, dt) } else { self.fly(&hull, gravity, dt) }
+        if self.grounded { self.walk(terrain, hull, dt) } else { self.fly(&hull, gravity, dt) }
     }
 
     fn update_crouch(&mut self, terrain: &Terrain, wanted: bool, dt: f32) {
@@ -145,8 +146,11 @@ impl Body {
             !Hull::new(terrain, &Effort::unlimited(), self.feet, height, Vec2::Y * rise)
                 .is_clear(self.feet, Vec3::Y * rise)
         };
-        let down = wanted || (self.crouch > 0.0 && blocked());
-        self.crouch = approach(self.crouch, f32::from(down), dt / CROUCH_TIME_S);
+        let is_held_down = !wanted && self.crouch > 0.0 && blocked();
+        if !(is_held_down && stoop::is_called_for(terrain, self.feet)) {
+            let down = f32::from(wanted || is_held_down);
+            self.crouch = approach(self.crouch, down, dt / CROUCH_TIME_S);
+        }
     }
 
     fn accelerate_on_ground(&mut self, wish: Vec3, dt: f32) {
@@ -165,8 +169,8 @@ impl Body {
         self.velocity = pushed.clamp_length_max(limit).with_y(self.velocity.y);
     }
 
-    fn walk(&mut self, hull: &Hull, dt: f32) {
-        let moved = hull.walk(self.feet, self.velocity, dt);
+    fn walk(&mut self, terrain: &Terrain, hull: Hull, dt: f32) {
+        let (hull, moved) = self.walk_or_stoop(terrain, hull, dt);
         let ground = hull.ground_under(moved.feet, hull.step_height);
         let feet = ground.map_or(moved.feet, |ground| ground.feet);
         if ground.is_some_and(|ground| ground.level) {

@@ -1,4 +1,4 @@
-//! Moves a player's box through the level: along walls, up slopes and over stairs, never into them.
+//! Moves a player's hull through the level: along walls, up slopes and over stairs, never into them.
 
 use glam::{Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 
@@ -6,9 +6,9 @@ use crate::map::{Contact, Effort, Map, Obstacles, Terrain};
 
 pub(super) const HALF_WIDTH_M: f32 = 0.3;
 /// Standing and crouched, in metres.
-pub(super) const HEIGHT_M: [f32; 2] = [1.8, 1.25];
+pub(crate) const HEIGHT_M: [f32; 2] = [1.8, 1.25];
 /// The least upward part of a floor's normal: slopes up to 46° can be stood on.
-pub(super) const FLOOR_NORMAL_Y: f32 = 0.69;
+pub(crate) const FLOOR_NORMAL_Y: f32 = 0.69;
 /// Surfaces met in one move before it gives up. A floor and a corner take three.
 const MAX_CONTACTS: usize = 4;
 /// Of [`walk_towards`], in metres: no longer than a stair is deep, so that it climbs one at a time.
@@ -16,7 +16,7 @@ const STRIDE_M: f32 = 0.28;
 /// A slide leaves a surface at this speed (m/s), so that rounding cannot hold it there.
 const PARTING_SPEED: f32 = 1e-4;
 
-/// A player's box, and the triangles that it can reach.
+/// A player's shape, and the triangles that it can reach.
 pub(super) struct Hull<'a> {
     nearby: Obstacles<'a>,
     half_size: Vec3,
@@ -49,6 +49,11 @@ impl<'a> Hull<'a> {
         let (centre, extent) = (feet + Vec3::Y * half_size.y, half_size + reach.xyx() + 0.05);
         let nearby = terrain.nearby(centre - extent, centre + extent, effort);
         Self { nearby, half_size, step_height: terrain.map.movement.step_height() }
+    }
+
+    /// The same with another height, up to the one that it was made with.
+    pub(super) fn with_height(self, height: f32) -> Self {
+        Self { half_size: self.half_size.with_y(height / 2.0), ..self }
     }
 
     pub(super) fn is_clear(&self, feet: Vec3, motion: Vec3) -> bool {
@@ -137,7 +142,7 @@ impl<'a> Hull<'a> {
     }
 }
 
-/// Where a player comes to stand who walks from `feet` towards `goal`, sliding along whatever is in
+/// Where a crouched player comes to stand who walks from `feet` towards `goal`, sliding along whatever is in
 /// the way and dropping at most `drop` metres. `None` if that is over nothing to stand on, or takes
 /// more than the `effort` to find. Doors and lifts count as absent.
 pub(crate) fn walk_towards(
@@ -150,7 +155,7 @@ pub(crate) fn walk_towards(
     let span = (goal - feet).xz().length();
     let reach = Vec2::splat(span + map.movement.step_height());
     let terrain = &Terrain::bare(map);
-    let hull = Hull::new(terrain, effort, feet, HEIGHT_M[0], reach);
+    let hull = Hull::new(terrain, effort, feet, HEIGHT_M[1], reach);
     for _ in 0..(span / STRIDE_M).ceil() as u32 + 1 {
         let stride = (goal - feet).with_y(0.0).clamp_length_max(STRIDE_M);
         if stride.length() < 0.01 {

@@ -10,7 +10,8 @@ use super::{
     Buttons, Command, Detonation, Ending, EyeTrail, Leg, PlayerId, PlayerState, Round, Rules, Runs,
     Stamp, Victim,
 };
-use crate::map::{Ray, Terrain, facing};
+use crate::map::{Outline, Ray, Terrain, facing};
+use crate::protocol::Capabilities;
 use crate::time::{PredictedTime, Tick};
 
 /// The most that one player has in flight. One more sets off the oldest.
@@ -26,6 +27,7 @@ pub type Meets<'a> = &'a dyn Fn(Tick, Ray, f32) -> Option<(f32, Victim)>;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Wake {
     owner: PlayerId,
+    outline: Outline,
     /// The number of the last step.
     last: Tick,
     calls: Vec<Call>,
@@ -53,6 +55,16 @@ impl Wake {
         Self { owner, ..Self::default() }
     }
 
+    /// Its owner moves as both ends know how to, given what they can both do.
+    pub fn shared(owner: PlayerId, capabilities: Capabilities) -> Self {
+        Self { outline: capabilities.outline(), ..Self::new(owner) }
+    }
+
+    /// Forgets its owner's calls and projectiles.
+    pub fn clear(&mut self) {
+        *self = Self { outline: self.outline, ..Self::new(self.owner) };
+    }
+
     /// Like [`PlayerState::step`], for the command with a number. `trail` is of the steps before it.
     pub fn step(
         &mut self,
@@ -68,7 +80,7 @@ impl Wake {
         if state.alive {
             self.call_movers(rules, &command, state, runs);
         }
-        let terrains = terrains(rules, runs, number);
+        let terrains = terrains(rules, runs, number).map(|own| own.met_as(self.outline));
         let (solid, carried) = if state.body.rooted {
             (terrains[1], Vec3::ZERO)
         } else {

@@ -69,9 +69,7 @@ pub(super) fn bots(stage: &mut Stage) -> Result<()> {
             visited.insert(cell_of(here.1));
         }
     }
-    let mut graph = Graph::new(map);
-    graph.grow(usize::MAX);
-    let ground = BTreeSet::from_iter(graph.places().map(cell_of));
+    let ground = BTreeSet::from_iter(Graph::new(map).places().map(cell_of));
     let covered = ground.intersection(&visited).count() as f64 / ground.len() as f64;
     let stuck = f64::from(stuck) / f64::from(glances.max(1));
     let [kills, captures] = deeds.lock().expect("nothing panics with the lock held").map(f64::from);

@@ -119,7 +119,7 @@ impl Draft {
             }
             Source::File => {
                 form.field("File", &mut self.path, PATH_CHARS, false);
-                form.help("The path of a .glb, .gltf or .toml file. Ctrl V pastes.");
+                form.help("The path of a .glb, .gltf, .map or .toml file. Ctrl V pastes.");
             }
         }
         form.choice(

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use holdover_shared::map::{Map, Material, Opacity, Piece};
+use holdover_shared::map::{Map, Material, Opacity, Piece, Texture};
 
 use super::mesh::{Face, faces};
 
@@ -20,12 +20,13 @@ pub(super) fn by_material<'a>(
 ) -> Vec<(Material, Vec<Face>)> {
     let mut batches = BTreeMap::<_, (_, Vec<_>)>::new();
     for piece in pieces {
-        let Material { pattern, texture, opacity, two_sided, roughness, metallic, glow, .. } =
+        let Material { pattern, opacity, two_sided, roughness, metallic, glow, .. } =
             &piece.material;
-        let texture = texture.as_ref().map(|own| (own.file.as_ptr().addr(), own.wrap, own.crisp));
+        let known = |own: &Texture| (own.file.as_ptr().addr(), own.wrap, own.crisp);
+        let textures = piece.material.textures().map(|own| own.map(known));
         let cut = if let Opacity::CutOut(threshold) = opacity { *threshold } else { -1.0 };
         let numbers = [cut, *roughness, *metallic, glow.x, glow.y, glow.z].map(f32::to_bits);
-        let key = (*pattern as u8, texture, *two_sided, numbers);
+        let key = (*pattern as u8, textures, *two_sided, numbers);
         batches
             .entry(key)
             .or_insert_with(|| (piece.material.clone(), Vec::new()))
@@ -43,7 +44,8 @@ pub(super) fn casters(map: &Map) -> Vec<Face> {
     let triangles = visible().flat_map(|piece| &piece.triangles).copied();
     let lowest = triangles.filter(|&own| is_ground(own)).map(top).fold(f32::MAX, f32::min);
     let both_sides = |piece: &Piece| {
-        let sides = 1 + usize::from(piece.material.two_sided);
+        // A roof may have no face on top, and must still keep a lamplit room dark.
+        let sides = 1 + usize::from(piece.material.two_sided || map.light.is_baked);
         Vec::from_iter(
             faces(piece).flat_map(|[a, b, c]| [[a, b, c], [c, b, a]].into_iter().take(sides)),
         )

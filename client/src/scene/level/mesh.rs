@@ -16,6 +16,7 @@ pub(super) struct Corner {
     normal: Vec3,
     uv: Vec2,
     color: Vec4,
+    pub(super) lightmap: Option<Vec2>,
 }
 
 pub(super) type Face = [Corner; 3];
@@ -26,7 +27,7 @@ pub(super) fn shards(piece: &Piece, most: usize) -> Vec<Mesh> {
     let extent: f32 = faces(piece).map(|face| longest_edge(face).0.powi(2)).sum();
     let mut size = SHARD_M.max((extent / (4 * most.max(1)) as f32).sqrt());
     let mut small = Vec::new();
-    faces(piece).for_each(|face| split(face, size, &mut small));
+    faces(piece).for_each(|face| split(face, &|_| size, &mut small));
     loop {
         let mut cells = BTreeMap::<_, Vec<_>>::new();
         for face in &small {
@@ -52,6 +53,7 @@ pub(super) fn faces(piece: &Piece) -> impl Iterator<Item = Face> {
             normal: normals[k],
             uv: uvs[k],
             color: colors[k] * piece.material.color,
+            lightmap: None,
         })
     })
 }
@@ -63,9 +65,15 @@ fn longest_edge([a, b, c]: Face) -> (f32, Face) {
     turns.into_iter().fold(turns[0], |best, next| if next.0 > best.0 { next } else { best })
 }
 
-fn split(face: Face, size: f32, into: &mut Vec<Face>) {
+/// The same face, seen from behind.
+pub(super) fn reversed(&[a, b, c]: &Face) -> Face {
+    [c, b, a].map(|corner| Corner { normal: -corner.normal, ..corner })
+}
+
+/// Halves it until its longest edge is within the `size` at that edge's middle.
+pub(super) fn split(face: Face, size: &impl Fn(Vec3) -> f32, into: &mut Vec<Face>) {
     let (length, [a, b, c]) = longest_edge(face);
-    if length <= size {
+    if length <= size(a.at.midpoint(b.at)) {
         return into.push(face);
     }
     let middle = Corner {
@@ -73,6 +81,7 @@ fn split(face: Face, size: f32, into: &mut Vec<Face>) {
         normal: a.normal.midpoint(b.normal),
         uv: a.uv.midpoint(b.uv),
         color: a.color.midpoint(b.color),
+        lightmap: None,
     };
     split([a, middle, c], size, into);
     split([middle, b, c], size, into);
@@ -83,9 +92,11 @@ pub(super) fn mesh(material: &Material, faces: &[Face]) -> Mesh {
     let mut mesh = triangle_list(corners().map(|corner| corner.at).collect());
     mesh.insert_attribute(Mesh::ATTRIBUTE_NORMAL, Vec::from_iter(corners().map(|c| c.normal)));
     mesh.insert_attribute(Mesh::ATTRIBUTE_COLOR, Vec::from_iter(corners().map(|c| c.color)));
-    if material.texture.is_some() {
+    let lightmap: Option<Vec<_>> = corners().map(|corner| corner.lightmap).collect();
+    if material.textures().iter().any(Option::is_some) || lightmap.is_some() {
         mesh.insert_attribute(Mesh::ATTRIBUTE_UV_0, Vec::from_iter(corners().map(|c| c.uv)));
     }
+    lightmap.into_iter().for_each(|uvs| mesh.insert_attribute(Mesh::ATTRIBUTE_UV_1, uvs));
     indexed(mesh)
 }
 

@@ -1,7 +1,8 @@
-//! Draws the map: its faces, its grass, its movers, its mirrors and monitors, and the displays of its drills.
+//! Draws the map: its faces, its light, its grass, its movers, its mirrors and monitors, and the displays of its drills.
 
 mod batches;
 mod grass;
+mod light;
 mod mesh;
 mod movers;
 mod screens;
@@ -12,6 +13,7 @@ use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use holdover_shared::map::{Material, Opacity};
 
+use self::light::{Lighting, Lightmapped};
 pub(crate) use self::screens::{Filming, film};
 use crate::frame::{CurrentFrame, FrameStep, Scenery};
 use crate::render::{Audience, Materials, SurfaceMaterial, Textures};
@@ -20,38 +22,53 @@ use crate::render::{Audience, Materials, SurfaceMaterial, Textures};
 const MAX_SHARDS: usize = 2048;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((grass::plugin, movers::plugin, screens::plugin, timers::plugin))
-        .add_systems(Update, spawn.in_set(FrameStep::Level));
+    app.add_plugins((
+        grass::plugin,
+        light::plugin,
+        movers::plugin,
+        screens::plugin,
+        timers::plugin,
+    ))
+    .add_systems(Update, spawn.in_set(FrameStep::Level).after(light::prepare));
 }
 
 fn spawn(
     mut commands: Commands,
-    (frame, shared): (Res<CurrentFrame>, Res<Materials>),
+    (frame, shared, lighting): (Res<CurrentFrame>, Res<Materials>, Res<Lighting>),
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<SurfaceMaterial>>,
     mut images: ResMut<Assets<Image>>,
 ) {
     let (map, mut textures) = (&frame.rules.map, Textures::default());
-    let mut paint = |material: &Material| {
-        let paint = paint(material, textures.get(material, &mut images));
-        MeshMaterial3d(materials.add(shared.finish(paint, material.pattern)))
-    };
     let visible = map.pieces.iter().filter(|piece| piece.material.visible);
     let (panes, solids): (Vec<_>, Vec<_>) =
         visible.partition(|piece| piece.material.opacity == Opacity::Blended);
+    let mut solids = batches::by_material(solids.into_iter());
+    let lightmap = lighting.bake(solids.iter_mut()).map(|picture| images.add(picture));
+    let mut paint = |material: &Material, lightmap: &Option<Handle<Image>>| {
+        let mut paint =
+            shared.finish(paint(material, &mut textures, &mut images), material.pattern);
+        paint.extension.lightmap = lightmap.clone();
+        MeshMaterial3d(materials.add(paint))
+    };
     for pane in &panes {
-        let paint = paint(&pane.material);
+        let paint = paint(&pane.material, &None);
         for shard in mesh::shards(pane, MAX_SHARDS / panes.len()) {
             // Bevy would give glass the shadow of a wall.
             commands.spawn((Scenery, Mesh3d(meshes.add(shard)), paint.clone(), NotShadowCaster));
         }
     }
-    for (material, mut faces) in batches::by_material(solids.into_iter()) {
-        let (paint, mut parts) = (paint(&material), Vec::new());
+    for (material, mut faces) in solids {
+        let (paint, mut parts) = (paint(&material, &lightmap), Vec::new());
         batches::parts(&mut faces, &mut parts);
         for part in parts {
             commands
-                .spawn((Scenery, Mesh3d(meshes.add(mesh::mesh(&material, part))), paint.clone()))
+                .spawn((
+                    Scenery,
+                    Lightmapped,
+                    Mesh3d(meshes.add(mesh::mesh(&material, part))),
+                    paint.clone(),
+                ))
                 .insert_if(NotShadowCaster, || material.opacity == Opacity::Opaque);
         }
     }
@@ -69,14 +86,29 @@ fn spawn(
     }
 }
 
-fn paint(material: &Material, texture: Option<Handle<Image>>) -> StandardMaterial {
+fn paint(
+    material: &Material,
+    textures: &mut Textures,
+    images: &mut Assets<Image>,
+) -> StandardMaterial {
+    let [
+        base_color_texture,
+        normal_map_texture,
+        occlusion_texture,
+        metallic_roughness_texture,
+        emissive_texture,
+    ] = textures.of(material, images);
     let alpha_mode = match material.opacity {
         Opacity::Opaque => AlphaMode::Opaque,
         Opacity::CutOut(threshold) => AlphaMode::Mask(threshold),
         Opacity::Blended => AlphaMode::Blend,
     };
     StandardMaterial {
-        base_color_texture: texture,
+        base_color_texture,
+        normal_map_texture,
+        occlusion_texture,
+        metallic_roughness_texture,
+        emissive_texture,
         alpha_mode,
         // A leaf's normal stands for its whole crown, so it is the same from behind.
         double_sided: material.two_sided && !matches!(alpha_mode, AlphaMode::Mask(_)),

@@ -5,6 +5,7 @@ use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use holdover_shared::map::Opacity;
 
+use super::light::{self, Lighting, Lightmapped};
 use super::{batches, mesh, paint};
 use crate::frame::{CurrentFrame, FrameStep, Scenery};
 use crate::render::{Materials, SurfaceMaterial, Textures};
@@ -15,30 +16,35 @@ use crate::scene::targets::Target;
 struct Mover(usize);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, spawn.in_set(FrameStep::Level))
+    app.add_systems(Update, spawn.in_set(FrameStep::Level).after(light::prepare))
         .add_systems(Update, place.in_set(FrameStep::Draw));
 }
 
 fn spawn(
     mut commands: Commands,
-    (frame, shared): (Res<CurrentFrame>, Res<Materials>),
+    (frame, shared, lighting): (Res<CurrentFrame>, Res<Materials>, Res<Lighting>),
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<SurfaceMaterial>>,
     mut images: ResMut<Assets<Image>>,
 ) {
     let (map, mut textures) = (&frame.rules.map, Textures::default());
-    for (index, mover) in map.movers.iter().enumerate() {
+    let visible =
+        map.movers.iter().map(|mover| mover.pieces.iter().filter(|own| own.material.visible));
+    let mut movers = Vec::from_iter(visible.map(batches::by_material));
+    // Each keeps the light that it has at home.
+    let lightmap = lighting.bake(movers.iter_mut().flatten()).map(|picture| images.add(picture));
+    for (index, batches) in movers.into_iter().enumerate() {
         let names = (Scenery, Mover(index), Target((map.targets.len() + index) as u8));
         let whole = commands.spawn((names, Transform::default(), Visibility::default())).id();
-        let visible = mover.pieces.iter().filter(|piece| piece.material.visible);
-        for (material, faces) in batches::by_material(visible) {
-            let paint = shared.mobile(paint(&material, textures.get(&material, &mut images)));
+        for (material, faces) in batches {
+            let mut paint = shared.mobile(paint(&material, &mut textures, &mut images));
+            paint.extension.lightmap = lightmap.clone();
             let looks = (
                 Mesh3d(meshes.add(mesh::mesh(&material, &faces))),
                 MeshMaterial3d(materials.add(paint)),
             );
             commands
-                .spawn((looks, ChildOf(whole)))
+                .spawn((looks, Lightmapped, ChildOf(whole)))
                 .insert_if(NotShadowCaster, || material.opacity == Opacity::Blended)
                 // One is always drawn, so that the shaders are ready before it comes into sight.
                 .insert_if(NoFrustumCulling, || index == 0);

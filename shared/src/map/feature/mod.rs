@@ -74,7 +74,7 @@ impl Feature {
     }
 
     /// Its least corner and its greatest.
-    fn corners(&self) -> [Vec3; 2] {
+    pub(crate) fn corners(&self) -> [Vec3; 2] {
         let side = self.size.with_y(0.0) / 2.0;
         [self.at - side, self.at + side + Vec3::Y * self.size.y]
     }

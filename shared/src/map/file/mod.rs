@@ -14,17 +14,21 @@ use toml::Spanned;
 
 use self::drills::DrillTable;
 use self::models::Models;
+use super::budget::Budget;
 use super::bundle::Source;
-use super::draft::{Budget, Draft};
+use super::draft::Draft;
 use super::feature::{FeatureTable, Word};
 use super::gltf::Marks;
 use super::mover::MoverTable;
 use super::solid::{self, BOX, Faces, RAMP};
 use super::{
-    Edition, Lens, Life, MODE_NAMES, Marker, Material, ModeName, Movement, Opacity, Pattern,
-    Screen, Spawn, Stock, Stops, Substance, Sun, Target, Team, Triangle, Viewpoint,
+    Edition, Lamp, Lens, Life, MODE_NAMES, Marker, Material, ModeName, Movement, Opacity, Pattern,
+    Screen, Sky, Spawn, Stock, Stops, Substance, Sun, Target, Team, Triangle, Viewpoint,
 };
 use crate::document::{self, DocumentError, hex_color, point, refuse, within};
+
+/// The highest that the sun stands at dusk, in degrees.
+const DUSK_PITCH: f32 = 7.0;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -38,6 +42,9 @@ struct MapFile {
     life: Option<Life>,
     #[serde(default)]
     sun: Sun,
+    sky: Option<Sky>,
+    #[serde(default, rename = "lamp")]
+    lamps: Vec<Lamp>,
     #[serde(default)]
     materials: BTreeMap<String, Paint>,
     #[serde(default, rename = "box")]
@@ -249,6 +256,7 @@ pub(super) fn read(
         draft.takes_second_edition();
         draft.add_marker("a marker", marker.clone())?;
     }
+    file.lamps.iter().try_for_each(|&lamp| draft.add_lamp("a lamp", lamp))?;
     let tables = [&file.flag, &file.pickup, &file.ladder, &file.hurt, &file.pad, &file.teleporter];
     for (word, tables) in Word::ALL.into_iter().zip(tables) {
         for table in tables {
@@ -292,6 +300,8 @@ pub(super) fn read(
     movers::add(&file, &paints, &mut models, draft)?;
     if file.movement.is_some()
         || file.life.is_some()
+        || file.sky.is_some()
+        || !file.lamps.is_empty()
         || file.mode > ModeName::TeamDeathmatch as usize
     {
         draft.takes_second_edition();
@@ -299,6 +309,11 @@ pub(super) fn read(
     (draft.movement, draft.life) =
         (file.movement.unwrap_or_default(), file.life.unwrap_or_default());
     (draft.mode, draft.sun, draft.viewpoints) = (file.mode, file.sun, file.views);
+    draft.light.sky = file.sky.unwrap_or_default();
+    draft.light.is_baked |= file.sky.is_some();
+    if draft.light.sky == Sky::Dusk {
+        draft.sun.pitch = draft.sun.pitch.min(DUSK_PITCH);
+    }
     draft.name = file.name.unwrap_or(std::mem::take(&mut draft.name));
     Ok(())
 }

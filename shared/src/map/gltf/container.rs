@@ -8,13 +8,14 @@ use gltf::json::buffer::View;
 use gltf::json::{Image, Index};
 
 use super::schema::{self, Root};
-use super::{damaged, find};
+use super::{damaged, draco, find, meshopt};
 use crate::document::{DocumentError, refuse};
+use crate::map::budget::Budget;
 use crate::map::bundle::{self, Source};
-use crate::map::draft::{Budget, Draft};
+use crate::map::draft::Draft;
 
 /// The longest side of a texture, in pixels, which every graphics card takes.
-const MAX_TEXTURE_SIDE: u32 = 8192;
+pub(in crate::map) const MAX_TEXTURE_SIDE: u32 = 8192;
 /// The most commas in one file's JSON, as in every edition.
 const MAX_JSON_ENTRIES: usize = 4_000_000;
 /// Required extensions that are understood, or that change only what is left out anyway.
@@ -25,9 +26,15 @@ const UNDERSTOOD: [&str; 5] = [
     "KHR_lights_punctual",
     "KHR_materials_unlit",
 ];
-/// The same, from the second edition on.
-const UNDERSTOOD_LATER: [&str; 3] =
-    ["KHR_materials_pbrSpecularGlossiness", "KHR_node_visibility", "KHR_animation_pointer"];
+/// The same from the second edition on, by how their names start. So is Meshopt.
+const UNDERSTOOD_LATER: [&str; 6] = [
+    "KHR_materials_",
+    "KHR_texture_",
+    "EXT_texture_",
+    "KHR_node_visibility",
+    "KHR_animation_pointer",
+    draco::EXTENSION,
+];
 /// What a checkout without Git LFS has in place of each large file.
 const LFS_POINTER: &[u8] = b"version https://git-lfs";
 const LFS_FAULT: &str = "is only a Git LFS pointer (install Git LFS, and run `git lfs pull`)";
@@ -63,13 +70,13 @@ impl Container {
             draft.takes_second_edition();
         }
         let mut understood = |name: &str| {
+            let mut later = UNDERSTOOD_LATER.iter().chain(&meshopt::EXTENSIONS);
             UNDERSTOOD.contains(&name)
-                || (UNDERSTOOD_LATER.contains(&name) && draft.takes_second_edition())
+                || (later.any(|start| name.starts_with(start)) && draft.takes_second_edition())
         };
         if let Some(extension) = root.extensions_required.iter().find(|name| !understood(name)) {
             refuse!(
-                "it needs the extension {extension:.100?}, which Holdover lacks: {}",
-                remedy(extension)
+                "it needs the extension {extension:.100?}, which Holdover lacks: export again without it"
             );
         }
         draft.spend(Budget::Objects, root.buffers.len() + root.images.len())?;
@@ -77,6 +84,7 @@ impl Container {
         let mut buffers = Vec::new();
         for buffer in &root.buffers {
             buffers.push(match &buffer.uri {
+                _ if meshopt::makes_needless(&root, buffer) => Bytes::new(),
                 None => blob.clone().unwrap_or_default(),
                 Some(uri) => {
                     fetch(name, uri, &[".bin", ".glbin", ".glbuf"], source)?.map_err(|fault| {
@@ -88,6 +96,8 @@ impl Container {
             });
         }
         let mut container = Self { root, buffers, pictures: Vec::new() };
+        meshopt::unpack(&mut container, draft)?;
+        draco::unpack(&mut container, draft)?;
         for (index, image) in container.root.images.iter().enumerate() {
             let picture = container.picture(name, index, image, source, draft)?;
             container.pictures.push(picture);
@@ -99,11 +109,29 @@ impl Container {
     pub(super) fn view(&self, index: Index<View>) -> Result<(Bytes, Option<usize>), DocumentError> {
         let view = find(&self.root.buffer_views, index)?;
         let start = view.byte_offset.unwrap_or_default().0;
-        let end = start.saturating_add(view.byte_length.0);
-        let buffer =
-            self.buffers.get(view.buffer.value()).filter(|buffer| end <= buffer.len() as u64);
-        let buffer = buffer.ok_or_else(|| damaged("a buffer is cut short"))?;
-        Ok((buffer.slice(start as usize..end as usize), view.byte_stride.map(|stride| stride.0)))
+        let bytes = self.slice(view.buffer.value(), start, view.byte_length.0)?;
+        Ok((bytes, view.byte_stride.map(|stride| stride.0)))
+    }
+
+    pub(super) fn slice(
+        &self,
+        buffer: usize,
+        start: u64,
+        length: u64,
+    ) -> Result<Bytes, DocumentError> {
+        let end = start.saturating_add(length);
+        let buffer = self.buffers.get(buffer).filter(|buffer| end <= buffer.len() as u64);
+        Ok(buffer
+            .ok_or_else(|| damaged("a buffer is cut short"))?
+            .slice(start as usize..end as usize))
+    }
+
+    /// Adds a buffer, and returns a view of all of it.
+    pub(super) fn keep(&mut self, bytes: Vec<u8>) -> View {
+        let (buffer, byte_length) = (Index::new(self.buffers.len() as u32), bytes.len().into());
+        self.buffers.push(bytes.into());
+        let (byte_offset, byte_stride, name, target, extensions, extras) = Default::default();
+        View { buffer, byte_length, byte_offset, byte_stride, name, target, extensions, extras }
     }
 
     fn picture(
@@ -119,7 +147,7 @@ impl Container {
             .as_ref()
             .map_or(format!("texture {index}"), |name| format!("texture {name:.100?}"));
         let file = match (&image.uri, image.buffer_view) {
-            (Some(uri), _) => fetch(model, uri, &[".png", ".jpg", ".jpeg"], source)?,
+            (Some(uri), _) => fetch(model, uri, &[".png", ".jpg", ".jpeg", ".webp"], source)?,
             (None, Some(view)) => Ok(self.view(view)?.0),
             (None, None) => Err("is missing".to_owned()),
         };
@@ -127,7 +155,7 @@ impl Container {
         let measured = file.and_then(|file| {
             let reader = image::ImageReader::new(Cursor::new(&file)).with_guessed_format().ok();
             let size = reader.and_then(|reader| reader.into_dimensions().ok());
-            Ok((size.ok_or("is not a PNG or JPEG picture")?, file))
+            Ok((size.ok_or("is not a PNG, JPEG or WebP picture")?, file))
         });
         match measured {
             Ok(((width, height), _)) if width.max(height) > MAX_TEXTURE_SIDE => {
@@ -183,17 +211,4 @@ fn fetch(
         Some(file) if file.starts_with(LFS_POINTER) => Err(format!("({name:.200?}) {LFS_FAULT}")),
         file => file.ok_or(format!("({name:.200?}) is missing")),
     })
-}
-
-fn remedy(extension: &str) -> &'static str {
-    match extension {
-        "KHR_draco_mesh_compression" => "export again with Data > Compression switched off",
-        "EXT_meshopt_compression" | "KHR_meshopt_compression" => {
-            "export again without gltfpack or Meshopt compression"
-        }
-        "EXT_texture_webp" | "KHR_texture_basisu" | "EXT_texture_avif" => {
-            "export again with Data > Material > Images set to Automatic or JPEG"
-        }
-        _ => "export again with the default settings",
-    }
 }

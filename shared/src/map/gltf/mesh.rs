@@ -14,7 +14,8 @@ use super::container::Container;
 use super::deform::{Deformer, Shape};
 use super::{Marks, find, material};
 use crate::document::DocumentError;
-use crate::map::draft::{Budget, Draft};
+use crate::map::budget::Budget;
+use crate::map::draft::Draft;
 use crate::map::{Material, Piece};
 
 /// What triangles must have in common to be one piece: their material, their marks, whether they have
@@ -75,10 +76,15 @@ impl Copy<'_> {
         primitive: &Primitive,
         faces: &Faces,
     ) -> Result<Material, DocumentError> {
-        let convert = |index| material::convert(container, find(&container.root.materials, index)?);
+        let convert = |index| {
+            material::convert(
+                container,
+                find(&container.root.materials, index)?,
+                faces.uvs.is_some(),
+            )
+        };
         let material = primitive.material.map(convert).transpose()?.unwrap_or_default();
-        let texture = material.texture.clone().filter(|_| faces.uvs.is_some());
-        Ok(Material { texture, stops: self.marks.stops, visible: self.marks.visible, ..material })
+        Ok(Material { stops: self.marks.stops, visible: self.marks.visible, ..material })
     }
 }
 

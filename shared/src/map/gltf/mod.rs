@@ -1,13 +1,17 @@
 //! Imports glTF: walks a model's scene, and adds its meshes and its named objects to a draft.
 //!
 //! The `gltf` crate parses the file. Its readers and validation trust indices and offsets, and
-//! panic on bad ones, so everything is looked up here. Lamps, cameras and animations are left out.
+//! panic on bad ones, so everything is looked up here. Cameras and animations are left out.
 
 mod accessor;
 mod container;
 mod deform;
+mod draco;
+mod lamp;
 mod material;
 mod mesh;
+mod meshopt;
+mod notes;
 mod role;
 mod schema;
 
@@ -17,15 +21,17 @@ use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, Vec4Swizzles};
 use gltf::json::{Index, Node};
 
 use self::container::Container;
+pub(super) use self::container::MAX_TEXTURE_SIDE;
 use self::deform::Shape;
 pub(super) use self::role::Marks;
 use self::role::Role;
 use self::schema::Root;
+use super::budget::Budget;
 use super::bundle::Source;
-use super::draft::{Budget, Draft};
+use super::draft::Draft;
 use super::feature::{FeatureTable, Word};
 use super::mover::{MoverTable, Plan};
-use super::{Lens, Marker, Rail, Screen, Spawn, Stock, Stops, Target, yaw_of};
+use super::{Lamp, Lens, Marker, Rail, Screen, Spawn, Stock, Stops, Target, yaw_of};
 use crate::document::{DocumentError, refuse};
 
 /// The deepest that objects nest.
@@ -63,6 +69,7 @@ impl Model {
     ) -> Result<Self, DocumentError> {
         let container = Container::open(name, source, draft)?;
         let objects = flatten(&container.root, draft)?;
+        notes::add(&container.root, &objects, draft);
         let joints = objects.iter().filter(|_| !container.root.skins.is_empty());
         let joints = joints.map(|object| (object.node, object.placement)).collect();
         Ok(Self { container, objects, joints, pieces: BTreeMap::new() })
@@ -86,6 +93,11 @@ impl Model {
             let named = |error| DocumentError(format!("{label}: {error}"));
             if let Role::Stock(Stock::Radio) = object.role {
                 draft.add_radio(label, at)?;
+            }
+            match (&object.role, lamp::of(&self.container.root, node)) {
+                (Role::Lamp(lamp), _) => draft.add_lamp(label, Lamp { at, ..*lamp })?,
+                (_, Some(lamp)) => draft.add_unmarked_lamp(Lamp { at, ..lamp }),
+                _ => {}
             }
             movers.retain(|&(depth, _)| depth < object.depth);
             if let Role::Mover { is_lift, table } = &object.role {
@@ -111,7 +123,7 @@ impl Model {
                         Err(fault) => draft.warn(|| format!("{label} is left out: it {fault}")),
                     }
                 }
-                (Role::Target { kind, rail_m, speed }, _) => {
+                (Role::Target { kind, rail_m, speed, .. }, _) => {
                     let to = at + placement.transform_vector3(Vec3::X).normalize_or_zero() * rail_m;
                     let rail = (rail_m != 0.0).then_some(Rail { to, speed });
                     draft.add_target(
@@ -130,7 +142,10 @@ impl Model {
                 (Role::Stock(stock), None) if node.children.iter().all(Vec::is_empty) => {
                     draft.add_stock(stock, placement);
                 }
-                (Role::Scenery | Role::Stock(_) | Role::Mover { .. }, Some(mesh)) => {
+                (
+                    Role::Scenery | Role::Stock(_) | Role::Lamp(_) | Role::Mover { .. },
+                    Some(mesh),
+                ) => {
                     let shape = self.shape(node, draft).map_err(named)?;
                     // A skin's joints place it, and its own node does not.
                     let placement = if shape.joints.is_empty() { placement } else { whole };
@@ -140,7 +155,7 @@ impl Model {
                         copy.add(&self.container, &mut self.pieces, draft)?;
                     }
                 }
-                (Role::Scenery | Role::Stock(_) | Role::Mover { .. }, None) => {}
+                (Role::Scenery | Role::Stock(_) | Role::Lamp(_) | Role::Mover { .. }, None) => {}
             }
         }
         draft.building = outermost;
@@ -264,7 +279,8 @@ fn flatten(root: &Root, draft: &mut Draft) -> Result<Vec<Object>, DocumentError>
         let of_mesh = node.mesh.and_then(|mesh| of_meshes.get(mesh.value()));
         let of_mesh = of_mesh.filter(|own| !own.is_empty() && draft.takes_second_edition());
         let warn = |fault| draft.warn(|| format!("{label}: {fault}"));
-        let (mut role, mut marks) = role::of(node, of_mesh.cloned().unwrap_or_default(), warn);
+        let (inherited_table, lamp) = (of_mesh.cloned().unwrap_or_default(), lamp::of(root, node));
+        let (mut role, mut marks) = role::of(node, inherited_table, lamp, warn);
         // The first edition knows no features or movers. It draws a marker's mesh, and collides with it.
         let is_new = matches!(
             (&role, node.mesh),

@@ -7,15 +7,15 @@ use gltf::json::{Extras, Mesh, Node};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::document::likely;
+use crate::document::{hex_color, likely};
 use crate::map::feature::{FeatureTable, Word};
 use crate::map::mover::MoverTable;
-use crate::map::{Stock, Stops, TargetKind, Team};
+use crate::map::{Lamp, Stock, Stops, TargetKind, Team};
 
 #[rustfmt::skip]
-const KINDS: [&str; 16] = [
+const KINDS: [&str; 17] = [
     "spawn", "target", "marker", "mirror", "monitor", "radio", "tree", "scenery",
-    "flag", "pickup", "ladder", "hurt", "pad", "teleporter", "door", "lift",
+    "flag", "pickup", "ladder", "hurt", "pad", "teleporter", "door", "lift", "lamp",
 ];
 const KEYS: [&str; 7] = ["kind", "team", "shape", "rail", "speed", "stops", "visible"];
 const METRES: &str = "three numbers, with Y up";
@@ -35,6 +35,8 @@ pub(super) enum Role {
         is_lift: bool,
         table: Box<MoverTable>,
     },
+    /// Its mesh stays, as its fitting.
+    Lamp(Lamp),
     Mirror,
     Monitor,
     /// The built-in model stands in for an object that has none of its own.
@@ -44,6 +46,8 @@ pub(super) enum Role {
         kind: TargetKind,
         rail_m: f32,
         speed: f32,
+        /// By more than the first word of its name.
+        is_meant: bool,
     },
 }
 
@@ -108,6 +112,24 @@ impl<W: FnMut(String)> Properties<W> {
         table
     }
 
+    /// A colour is text, as in TOML, or the linear parts that Blender's colour picker stores.
+    fn lamp(&mut self, usual: Lamp) -> Lamp {
+        let color = |value: &Value| {
+            let part = |index: usize| Some(value.get(index)?.as_f64()?.clamp(0.0, 1.0) as f32);
+            hex_color(value).ok().or_else(|| Some(Vec3::new(part(0)?, part(1)?, part(2)?)))
+        };
+        Lamp {
+            color: self.take("color", "a colour such as #ffe0b0", color).unwrap_or(usual.color),
+            range: self
+                .take("range", "metres, from 0 to 100", number(0.0..=100.0))
+                .unwrap_or(usual.range),
+            brightness: self
+                .take("brightness", "from 0 to 10", number(0.0..=10.0))
+                .unwrap_or(usual.brightness),
+            ..usual
+        }
+    }
+
     /// A door may also have its trigger in its name, as in `@door use`.
     fn mover(&mut self, words: &[String]) -> MoverTable {
         MoverTable {
@@ -170,6 +192,7 @@ pub(super) fn of_mesh(mesh: &Mesh) -> Table {
     let mut all = table(&mesh.extras);
     let own: &[&str] = match all.get("kind").and_then(word::<String>).as_deref() {
         Some("marker") => &["name"],
+        Some("lamp") => &["color", "range", "brightness"],
         Some("door" | "lift") => &["to", "size", "seconds", "opens"],
         kind => feature(kind).map_or(&[], Word::keys),
     };
@@ -184,8 +207,13 @@ fn feature(kind: Option<&str>) -> Option<Word> {
     Word::ALL.into_iter().find(|word| Some(word.text()) == kind)
 }
 
-/// The node's own properties win over the `inherited` ones of its mesh.
-pub(super) fn of(node: &Node, mut inherited: Table, warn: impl FnMut(String)) -> (Role, Marks) {
+/// The node's own properties win over the `inherited` ones of its mesh, and over the `lamp` that it holds.
+pub(super) fn of(
+    node: &Node,
+    mut inherited: Table,
+    lamp: Option<Lamp>,
+    warn: impl FnMut(String),
+) -> (Role, Marks) {
     let words = words(node.name.as_deref());
     let has = |wanted: &str| words.iter().any(|word| word == wanted);
     inherited.extend(table(&node.extras));
@@ -210,6 +238,7 @@ pub(super) fn of(node: &Node, mut inherited: Table, warn: impl FnMut(String)) ->
             let unnamed = words.iter().map(String::as_str).filter(|&word| word != "marker");
             Role::Marker(name.unwrap_or(Vec::from_iter(unnamed).join(" ")))
         }
+        Some("lamp") if is_meant => Role::Lamp(properties.lamp(lamp.unwrap_or(Lamp::usual()))),
         Some("mirror") => Role::Mirror,
         Some("monitor") => Role::Monitor,
         Some("radio") => Role::Stock(Stock::Radio),
@@ -224,6 +253,7 @@ pub(super) fn of(node: &Node, mut inherited: Table, warn: impl FnMut(String)) ->
                 kind: kind.unwrap_or(TargetKind::Silhouette),
                 rail_m: rail_m.unwrap_or(0.0),
                 speed: speed.unwrap_or(USUAL_SPEED),
+                is_meant,
             }
         }
         _ => Role::Scenery,
@@ -237,9 +267,17 @@ pub(super) fn of(node: &Node, mut inherited: Table, warn: impl FnMut(String)) ->
     let stops = properties.take("stops", "everything, players, bullets or nothing", word).or(named);
     let visible = properties.take("visible", "true or false", switch).unwrap_or(!has("invisible"));
 
-    // Add-ons leave properties of their own on scenery, so there only a likely typo is reported.
-    for key in properties.all.keys().filter(|key| key.len() < 64) {
-        match likely(key, KEYS) {
+    // Add-ons leave properties of their own on scenery, so there a key is reported only if it and its
+    // value are both much like ours.
+    for (key, value) in properties.all.iter().filter(|(key, _)| key.len() < 64) {
+        let suits = |meant: &&str| match *meant {
+            _ if !matches!(role, Role::Scenery | Role::Stock(_)) => true,
+            "kind" => known(value).is_some(),
+            "stops" => word::<Stops>(value).is_some(),
+            "visible" => switch(value).is_some() && strsim::damerau_levenshtein(key, meant) <= 2,
+            _ => meant == key,
+        };
+        match likely(key, KEYS).filter(suits) {
             Some("team") if !matches!(role, Role::Spawn(_)) => {}
             Some(meant) if meant == key => {
                 (properties.warn)(format!("`{key}` is for targets only"))

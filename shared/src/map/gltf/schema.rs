@@ -18,7 +18,9 @@ pub(super) struct Root {
     pub(super) samplers: Vec<json::texture::Sampler>,
     pub(super) skins: Vec<json::Skin>,
     pub(super) textures: Vec<json::Texture>,
-    animations: Vec<Animation>,
+    pub(super) animations: Vec<Animation>,
+    /// Any JSON, since the first release passed over it.
+    pub(super) extensions: serde_json::Value,
     scene: Option<usize>,
     scenes: Vec<Scene>,
 }
@@ -29,7 +31,7 @@ struct Scene {
 }
 
 #[derive(Deserialize)]
-struct Animation {
+pub(super) struct Animation {
     channels: Vec<Channel>,
 }
 

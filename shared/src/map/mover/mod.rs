@@ -5,7 +5,7 @@ mod table;
 use glam::Vec3;
 
 pub(super) use self::table::{MoverTable, Plan};
-use super::{Collision, Contact, Effort, Piece, Ray, Surface};
+use super::{Collision, Contact, Effort, Outline, Piece, Ray, Surface};
 
 /// A step looks at each of them.
 pub(crate) const MAX_MOVERS: usize = 64;
@@ -89,6 +89,6 @@ impl Mover {
         let (centre, half_size) = (min.midpoint(max) - offset, (max - min) / 2.0);
         let (extent, effort) = (half_size + motion.abs() + 0.05, Effort::unlimited());
         let nearby = self.collision.nearby(centre - extent, centre + extent, &effort);
-        nearby.sweep(centre, half_size, motion)
+        nearby.sweep(centre, (Outline::Square, half_size), motion)
     }
 }

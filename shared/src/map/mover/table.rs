@@ -7,7 +7,8 @@ use toml::Spanned;
 
 use super::{Mover, Trigger};
 use crate::document::{DocumentError, point, refuse, some_point, some_within, within};
-use crate::map::draft::{Budget, Draft};
+use crate::map::budget::Budget;
+use crate::map::draft::Draft;
 use crate::map::looks::{self, Paint};
 use crate::map::solid::{self, BOX};
 use crate::map::{Collision, Material, Piece};

@@ -34,7 +34,7 @@ pub(crate) struct Run {
     /// Model the network in place of using it: exactly repeatable, and much faster
     #[arg(long)]
     virtual_time: bool,
-    /// range, arena, harbour, foundry, gen:SEED, or a .glb, .gltf or .toml file [default: range]
+    /// range, arena, harbour, foundry, gen:SEED, or a .glb, .gltf, .map or .toml file [default: range]
     #[arg(long)]
     map: Option<String>,
     /// The rules of the game, for scenarios without a fixed plot [default: range]
