@@ -334,7 +334,7 @@ impl Replica {
         let snapshot = game.snapshots.at(tick);
         self.stats.count_snapshot(now, snapshot, game.rules.rate);
         self.events.push_back(Event::Snapshot(snapshot.tick));
-        let terms = (&*welcome, self.capabilities);
+        let terms = (welcome, self.capabilities);
         let start = || Play::new(now, game.rules.clone(), terms, game.round_trip, snapshot);
         let play = game.play.get_or_insert_with(start);
         play.handle_snapshot(now, snapshot, &game.snapshots, &mut self.events, &mut self.stats);
