@@ -118,3 +118,35 @@ fn another_map_takes_the_place_of_the_last_and_a_download_shows_its_progress() {
     });
     assert!(quarter > 50 && half.abs_diff(2 * quarter) < 10, "{quarter} {half}");
 }
+
+#[test]
+fn normal_occlusion_and_emissive_textures_show_in_both_shadings() {
+    let mut model = Model::with_floor();
+    // Each has its left half, and then its right.
+    let textures = [
+        ("normalTexture", [[128, 250, 160, 255], [128, 5, 160, 255]]),
+        ("occlusionTexture", [[255; 4], [0, 0, 0, 255]]),
+        ("emissiveTexture", [[255; 4], [0, 0, 0, 255]]),
+    ];
+    let places = [-3.0, -0.9, 1.2];
+    for ((key, halves), x) in textures.into_iter().zip(places) {
+        let mut png = std::io::Cursor::new(Vec::new());
+        let picture = RgbaImage::from_fn(16, 16, |x, _| Rgba(halves[x as usize / 8]));
+        picture.write_to(&mut png, image::ImageFormat::Png).unwrap();
+        let view = model.view(png.get_ref());
+        let source = model.add("images", json!({ "bufferView": view }));
+        let index = model.add("textures", json!({ "source": source }));
+        let grey = paint(&mut model, [0.4, 0.4, 0.4, 1.0], "OPAQUE");
+        let material = &mut model.json["materials"][index];
+        material[key] = json!({ "index": index });
+        material["emissiveFactor"] = vec![u8::from(key == "emissiveTexture"); 3].into();
+        let mesh = model.quad(wall(x, 0.0), grey);
+        model.place(json!({ "mesh": mesh }));
+    }
+    let mut shoot = shoot_in(&model);
+    for picture in shoot.without_and_with(Effect::Toon) {
+        let at = |x: f32| brightness(&picture, pixel_of(&shoot.view, Vec3::new(x, 1.6, 0.0)));
+        let contrasts = places.map(|x| at(x - 0.5) - at(x + 0.5));
+        assert!(contrasts.iter().all(|&contrast| contrast > 25.0), "{contrasts:?}");
+    }
+}
