@@ -42,7 +42,6 @@ pub use self::weapon::{Round, Weapon};
 pub(crate) use self::weapon_spec::MAX_PELLETS;
 pub use self::weapon_spec::{Design, FireMode, WeaponSpec};
 use crate::map::{Map, Outline, Terrain};
-#[doc(hidden)]
 pub use crate::released::Make;
 use crate::time::TickRate;
 

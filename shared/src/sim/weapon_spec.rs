@@ -50,7 +50,6 @@ pub struct WeaponSpec {
     #[serde(default, rename = "model")]
     pub design: Design,
     /// The first release's name for the design.
-    #[doc(hidden)]
     #[serde(skip)]
     pub model: Make,
     sound: Option<Design>,
