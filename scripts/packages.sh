@@ -6,7 +6,7 @@ packages_for() {
     case "$1 $2" in
     "apt-get build") echo build-essential pkg-config libasound2-dev libudev-dev libwayland-dev \
         libxkbcommon-dev libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 libvulkan1 mesa-vulkan-drivers ;;
-    "apt-get test") echo xvfb xdotool python3-venv ;;
+    "apt-get test") echo xvfb xdotool python3-venv iproute2 nftables ;;
     "apt-get lint") echo shellcheck ;;
     "apt-get compare") echo build-essential openarena-server iproute2 python3 ;;
     "dnf build") echo gcc pkgconf-pkg-config alsa-lib-devel systemd-devel wayland-devel \

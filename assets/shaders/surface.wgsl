@@ -5,8 +5,6 @@
     mesh_types::MESH_FLAGS_SHADOW_RECEIVER_BIT,
     mesh_view_bindings as bindings,
     mesh_view_bindings::{lights, view},
-    pbr_bindings::{normal_map_sampler, normal_map_texture},
-    pbr_fragment::pbr_input_from_standard_material,
     pbr_functions::{alpha_discard, apply_pbr_lighting},
     pbr_types::PbrInput,
     shadows::get_cascade_index,
@@ -14,6 +12,7 @@
 }
 #import holdover::{
     baked::ambient,
+    paint::surface_at,
     patterns::{hole, pattern},
     tag::{wearers_color, wearers_rim, wearers_shield},
     toon::toon_lighting,
@@ -24,8 +23,6 @@
 
 // Shadows fade over the last fifth of their reach.
 const FADE_START = 0.8;
-// Bevy finds even open ground this occluded, when it is seen at a slant.
-const UNOCCLUDED = 0.8;
 // How far towards the sun the shadow of what moves is looked up, in metres: past where it was a frame ago.
 const STRIDE_M = 0.35;
 // The share of the haze that air has which the sky does not light.
@@ -52,20 +49,6 @@ fn baked_pbr_lighting(surface: PbrInput, light: vec4<f32>, fade: f32) -> vec4<f3
     let matt = paint.rgb * (1.0 - 0.6 * surface.material.metallic) * surface.diffuse_occlusion;
     return pbr_lighting(sunlit, fade) + vec4(matt * light.rgb, 0.0);
 }
-
-#ifdef STANDARD_MATERIAL_NORMAL_MAP
-// A level's meshes have no tangents, so the texture's axes are found from how it lies on the screen.
-fn bumped(in: VertexOutput, normal: vec3<f32>) -> vec3<f32> {
-    let bump = textureSample(normal_map_texture, normal_map_sampler, in.uv).xyz * 2.0 - 1.0;
-    let along_x = cross(dpdy(in.world_position.xyz), normal);
-    let along_y = cross(normal, dpdx(in.world_position.xyz));
-    let right = along_x * dpdx(in.uv.x) + along_y * dpdy(in.uv.x);
-    let down = along_x * dpdx(in.uv.y) + along_y * dpdy(in.uv.y);
-    let handedness = sign(dot(dpdx(in.world_position.xyz), along_x));
-    let tilt = right * bump.x / max(length(right), 1e-20) - down * bump.y / max(length(down), 1e-20);
-    return normalize(tilt * handedness + normal * max(bump.z, 0.05));
-}
-#endif
 
 fn painted(in: VertexOutput, color: vec4<f32>) -> vec4<f32> {
 #ifdef HOLE
@@ -103,14 +86,8 @@ fn sunward(depth: f32) -> vec4<f32> {
 
 @fragment
 fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
-    var surface = pbr_input_from_standard_material(in, is_front);
+    var surface = surface_at(in, is_front);
     surface.material.base_color = alpha_discard(surface.material, painted(in, surface.material.base_color));
-#ifdef STANDARD_MATERIAL_NORMAL_MAP
-    surface.N = bumped(in, normalize(surface.world_normal));
-#endif
-#ifdef SCREEN_SPACE_AMBIENT_OCCLUSION
-    surface.diffuse_occlusion = pow(saturate(surface.diffuse_occlusion / UNOCCLUDED), vec3(1.5));
-#endif
 #ifdef VIEWMODEL
     // The barrel may be inside a wall, so the shadow is looked up nearer the eye, which never is.
     surface.world_position = vec4(mix(view.world_position, in.world_position.xyz, 0.3), 1.0);

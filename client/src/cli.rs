@@ -10,11 +10,12 @@ use holdover_server::{Config, DataFolder};
 use holdover_shared::bot::Skill;
 use holdover_shared::link::LinkFlags;
 use holdover_shared::map::MODE_NAMES;
-use holdover_shared::protocol::Hello;
-use holdover_shared::quic::Address;
+use holdover_shared::protocol::{Hello, Key};
+use holdover_shared::quic::Invitation;
+use holdover_shared::replica::Intent;
 
 use crate::game;
-use crate::session::{Connector, Plan, Session};
+use crate::session::{Connector, Deck, Plan, Screening, Session, Source};
 use crate::settings::Store;
 use crate::tools::{Benchmark, Screenshot};
 
@@ -26,7 +27,9 @@ Examples:
   holdover --solo --rtt 150 --loss 5           the same on a bad link
   holdover --solo --map yard.glb --watch       a map, as you make it
   holdover --connect 192.0.2.7 --name Ada      someone's server
+  holdover --replay final.replay               a recorded match
   holdover screenshot --view sun --out sun.png
+  holdover screenshot --replay final.replay --time 95 --follow Ada --out kill.png
   holdover benchmark --size 1920x1080          what each effect costs";
 
 /// A multiplayer first-person shooter.
@@ -36,10 +39,10 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     /// Play alone, on a server inside the game
-    #[arg(long, conflicts_with = "connect")]
+    #[arg(long, conflicts_with_all = ["connect", "replay"])]
     solo: bool,
     /// Load the map and the weapons again whenever their files are saved
-    #[arg(long, conflicts_with = "connect")]
+    #[arg(long, conflicts_with_all = ["connect", "replay"])]
     watch: bool,
     #[command(flatten)]
     place: Place,
@@ -61,6 +64,11 @@ enum Command {
     /// Times a frame with each graphics preset and each effect, without a window
     #[command(after_help = EXAMPLES)]
     Benchmark(Benchmark),
+    /// Prints your id, by which a host makes you an admin or keeps you a place
+    #[command(
+        after_help = "To move it to another machine, copy player_key.toml into the data folder there.\n\nExample:\n  holdover id"
+    )]
+    Id,
     /// Prints completions for a shell
     #[command(after_help = "Example:\n  source <(holdover completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -68,9 +76,12 @@ enum Command {
 
 #[derive(Args)]
 struct Place {
-    #[arg(help = "Join a server: HOST, HOST:PORT, ::1 or [::1]:PORT")]
+    #[arg(help = "Join a server: HOST, HOST:PORT, ::1, [::1]:PORT or an invitation")]
     #[arg(long, global = true, value_name = "ADDR", conflicts_with_all = ["map", "mode", "weapons", "bots", "bot_skill"])]
-    connect: Option<Address>,
+    connect: Option<Invitation>,
+    /// Watch a recorded match
+    #[arg(long, global = true, value_name = "F", conflicts_with_all = ["connect", "map", "mode", "weapons", "bots", "bot_skill", "spectate"])]
+    replay: Option<PathBuf>,
     /// What the other players see
     #[arg(long, global = true)]
     name: Option<String>,
@@ -131,6 +142,9 @@ pub(crate) fn run() -> Result<()> {
     }
     let folder =
         data_dir.or_else(DataFolder::usual_path).context("no home folder: give --data-dir")?;
+    if let Some(Command::Id) = command {
+        return Ok(writeln!(std::io::stdout(), "{}", Key::load_or_create(&folder)?.id())?);
+    }
     let overrides = Vec::from_iter(
         set.into_iter()
             .chain(place.name.iter().map(|name| format!("name={}", toml::Value::from(&**name)))),
@@ -139,7 +153,7 @@ pub(crate) fn run() -> Result<()> {
     let password = place.password.clone().unwrap_or_default();
     let hello = Hello { spectate: place.spectate, ..Hello::new(&settings.name, &password) };
     let faults = link.faults();
-    let alone = place.connect.is_none() && command.is_none();
+    let alone = place.connect.is_none() && place.replay.is_none() && command.is_none();
     anyhow::ensure!(
         alone || faults.is_none(),
         "--link, --rtt, --jitter and --loss go with --solo only"
@@ -148,27 +162,54 @@ pub(crate) fn run() -> Result<()> {
     let windowless = |store: Store| {
         store.fault.map_or(Ok(()), Err)?;
         match &place.connect {
-            Some(address) => Session::online(address, &folder, &hello),
+            Some(invitation) => {
+                let key =
+                    Key::load_or_create(&folder).map_err(|fault| eprintln!("warning: {fault}"));
+                Session::online(invitation, &folder, &hello, key.ok().as_ref())
+            }
             None => Session::staged(place.config(), &hello),
         }
     };
     match command {
         Some(Command::Screenshot(screenshot)) => {
-            return screenshot.take(windowless(store)?, settings);
+            if let Some(path) = &place.replay {
+                store.fault.map_or(Ok(()), Err)?;
+                return screenshot.take_of(Screening::open(path)?, settings, &folder);
+            }
+            return screenshot.take(windowless(store)?, settings, &folder);
         }
-        Some(Command::Benchmark(benchmark)) => return benchmark.run(windowless(store)?, settings),
-        Some(Command::Completions { .. }) | None => {}
+        Some(Command::Benchmark(benchmark)) => {
+            anyhow::ensure!(
+                place.replay.is_none(),
+                "benchmark plays a match, and takes no --replay"
+            );
+            return benchmark.run(windowless(store)?, settings, &folder);
+        }
+        Some(Command::Id | Command::Completions { .. }) | None => {}
     }
     if alone && (solo || watch || faults.is_some() || place.describes_solo()) {
         // Before the window opens, so that a mistake in a file is told on the terminal.
-        let mut session = Session::solo(place.config(), faults, watch, &hello)?;
+        let mut config = place.config();
+        // Each save of a map would be another replay, and push out a real one.
+        if !watch {
+            settings.replays.apply(&folder, &mut config);
+        }
+        let mut session = Session::solo(config, faults, watch, &hello)?;
         let first = session.first_frame()?;
-        return game::play(Connector::playing(&folder, session), first, true, (store, settings));
+        let connector = Connector::playing(&folder, Source::Server(Box::new(session)));
+        return game::play(connector, first, true, (store, settings));
+    }
+    if let Some(path) = &place.replay {
+        let mut screening = Screening::open(path)?;
+        let first =
+            screening.frame(&mut Deck::new(screening.replay()), &Intent::default(), [0.0; 2]);
+        let connector = Connector::playing(&folder, Source::Replay(Box::new(screening)));
+        return game::play(connector, first, true, (store, settings));
     }
     let mut connector = Connector::new(&folder);
     connector.spectate = place.spectate;
-    if let Some(address) = place.connect.clone() {
-        connector.start(Plan::Join { address, password }, &settings.name);
+    if let Some(invitation) = place.connect.clone() {
+        connector.start(Plan::Join { invitation, password }, &settings);
     }
     let first = connector.backdrop(Duration::ZERO)?;
     game::play(connector, first, place.connect.is_some(), (store, settings))

@@ -36,7 +36,7 @@ pub(crate) struct Connection {
     pub(crate) wait: Option<Wait>,
     /// It has heard nothing for a while.
     pub(crate) silent: bool,
-    /// A solo game is paused.
+    /// The game is paused, or a replay is not running at its own speed.
     pub(crate) frozen: bool,
 }
 
@@ -80,7 +80,8 @@ impl CurrentFrame {
     pub(crate) fn forget(&mut self) {
         self.events.clear();
         self.blasts.clear();
-        self.blast_hit = false;
+        self.noises.clear();
+        (self.blast_hit, self.cut) = (false, false);
         self.projectiles.iter_mut().for_each(|projectile| projectile.bounced = false);
         self.intent = Intent::default();
     }

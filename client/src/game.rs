@@ -13,7 +13,7 @@ use holdover_shared::files::Logbook;
 use crate::frame::{CurrentFrame, Focus, Notice};
 use crate::input::Actions;
 use crate::interface::menu::{Menu, Page};
-use crate::interface::{display, hud, menu, pace, rehearsal};
+use crate::interface::{display, hud, menu, pace, rehearsal, timeline};
 use crate::session::{Connector, records};
 use crate::settings::{Settings, Store};
 use crate::{engine, frame, input, render, scene, session, sound};
@@ -26,9 +26,15 @@ pub(crate) fn presentation(app: &mut App) {
 
 /// Everything that a player works, but for the window. It needs a [`Connector`] and a [`Store`].
 pub(crate) fn interaction(app: &mut App) {
-    app.add_plugins((session::plugin, input::plugin, menu::plugin, rehearsal::plugin))
-        .insert_resource(Focus::Menu)
-        .add_systems(Last, keep_settings.after(ExitSystems));
+    app.add_plugins((
+        session::plugin,
+        input::plugin,
+        timeline::plugin,
+        menu::plugin,
+        rehearsal::plugin,
+    ))
+    .insert_resource(Focus::Menu)
+    .add_systems(Last, keep_settings.after(ExitSystems));
 }
 
 /// A slider is saved when it is let go. A save that failed gets a last try on the way out.
@@ -76,6 +82,7 @@ pub(crate) fn play(
         .insert_resource(WinitSettings::continuous())
         .insert_resource(settings)
         .insert_resource(records::Kept(Logbook::in_folder(store.folder())))
+        .insert_resource(scene::Lightmaps::in_folder(store.folder()))
         .insert_resource(store)
         .insert_resource(first)
         .insert_resource(menu)

@@ -128,7 +128,7 @@ fn from_the_title_through_join_into_a_match_and_a_changed_setting_outlasts_a_res
     });
 
     desktop.open("key Escape", ":.Menu");
-    desktop.open(&click(1), ":.Settings");
+    desktop.open(&click(2), ":.Settings");
     let saved = |_: &mut Desktop| {
         std::fs::read_to_string(folder.path().join("settings.toml")).unwrap().contains("Playerx")
     };

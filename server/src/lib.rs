@@ -68,6 +68,8 @@ mod modes;
 
 mod rotation;
 
+mod sight;
+
 mod host;
 
 mod net;
@@ -81,8 +83,10 @@ mod released;
 // The crates whose types this one's API shows, in the versions that it shows.
 pub use {anyhow, glam, holdover_shared as shared, rand, rand_pcg, serde, toml};
 
-pub use self::config::{AddressLimits, Config, DEFAULT_CONFIG, MatchLimits, Modes, NamedMode};
-pub use self::game::{Bullet, Damage, Fired, Game, MatchEvent, Mode, Player, ThingTable};
+pub use self::config::{
+    Access, AddressLimits, Config, DEFAULT_CONFIG, Ids, MatchLimits, Modes, NamedMode, VoteRules,
+};
+pub use self::game::{Bullet, Damage, Fired, Game, MatchEvent, Mode, Origin, Player, ThingTable};
 pub use self::host::{Host, Output, PeerId};
 pub use self::net::{ListenError, Server};
 pub use self::parts::safest_spawn;

@@ -8,22 +8,29 @@ use holdover_shared::files::{FileError, Loaded, Recipe};
 use holdover_shared::map::{MapId, ModeName};
 use holdover_shared::sim::{Rules, WeaponSpec};
 
-use crate::config::{Config, Turn, name_of};
+use crate::config::{Config, Terms, Turn, name_of};
 use crate::modes;
+
+/// A weapons file and its contents, as they were when the rotation was checked.
+type Arms = (String, Vec<WeaponSpec>);
 
 pub(crate) struct Rotation {
     /// It need not be one of the entries.
     current: Loaded,
-    /// That of its entry.
-    mode: Option<String>,
+    /// Those of its entry.
+    pub(crate) terms: Terms,
+    /// It is played next, before the rotation goes on.
+    queued: Option<Loaded>,
     entries: Vec<Entry>,
     /// The index of the entry that follows. With a single entry, the current level is played again.
     upcoming: usize,
     loading: Option<JoinHandle<Result<Loaded, FileError>>>,
     /// Entries that have failed to load since the last change of level.
     failures: usize,
-    /// The file and its contents, as they were when the rotation was checked.
-    weapons: (String, Vec<WeaponSpec>),
+    /// The server's. Without them each map has those of the built-in weapons that it needs.
+    weapons: Option<Arms>,
+    /// Its levels keep nothing that is only drawn.
+    is_dedicated: bool,
 }
 
 /// What is remembered of a level that is not in memory.
@@ -32,18 +39,28 @@ struct Entry {
     name: String,
     id: MapId,
     own_mode: ModeName,
+    /// If its terms name any.
+    weapons: Option<Arms>,
     /// One that was handed over in memory, and so cannot be loaded again.
     held: Option<Loaded>,
 }
 
 impl Entry {
-    fn of(Loaded { map, rules, bundle, .. }: &Loaded, mode: Option<String>) -> Self {
-        let (turn, name) = (Turn { map: map.clone(), mode }, rules.map.name.clone());
-        Self { turn, name, id: bundle.id, own_mode: rules.map.mode, held: None }
+    fn of(level: &Loaded, terms: Terms) -> Self {
+        let (map, weapons) = (&level.rules.map, terms.weapons.as_ref().map(|_| weapons_of(level)));
+        let turn = Turn { map: level.map.clone(), terms };
+        Self {
+            turn,
+            name: map.name.clone(),
+            id: level.bundle.id,
+            own_mode: map.mode,
+            weapons,
+            held: None,
+        }
     }
 
-    fn holding(level: &Loaded, mode: Option<String>) -> Self {
-        Self { held: Some(level.clone()), ..Self::of(level, mode) }
+    fn holding(level: &Loaded, terms: Terms) -> Self {
+        Self { held: Some(level.clone()), ..Self::of(level, terms) }
     }
 }
 
@@ -52,35 +69,49 @@ impl Rotation {
     /// the first.
     pub(crate) fn load(config: &Config) -> Result<Self, FileError> {
         modes::check(config)?;
-        let (mut first, mut entries) = (None, Vec::new());
-        for Turn { map, mode } in config.turns() {
-            let level = Recipe { map, ..config.recipe() }.load().inspect(report)?;
-            entries.push(Entry::of(&level, mode));
+        let (mut first, mut entries, mut common) = (None, Vec::new(), None);
+        for Turn { map, terms } in config.turns() {
+            let weapons = terms.weapons.clone().or(config.weapons.clone());
+            let mut level = Recipe { map, weapons, ..config.recipe() }.load().inspect(report)?;
+            config.is_dedicated.then(|| level.forget_looks());
+            if config.weapons.is_some() && terms.weapons.is_none() {
+                common.get_or_insert_with(|| weapons_of(&level));
+            }
+            entries.push(Entry::of(&level, terms));
             first.get_or_insert(level);
         }
-        Ok(Self::starting_with(first.expect("a config names a map"), entries))
+        let rotation = Self::starting_with(first.expect("a config names a map"), entries);
+        Ok(Self { is_dedicated: config.is_dedicated, weapons: common, ..rotation })
     }
 
     /// Of levels that stay in memory.
     pub(crate) fn holding(levels: &[Loaded]) -> Option<Self> {
-        let entries = levels.iter().map(|level| Entry::holding(level, None)).collect();
+        let entries = levels.iter().map(|level| Entry::holding(level, Terms::default())).collect();
         Some(Self::starting_with(levels.first()?.clone(), entries))
     }
 
     fn starting_with(current: Loaded, entries: Vec<Entry>) -> Self {
-        let (weapons, upcoming) = (weapons_of(&current), 1 % entries.len());
-        let mode = entries[0].turn.mode.clone();
-        Self { current, mode, entries, upcoming, loading: None, failures: 0, weapons }
+        let (terms, upcoming) = (entries[0].turn.terms.clone(), 1 % entries.len());
+        Self {
+            current,
+            terms,
+            queued: None,
+            entries,
+            upcoming,
+            loading: None,
+            failures: 0,
+            weapons: None,
+            is_dedicated: false,
+        }
     }
 
     /// The name of the mode that the current level is played in.
     pub(crate) fn mode<'a>(&'a self, config: &'a Config) -> &'a str {
-        self.mode.as_deref().or(config.mode_name()).unwrap_or(self.current.rules.map.mode_name)
-    }
-
-    /// The current level no longer has a mode of its own.
-    pub(crate) fn forget_mode(&mut self) {
-        self.mode = None;
+        self.terms
+            .mode
+            .as_deref()
+            .or(config.mode_name())
+            .unwrap_or(self.current.rules.map.mode_name)
     }
 
     pub(crate) fn current(&self) -> &Loaded {
@@ -88,18 +119,37 @@ impl Rotation {
     }
 
     pub(crate) fn next_name(&self) -> &str {
-        match &self.entries[..] {
-            [_] => &self.current.rules.map.name,
-            entries => &entries[self.upcoming].name,
+        match (&self.queued, &self.entries[..]) {
+            (Some(level), _) => &level.rules.map.name,
+            (None, [_]) => &self.current.rules.map.name,
+            (None, entries) => &entries[self.upcoming].name,
         }
     }
 
-    fn first_range(&self, config: &Config) -> Option<&str> {
-        let is_range = |Entry { turn, own_mode, .. }: &&Entry| {
-            let mode = turn.mode.as_deref().or(config.mode_name()).unwrap_or(name_of(*own_mode));
+    /// The entries as they follow, each with its index, its name, and its map as the settings write it. There
+    /// are none once the host has chosen.
+    pub(crate) fn choices(&self) -> impl Iterator<Item = (usize, &str, &str)> {
+        let count = if self.queued.is_some() { 0 } else { self.entries.len() };
+        let indices = (0..count).map(move |place| (self.upcoming + place) % count);
+        indices.map(|index| (index, &*self.entries[index].name, &*self.entries[index].turn.map))
+    }
+
+    /// The entry with that index is next.
+    pub(crate) fn choose(&mut self, index: usize) {
+        self.go_on_after(index + self.entries.len() - 1);
+    }
+
+    pub(crate) fn queue(&mut self, level: Loaded) {
+        self.queued.replace(level).into_iter().for_each(discard);
+    }
+
+    fn endless_range(&self, config: &Config) -> Option<&str> {
+        let is_endless = |Entry { turn: Turn { terms, .. }, own_mode, .. }: &&Entry| {
+            let mode = terms.mode.as_deref().or(config.mode_name()).unwrap_or(name_of(*own_mode));
             mode == name_of(ModeName::Range)
+                && terms.limits(config.deathmatch).time_limit_minutes == 0.0
         };
-        self.entries.iter().find(is_range).map(|entry| entry.turn.map.as_str())
+        self.entries.iter().find(is_endless).map(|entry| entry.turn.map.as_str())
     }
 
     /// Starts to load the next level, unless that is under way.
@@ -108,29 +158,42 @@ impl Rotation {
         if self.loading.is_none() && self.entries.len() > 1 && next.held.is_none() {
             let recipe =
                 Recipe { map: next.turn.map.clone(), weapons: None, rate: self.current.rules.rate };
-            self.loading = Some(std::thread::spawn(move || recipe.load()));
+            let is_dedicated = self.is_dedicated;
+            self.loading = Some(std::thread::spawn(move || {
+                let mut level = recipe.load()?;
+                is_dedicated.then(|| level.forget_looks());
+                Ok(level)
+            }));
         }
     }
 
     /// Moves on, and returns whether it has. Unless it may `wait`, it does so only once the next
     /// level has loaded. A map that no longer loads is passed over.
     pub(crate) fn turn(&mut self, wait: bool) -> bool {
+        if let Some(level) = self.queued.take() {
+            self.play(level);
+            return true;
+        }
         while self.entries.len() > 1 && self.failures < self.entries.len() {
             self.prepare();
             let next = match self.loading.take_if(|thread| wait || thread.is_finished()) {
                 Some(thread) => {
-                    thread.join().expect("loading a map panicked").map(|l| self.armed(l))
+                    let weapons = self.weapons_at(Some(self.upcoming));
+                    thread
+                        .join()
+                        .expect("loading a map panicked")
+                        .map(|level| armed(level, weapons))
                 }
                 None => match &self.entries[self.upcoming].held {
                     Some(level) => Ok(level.clone()),
                     None => return false,
                 },
             };
-            let mode = self.entries[self.upcoming].turn.mode.clone();
+            let terms = self.entries[self.upcoming].turn.terms.clone();
             self.go_on_after(self.upcoming);
             match next {
                 Ok(level) => {
-                    self.mode = mode;
+                    self.terms = terms;
                     self.set_current(level);
                     break;
                 }
@@ -145,12 +208,13 @@ impl Rotation {
     }
 
     /// Plays `level` now. If it is an entry the rotation goes on from there, and else from where it was.
-    pub(crate) fn play(&mut self, level: Loaded) {
+    pub(crate) fn play(&mut self, mut level: Loaded) {
         report(&level);
-        self.mode = None;
+        self.terms = Terms::default();
         if let Some(index) = self.entries.iter().position(|entry| entry.turn.map == level.map) {
-            self.mode = self.entries[index].turn.mode.clone();
-            self.entries[index] = Entry::of(&level, self.mode.clone());
+            self.terms = self.entries[index].turn.terms.clone();
+            level = armed(level, self.entries[index].weapons.as_ref());
+            self.entries[index] = Entry::of(&level, self.terms.clone());
             self.go_on_after(index);
         }
         self.set_current(level);
@@ -161,22 +225,27 @@ impl Rotation {
         report(&level);
         let index = (self.upcoming + self.entries.len() - 1) % self.entries.len();
         if self.entries[index].turn.map == self.current.map {
-            self.entries[index] = Entry::holding(&level, self.entries[index].turn.mode.take());
+            self.entries[index] = Entry::holding(&level, self.entries[index].turn.terms.clone());
         }
         self.set_current(level);
     }
 
-    /// Takes a level whose files were saved, and its weapons for all. Returns whether that changes
-    /// the current one.
+    /// Takes a level whose files were saved, and the server's weapons from it. Returns whether that
+    /// changes the current one.
     pub(crate) fn refresh(&mut self, level: Loaded) -> bool {
         report(&level);
-        self.weapons = weapons_of(&level);
+        self.weapons = self.weapons.take().map(|_| weapons_of(&level));
         self.loading.take_if(|_| self.entries[self.upcoming].turn.map == level.map);
-        match (level.map == self.current.map, level.weapons == self.current.weapons) {
-            (true, _) => self.set_current(level),
-            (false, false) => self.set_current(self.armed(self.current.clone())),
-            (false, true) => return false,
-        }
+        let own = self.terms.weapons.as_ref().map(|_| weapons_of(&self.current));
+        let weapons = own.as_ref().or(self.weapons.as_ref());
+        let level = match level.map == self.current.map {
+            true => level,
+            false if weapons.is_some_and(|(text, _)| *text != self.current.weapons) => {
+                self.current.clone()
+            }
+            false => return false,
+        };
+        self.set_current(armed(level, weapons));
         true
     }
 
@@ -186,30 +255,42 @@ impl Rotation {
         if recipe.map != self.current.map
             && let Ok(level) = recipe.load()
         {
-            self.play(self.armed(level));
+            self.play(armed(level, self.weapons.as_ref()));
         }
     }
 
     /// Takes over from an `old` rotation. Returns whether that one's level goes on, as it does if it
     /// is in this one, unchanged.
-    pub(crate) fn take_over(&mut self, old: Self) -> bool {
-        let id = old.current.bundle.id;
-        let index = self.entries.iter().position(|entry| entry.id == id);
-        let goes_on = (index.is_some() || self.current.bundle.id == id)
-            && self.weapons.0 == old.current.weapons;
+    pub(crate) fn take_over(&mut self, mut old: Self) -> bool {
+        let (id, count) = (old.current.bundle.id, self.entries.len());
         let same_turns =
             self.entries.iter().map(|e| &e.turn).eq(old.entries.iter().map(|e| &e.turn));
+        // A map may be in it several times, on other terms.
+        let last = (old.upcoming + count - 1) % count;
+        let index =
+            (0..count).map(|step| (last + step) % count).find(|&own| self.entries[own].id == id);
+        let had_a_file = old.weapons.is_some() || old.terms.weapons.is_some();
+        let same_weapons =
+            self.weapons_at(index).map_or(!had_a_file, |own| own.0 == old.current.weapons);
+        let goes_on = (index.is_some() || self.current.bundle.id == id) && same_weapons;
         if same_turns && (goes_on || self.current.map == old.current.map) {
-            (self.upcoming, self.mode) = (old.upcoming, old.mode.clone());
+            (self.upcoming, self.terms) = (old.upcoming, old.terms.clone());
+            self.set_current(armed(self.current.clone(), self.weapons_at(index)));
         } else if let Some(index) = index.filter(|_| goes_on) {
-            self.mode = self.entries[index].turn.mode.clone();
+            self.terms = self.entries[index].turn.terms.clone();
             self.go_on_after(index);
         }
         if goes_on {
             self.set_current(old.current.clone());
         }
+        self.queued = old.queued.take();
         discard(old);
         goes_on
+    }
+
+    /// Those of the entry with an index, or else the server's.
+    fn weapons_at(&self, index: Option<usize>) -> Option<&Arms> {
+        index.and_then(|index| self.entries[index].weapons.as_ref()).or(self.weapons.as_ref())
     }
 
     fn go_on_after(&mut self, index: usize) {
@@ -222,16 +303,15 @@ impl Rotation {
     fn set_current(&mut self, level: Loaded) {
         discard(std::mem::replace(&mut self.current, level));
     }
-
-    /// `level` with the rotation's weapons.
-    fn armed(&self, level: Loaded) -> Loaded {
-        let (map, (text, weapons)) = (level.rules.map.clone(), self.weapons.clone());
-        let rules = Arc::new(Rules { rate: level.rules.rate, map, weapons });
-        Loaded { rules, weapons: text, ..level }
-    }
 }
 
-fn weapons_of(level: &Loaded) -> (String, Vec<WeaponSpec>) {
+fn armed(level: Loaded, weapons: Option<&Arms>) -> Loaded {
+    let Some((text, weapons)) = weapons.cloned() else { return level };
+    let rules = Arc::new(Rules { rate: level.rules.rate, map: level.rules.map.clone(), weapons });
+    Loaded { rules, weapons: text, ..level }
+}
+
+fn weapons_of(level: &Loaded) -> Arms {
     (level.weapons.clone(), level.rules.weapons.clone())
 }
 
@@ -250,8 +330,7 @@ impl Config {
     /// Loads each level in turn, and sees that the rotation can get past it.
     pub fn check(&self) -> Result<(), FileError> {
         let rotation = Rotation::load(self)?;
-        let endless = self.rotates() && self.deathmatch.time_limit_minutes == 0.0;
-        rotation.first_range(self).filter(|_| endless).map_or(Ok(()), |map| {
+        rotation.endless_range(self).filter(|_| self.rotates()).map_or(Ok(()), |map| {
             let fault = "the rotation would stay on this range for ever: set `time_limit_minutes` or `mode`";
             Err(FileError::new(map, fault))
         })

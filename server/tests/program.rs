@@ -249,6 +249,12 @@ fn commands_and_the_end_of_a_match_that_they_abort_are_logged() {
             "{events:?}"
         );
         assert!(commands[0]["line"] == command && commands[0]["by"] == "console", "{events:?}");
+        assert!(ends[0]["match"].is_string() && ends[0]["leader"].is_null(), "{events:?}");
+        let players = ends[0]["players"].as_array().unwrap();
+        assert!(
+            players.len() == 3 && players.iter().all(|own| own["damage"].is_u64()),
+            "{players:?}"
+        );
     }
 }
 
@@ -269,4 +275,32 @@ async fn a_hangup_says_goodbye_unless_the_server_was_started_with_nohup() {
         let expected = if stops { Cause::Shutdown } else { Cause::TimedOut };
         assert_eq!(quic::goodbye_of(connection.closed().await).cause, expected);
     }
+}
+
+#[tokio::test]
+async fn a_server_that_is_killed_leaves_a_replay_whose_shots_check() {
+    let folder = tempfile::tempdir().unwrap();
+    let arguments = "--bind 127.0.0.1:0 --map gen:1 --mode deathmatch --bots 12 --record replays";
+    let running = Running::of(&mut server(folder.path(), arguments));
+    let dialled = Dialled::connect(&running.address, None).await.unwrap();
+    let (mut writer, mut reader) = dialled.connection.open_bi().await.unwrap();
+    quic::write_message(&mut writer, Hello::default().encode()).await.unwrap();
+    let has_shots = |path: &Path| {
+        let summary = holdover_shared::files::read_summary(path);
+        summary.is_ok_and(|own| own.scores.players.iter().any(|player| player.shots > 0))
+    };
+    let replay = loop {
+        quic::read_message(&mut reader, MAX_SERVER_MESSAGE_BYTES).await.unwrap();
+        let files = folder.path().join("replays").read_dir().unwrap();
+        if let Some(path) = files.map(|entry| entry.unwrap().path()).find(|path| has_shots(path)) {
+            break path;
+        }
+    };
+    drop(running);
+
+    let check = server(folder.path(), "check-replay --json").arg(&replay).output().unwrap();
+    let figures: serde_json::Value = serde_json::from_slice(&check.stdout).unwrap();
+    assert!(check.status.success() && figures["complete"] == false, "{figures}");
+    assert!(figures["shots"] != 0 && figures["shots"] == figures["shots_confirmed"], "{figures}");
+    assert_eq!(figures["players"].as_array().unwrap().len(), 13);
 }

@@ -43,6 +43,8 @@ pub mod view;
 
 pub mod replica;
 
+pub mod replay;
+
 mod nav;
 
 pub mod bot;

@@ -136,7 +136,7 @@ impl TickRate {
     }
 
     /// The length of a tick, for integrating motion.
-    pub(crate) fn step_s(self) -> f32 {
+    pub fn step_s(self) -> f32 {
         1.0 / self.0 as f32
     }
 

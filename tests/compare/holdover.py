@@ -34,6 +34,9 @@ class Load:
     map: str = "arena"
     link: tuple[str, ...] = ()
     weapons: Path | None = None
+    hides: bool = True
+    # Spectators, so the same packets with no game.
+    watches: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ class Server:
 def serving(binaries: Path, load: Load) -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "server.toml")
-        config.write_text(CONFIG)
+        config.write_text(f"hide_players = {json.dumps(load.hides and not load.watches)}\n{CONFIG}")
         command = [str(binaries / "holdover-server"), "--config", str(config), "--data-dir", folder]
         command += ["--bind", "127.0.0.1:0", "--metrics-bind", "127.0.0.1:0"]
         command += ["--map", load.map, "--tick-rate", str(load.tick_hz)]
@@ -82,6 +85,7 @@ def measure(binaries: Path, load: Load, seconds: int) -> dict[str, float]:
     with serving(binaries, load) as server:
         command = [str(binaries / "holdover-harness"), "load", "--connect", server.address]
         command += ["--players", str(load.players), "--seconds", str(SETTLING_S + seconds + 1)]
+        command += ["--spectate"] if load.watches else []
         with subprocess.Popen(
             [*command, "--json", *load.link],
             stdout=subprocess.PIPE,
@@ -110,7 +114,7 @@ def measure(binaries: Path, load: Load, seconds: int) -> dict[str, float]:
         "client_cpu_percent": load_cpu * 100 / grown["wall"],
         "valid": rate >= 0.97 * load.tick_hz
         and seen["commands_run_fraction"] >= 0.97
-        and seen["moving_fraction"] > 0.85,
+        and (load.watches or seen["moving_fraction"] > 0.85),
     }
 
 

@@ -9,7 +9,7 @@ use std::time::Duration;
 use glam::{Vec2, Vec3};
 use holdover_shared::files::Shelf;
 use holdover_shared::link::Faults;
-use holdover_shared::protocol::{Finish, Goodbye, Hello, Input, Kill, Packet, Verdict};
+use holdover_shared::protocol::{Finish, Goodbye, Hello, Input, Key, Kill, Noise, Packet, Verdict};
 use holdover_shared::replica::{Blast, Event, Frame, Intent, Replica, Stats};
 use holdover_shared::sim::{Buttons, PlayerId, Pose};
 use holdover_shared::time::Tick;
@@ -39,6 +39,8 @@ type Tamper = Box<dyn FnMut(&View, Input) -> Vec<Input>>;
 
 pub struct Client {
     pub guest: Guest,
+    /// It follows from the setup's seed and from how many came before. Change it before the connection opens.
+    pub key: Option<Key>,
     /// Why its connection ended.
     pub goodbye: Option<Goodbye>,
     pub tally: Tally,
@@ -50,6 +52,8 @@ pub struct Client {
     pub finishes: Vec<Finish>,
     /// Those that its frames have shown, each with where its own feet were then.
     pub blasts: Vec<(Blast, Vec3)>,
+    /// From those who are hidden from it.
+    pub noises: Vec<Noise>,
     /// The poses that its shots were tested against, while it is audited.
     pub tested: Vec<Pose>,
     pub(crate) port: Port,
@@ -70,9 +74,10 @@ pub struct Client {
 }
 
 impl Client {
-    pub(crate) fn new(port: Port, guest: Guest, dealt: Option<Wounds>) -> Self {
+    pub(crate) fn new(port: Port, guest: Guest, key: Key, dealt: Option<Wounds>) -> Self {
         Self {
             guest,
+            key: Some(key),
             goodbye: None,
             tally: Tally::default(),
             kills: Vec::new(),
@@ -81,6 +86,7 @@ impl Client {
             wounds: Vec::new(),
             finishes: Vec::new(),
             blasts: Vec::new(),
+            noises: Vec::new(),
             tested: Vec::new(),
             port,
             pilot: None,
@@ -136,6 +142,7 @@ impl Client {
     /// Empties its lists of what has happened, which otherwise grow for as long as it plays.
     pub fn forget(&mut self) {
         (self.kills, self.chat, self.verdicts, self.wounds, self.blasts) = Default::default();
+        self.noises.clear();
     }
 
     /// Right and forward, until further notice.
@@ -237,13 +244,12 @@ impl Client {
                 self.arrivals.extend((replica.stats().snapshots_received > known).then_some(at));
             }
             (Arrival::Packet(_), None) => {}
-            (Arrival::Opened, _) => {
-                let hello = Hello::new(&self.guest.name, &self.guest.password);
-                self.replica = Some(Replica::new(&Hello {
-                    spectate: self.guest.spectate,
-                    ticket: self.guest.ticket,
-                    ..hello
-                }));
+            (Arrival::Opened(binding), _) => {
+                let Guest { name, password, spectate, ticket, .. } = self.guest.clone();
+                let hello = Hello { spectate, ticket, ..Hello::new(&name, &password) };
+                let proving = |key| Replica::with_key(&hello, key, binding);
+                self.replica =
+                    Some(self.key.as_ref().map_or_else(|| Replica::new(&hello), proving));
             }
         }
         Ok(())
@@ -303,6 +309,7 @@ impl Client {
             }
         }
         self.blasts.extend(frame.blasts.iter().map(|&blast| (blast, frame.state.body.feet)));
+        self.noises.extend(&frame.noises);
         self.frame = Some(frame);
     }
 }

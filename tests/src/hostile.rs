@@ -12,8 +12,9 @@ use holdover_shared::map::{Bundle, Map};
 use holdover_shared::protocol::{
     ClientMessage, Hello, Input, Packet, Part, Said, ServerMessage, Snapshot, ToClient, ToServer,
 };
+use holdover_shared::replay::{MAGIC, Playback, Replay};
 use holdover_shared::replica::{Intent, Replica};
-use holdover_shared::sim::{Buttons, WeaponSpec};
+use holdover_shared::sim::{Buttons, PlayerId, WeaponSpec};
 use holdover_shared::time::Tick;
 
 const FRAME: Duration = Duration::from_millis(8);
@@ -44,6 +45,31 @@ pub fn documents(text: &str) -> bool {
 pub fn models(bytes: &[u8]) -> bool {
     Bundle::pack([("map.glb", bytes)]).build().is_ok()
         | Bundle::from(Bytes::copy_from_slice(bytes)).build().is_ok()
+}
+
+/// The bytes as a replay, with each checksum made right. It is judged, and watched from every side.
+/// Returns whether it has no fault.
+pub fn replays(bytes: &[u8]) -> bool {
+    let mut bytes = bytes.to_vec();
+    let mut rest = bytes.get_mut(MAGIC.len() + 2..).unwrap_or_default();
+    while let Some(([_, a, b, c, d, sum @ ..], after)) = rest.split_first_chunk_mut::<9>() {
+        let length = u32::from_le_bytes([*a, *b, *c, *d]) as usize;
+        let Some((payload, after)) = after.split_at_mut_checked(length) else { break };
+        (*sum, rest) = (crc32fast::hash(payload).to_le_bytes(), after);
+    }
+    let Ok(replay) = Replay::read(bytes.into()) else { return false };
+    let (audit, length) = (replay.audit(|_| {}), replay.summary().seconds);
+    let mut playback = Playback::new(replay);
+    for seat in [None, Some(PlayerId(0)), Some(PlayerId(1))] {
+        playback.sit_in(seat);
+        playback.seek(0.0);
+        for _ in 0..FRAMES {
+            let frame = playback.advance(length / f64::from(FRAMES));
+            assert!(frame.camera.is_finite() && frame.rotation().is_finite(), "{:?}", frame.sight);
+            assert!(frame.projectiles.iter().all(|own| own.position.is_finite()));
+        }
+    }
+    audit.fault.is_none()
 }
 
 /// A short match in which packets to the server are damaged. Returns whether it lasted.

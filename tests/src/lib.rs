@@ -20,6 +20,8 @@ mod backend;
 
 pub mod pilots;
 
+mod sightlines;
+
 mod wounds;
 
 mod tally;
@@ -27,6 +29,8 @@ mod tally;
 mod client;
 
 mod stage;
+
+mod census;
 
 pub mod scenarios;
 

@@ -4,10 +4,11 @@
 mod station;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use holdover_server::admin::Station;
-use holdover_shared::protocol::{Cause, Goodbye, Hello, Phase};
+use holdover_shared::protocol::{Cause, Goodbye, Hello, Phase, Team};
 use holdover_shared::query::Info;
 use holdover_shared::quic::{self, Address, ConnectError, Dialled, KnownServers, Reactor};
 use holdover_tests::pilots::Roamer;
@@ -71,7 +72,8 @@ fn the_console_speaks_changes_the_game_and_kicks_by_the_longest_name() -> Result
 #[test]
 fn a_ban_drops_and_refuses_with_its_terms_until_it_is_lifted_or_expires() -> Result<()> {
     let (mut stage, station, _folder) = start("")?;
-    let who = stage.join("Eve")?;
+    // Without an id, as in the first release, it is her address that is banned.
+    let who = stage.knock("Eve", None)?;
     assert!(station.console.run("ban Eve 2h aimbot").ends_with("aimbot. Connections dropped: 1."));
     for told in [goodbye(&mut stage, who)?, refusal(&mut stage, "")?] {
         assert!(
@@ -81,7 +83,7 @@ fn a_ban_drops_and_refuses_with_its_terms_until_it_is_lifted_or_expires() -> Res
             "{told}"
         );
     }
-    assert!(station.console.run("bans").starts_with("127.0.0.1/32 until "));
+    assert!(station.console.run("bans").starts_with("127.0.0.1/32 (Eve) until "));
     station.console.run("unban 127.0.0.1");
     let who = stage.join("Eve")?;
     station.console.run("ban 127.0.0.0/8 1s");
@@ -195,7 +197,7 @@ fn a_name_that_looks_like_an_address_a_number_or_the_host_misleads_nobody() -> R
     assert_eq!(names, ["Player", "Player (2)"]);
     assert_eq!(console.run("kick \"#0\" bye"), "Kicked #0.");
     assert!(goodbye(&mut stage, numbered)?.cause == Cause::Kicked && stage[ada].is_playing());
-    assert!(console.run("ban \"0.0.0.0/0\"").starts_with("Banned 127.0.0.1/32"));
+    assert!(console.run("ban \"0.0.0.0/0\"").ends_with("(0.0.0.0/0). Connections dropped: 1."));
     Ok(())
 }
 
@@ -264,4 +266,43 @@ fn a_reload_of_an_untouched_file_keeps_the_match_that_commands_have_set_up() -> 
     }
     assert!(stage[who].is_playing());
     Ok(())
+}
+
+#[test]
+fn set_team_and_nextmap_change_what_they_name_and_drain_waits_for_the_end_of_the_match()
+-> Result<()> {
+    let limits = "deathmatch = { warm_up_seconds = 600, results_seconds = 1 }";
+    let (mut stage, station, _folder) =
+        start(&format!("map = 'arena'\nmode = 'team-deathmatch'\n{limits}"))?;
+    let [ada, bo] = [stage.join("Ada")?, stage.join("Bo")?];
+    for (command, answer) in [
+        ("set name 1984", "It is \"1984\"."),
+        ("set frag_limit = 5", "It is 5, from the next match or restart."),
+        ("set frag_limt 5", "error: \"frag_limt\" cannot be set here"),
+        ("set votes.seconds 1", "error: "),
+        ("set rcon_password", "error: "),
+        ("nextmap gen:4", "Next: Shoot house 4."),
+        ("team ada RED", "Ada plays for Red."),
+        ("team Bo red", "Bo plays for Red."),
+        ("team Bo green", "error: write it as"),
+        ("resume", "error: it is not paused"),
+        ("start", "Starting."),
+    ] {
+        let given = station.console.run(command);
+        assert!(given.starts_with(answer), "{command}: {given}");
+    }
+    stage.until("the match is on", |stage| stage[ada].view().status.phase == Phase::Playing)?;
+    assert_eq!(
+        [ada, bo].map(|who| stage[who].view().standing().unwrap().team),
+        [Some(Team::Red); 2]
+    );
+
+    station.console.run("drain");
+    assert!(refusal(&mut stage, "")?.text.contains("clos"));
+    let (reactor, patience) = (Reactor::start()?, Duration::from_millis(10));
+    let has_quit =
+        || reactor.block_on(async { tokio::time::timeout(patience, station.quit()).await.is_ok() });
+    assert!(!has_quit());
+    station.server.with_host(|host| host.with_game(|game| game.status.until = Some(game.tick())));
+    stage.until("it quits", |_| has_quit())
 }

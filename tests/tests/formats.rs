@@ -9,7 +9,7 @@ use base64::prelude::*;
 use glam::Vec3;
 use holdover_server::{Config, DataFolder, Host, Output};
 use holdover_shared::files::{Logbook, Shelf};
-use holdover_shared::protocol::{Hello, Outcome, Packet};
+use holdover_shared::protocol::{Hello, Key, Outcome, Packet};
 use holdover_shared::quic::KnownServers;
 use holdover_shared::replica::{Event, Intent, Replica};
 use holdover_shared::sim::PlayerId;
@@ -43,6 +43,18 @@ fn an_identity_that_was_saved_on_windows_is_the_same() -> Result<()> {
     let text = std::fs::read_to_string(sample("identity.pem"))?.replace('\n', "\r\n");
     std::fs::write(folder.path().join("identity.pem"), format!("\u{feff}{text}"))?;
     assert_eq!(DataFolder::open(folder.path())?.identity()?.fingerprint().to_string(), FINGERPRINT);
+    Ok(())
+}
+
+#[test]
+fn a_players_key_keeps_its_id() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    std::fs::write(Key::path(folder.path()), include_str!("../samples/2/player_key.toml"))?;
+    // OpenSSL gives the same.
+    assert_eq!(
+        Key::load_or_create(folder.path())?.id().to_string(),
+        "56475aa75463474c0285df5dbf2bcab7"
+    );
     Ok(())
 }
 

@@ -50,3 +50,14 @@ fn the_manuals_features_and_movement_make_a_map() -> Result<()> {
     assert_eq!((map.features.len(), map.movers.len(), map.life.spare_magazines), (6, 2, Some(2)));
     Ok(())
 }
+
+#[test]
+fn the_recipes_for_hosts_are_sound() -> Result<()> {
+    let recipes = include_str!("../../docs/hosting.md").split("```toml\n").skip(1);
+    let recipes = Vec::from_iter(recipes.filter_map(|own| own.split("```").next()));
+    assert_eq!(recipes.len(), 2);
+    for recipe in recipes {
+        holdover_shared::document::parse::<holdover_server::Config>(recipe)?.check()?;
+    }
+    Ok(())
+}

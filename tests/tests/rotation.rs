@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use holdover_server::Config;
 use holdover_shared::map::ModeName;
-use holdover_shared::protocol::Phase;
+use holdover_shared::protocol::{Phase, Role};
 use holdover_tests::pilots::Marksman;
 use holdover_tests::scenarios::crew;
 use holdover_tests::{Setup, Stage, Who};
@@ -77,5 +77,47 @@ fn marksmen_play_on_when_the_next_map_lacks_their_targets() -> Result<()> {
         next_map(&mut stage, everyone[0])?;
     }
     assert_eq!(stage.playing(), everyone);
+    Ok(())
+}
+
+#[test]
+fn an_entry_has_its_own_mode_limits_weapons_and_bots_and_the_next_has_the_servers_again()
+-> Result<()> {
+    let server = holdover_shared::document::parse(
+        "map = 'arena'\nbots = 1\ndeathmatch = { time_limit_minutes = 0.05, warm_up_seconds = 0, results_seconds = 1 }\n\
+         rotation = [{ map = 'gen:1', mode = 'team-deathmatch', team_frag_limit = 7, bots = 3, weapons = '../assets/launchers.toml' }]",
+    )?;
+    let mut stage = Stage::new(Setup { server, ..Setup::simulated(1) })?;
+    let who = stage.join("Ada")?;
+    let mut terms = || {
+        stage.run(1.0);
+        let view = stage[who].view().clone();
+        next_map(&mut stage, who)
+            .map(|_| (view.status.goal, view.standings.len(), view.rules.weapon(0).name.clone()))
+    };
+    let (usual, own) = (terms()?, terms()?);
+    assert_eq!((usual.0, usual.1, own.0, own.1), (Some(25), 2, Some(7), 4));
+    assert!(usual.2 != own.2 && terms()? == usual);
+    Ok(())
+}
+
+#[test]
+fn bots_that_fill_a_server_leave_as_people_come_and_return_as_they_go() -> Result<()> {
+    let mut setup = Setup::simulated(1);
+    setup.server.bots_fill = 3;
+    let mut stage = Stage::new(setup)?;
+    let bots = |stage: &mut Stage| {
+        stage.run(0.5);
+        stage.host(|host| {
+            host.players().values().filter(|own| own.standing.role == Role::Bot).count()
+        })
+    };
+    let mut people = Vec::new();
+    for wanted in [2, 1, 0, 0] {
+        people.push(stage.join("Ada")?);
+        assert_eq!(bots(&mut stage), wanted);
+    }
+    people[..3].iter().for_each(|&who| stage.leave(who));
+    assert_eq!(bots(&mut stage), 2);
     Ok(())
 }

@@ -140,3 +140,21 @@ fn the_same_seed_gives_the_same_trace_and_another_seed_another() {
     assert_eq!(trace(1), trace(1));
     assert_ne!(trace(1), trace(2));
 }
+
+#[test]
+fn a_crowd_on_a_clean_link_is_coded_on_trust_and_a_lossy_link_loses_little_by_that() {
+    let play = |loss: f64| {
+        let link = Faults::new(100, 0, loss);
+        let mut stage = Stage::new(Setup { link, players: 64, ..Setup::simulated(1) }).unwrap();
+        let everyone = stage.join_all(|_| {}).unwrap();
+        crew(&mut stage, &everyone, |seed| Roamer::new(seed).unarmed());
+        stage.run(5.0);
+        stage.measure();
+        stage.run(4.0);
+        let figures = stage.figures();
+        (figures.bytes_down_per_client_s / figures.snapshots_per_client_s, figures)
+    };
+    let ((clean, _), (lossy, figures)) = (play(0.0), play(2.0));
+    assert!(clean < 0.7 * lossy, "{clean} and {lossy} bytes");
+    assert!(figures.snapshots_received_fraction > 0.97 && figures.corrections == 0, "{figures:?}");
+}

@@ -9,6 +9,7 @@ use bevy::input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll};
 use bevy::prelude::*;
 
 use crate::frame::{CurrentFrame, Focus};
+use crate::session::Watching;
 use crate::settings::{Action, Binding, Settings, Situation};
 
 /// A stick counts from this far over.
@@ -36,6 +37,8 @@ pub(crate) struct Actions {
     pub(crate) dragging: bool,
     /// In counts.
     pub(crate) mouse: Vec2,
+    /// The mouse works a replay's timeline, and turns no camera.
+    pub(crate) is_pointing: bool,
     /// The left one and the right one.
     pub(crate) sticks: [Vec2; 2],
 }
@@ -54,6 +57,10 @@ impl Actions {
     /// It went down in this frame, even if it is up again.
     pub(crate) fn pressed(&self, action: Action) -> bool {
         self.pressed.contains(&action)
+    }
+
+    pub(super) fn all_pressed(&self) -> impl Iterator<Item = Action> {
+        self.pressed.iter().copied()
     }
 
     pub(crate) fn typed(&self) -> bool {
@@ -97,7 +104,7 @@ pub(super) fn read(
         Res<AccumulatedMouseMotion>,
         Res<AccumulatedMouseScroll>,
     ),
-    pads: Query<&Gamepad>,
+    (pads, watching): (Query<&Gamepad>, Res<Watching>),
     (settings, focus, frame, time): (Res<Settings>, Res<Focus>, Res<CurrentFrame>, Res<Time<Real>>),
     mut actions: ResMut<Actions>,
     mut memory: Local<Memory>,
@@ -120,6 +127,7 @@ pub(super) fn read(
     down.retain(|binding| !memory.stale.contains(binding));
 
     let context = match *focus {
+        Focus::Playing if watching.is_some() => Situation::Replay,
         Focus::Playing if frame.is_spectating() => Situation::Spectate,
         Focus::Playing => Situation::Play,
         Focus::Typing(_) => Situation::Chat,
@@ -178,6 +186,7 @@ pub(super) fn read(
     let left = Binding::Mouse(MouseButton::Left);
     let (clicked, dragging, raw) =
         (fresh.contains(&left), down.contains(&left), fresh.first().copied());
+    let is_pointing = context == Situation::Replay && !held.contains(&Action::LookRound);
     *actions = Actions {
         held,
         pressed,
@@ -185,7 +194,8 @@ pub(super) fn read(
         raw,
         clicked,
         dragging,
-        mouse: motion.delta,
+        mouse: if is_pointing { Vec2::ZERO } else { motion.delta },
+        is_pointing,
         sticks,
     };
 }

@@ -15,12 +15,12 @@ use holdover_shared::text::MAX_LINE_CHARS;
 
 pub(crate) use self::actions::Actions;
 pub(crate) use self::prompts::{Layout, Prompts};
-use crate::frame::{Focus, FrameStep, ScoresWanted};
-use crate::session::Outgoing;
+use crate::frame::{CurrentFrame, Focus, FrameStep, ScoresWanted};
+use crate::session::{Outgoing, Watching};
 use crate::settings::{Action, Settings};
 
 pub(crate) fn plugin(app: &mut App) {
-    let systems = (prompts::learn, actions::read, steering::steer, follow);
+    let systems = (prompts::learn, actions::read, steering::steer, follow, choose);
     app.init_resource::<Actions>()
         .init_resource::<Layout>()
         .add_plugins(pointer::plugin)
@@ -33,8 +33,12 @@ fn follow(
     mut windows: MessageReader<WindowFocused>,
     (mut focus, mut settings): (ResMut<Focus>, ResMut<Settings>),
     (mut outgoing, mut scores): (ResMut<Outgoing>, ResMut<ScoresWanted>),
+    mut watching: ResMut<Watching>,
 ) {
-    let lost = windows.read().last().is_some_and(|window| !window.focused);
+    let lost = windows.read().last().is_some_and(|window| !window.focused) && watching.is_none();
+    if let Some(deck) = &mut watching.0 {
+        actions.all_pressed().for_each(|action| deck.obey(action));
+    }
     scores.0 = actions.held(Action::Scores);
     match &mut *focus {
         Focus::Playing | Focus::Typing(_) if lost => *focus = Focus::Away,
@@ -63,6 +67,14 @@ fn follow(
     }
     if actions.pressed(Action::Hitboxes) {
         settings.debug.hitboxes ^= true;
+    }
+}
+
+/// A prompt is answered through chat, as a game without these keys would.
+fn choose(actions: Res<Actions>, frame: Res<CurrentFrame>, mut outgoing: ResMut<Outgoing>) {
+    let offered = frame.prompt.as_ref().map_or(0, |prompt| prompt.choices.len());
+    for (number, _) in (1..=offered).zip(Action::CHOICES).filter(|&(_, own)| actions.pressed(own)) {
+        outgoing.chat = Some(Said { text: format!("!{number}"), to_team: false });
     }
 }
 

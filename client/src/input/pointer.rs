@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions, RawHandleWrapper};
 use wgpu::rwh::RawWindowHandle;
 
+use super::Actions;
 use crate::frame::{Focus, FrameStep};
 
 /// How long after a refused grab it is tried again, in seconds. A window manager refuses one while it
@@ -43,12 +44,13 @@ fn count_motion(
 /// A pointer that is locked where it lies may be over another window, which then gets the clicks. So it
 /// is centred in one frame, and locked in the next. Bevy undoes a grab that the system refuses.
 fn hold(
-    (focus, time, mut grip): (Res<Focus>, Res<Time<Real>>, ResMut<Grip>),
+    (focus, actions): (Res<Focus>, Res<Actions>),
+    (time, mut grip): (Res<Time<Real>>, ResMut<Grip>),
     window: Single<(&mut Window, &mut CursorOptions, Option<&RawHandleWrapper>)>,
 ) {
     let (mut window, mut cursor, handle) = window.into_inner();
     grip.wait -= time.delta_secs();
-    if !matches!(*focus, Focus::Playing | Focus::Typing(_)) {
+    if actions.is_pointing || !matches!(*focus, Focus::Playing | Focus::Typing(_)) {
         if !cursor.visible {
             (cursor.visible, cursor.grab_mode) = (true, CursorGrabMode::None);
         }

@@ -82,7 +82,7 @@ pub(super) fn steer(
     intent.draw = choices.find(|&(action, _)| actions.pressed(action)).map(|(_, slot)| slot);
     if actions.pressed(Action::Use) {
         outgoing.used = frame.usable();
-    } else if actions.pressed(Action::ChangeSides) {
+    } else if actions.pressed(Action::ChangeSides) && frame.hindsight.is_none() {
         outgoing.request = frame.standing().and_then(|own| Some(Request::Side(own.team?.other())));
     }
 }

@@ -14,7 +14,7 @@ use holdover_shared::sim::PlayerState;
 
 use super::*;
 use crate::frame::CurrentFrame;
-use crate::session::{Connector, Session};
+use crate::session::{Connector, Session, Source};
 use crate::settings::Binding;
 
 struct Desk {
@@ -37,7 +37,7 @@ impl Desk {
         .add_message::<WindowFocused>()
         .insert_resource(Settings::default())
         .insert_resource(session.first_frame().unwrap())
-        .insert_non_send(Connector::playing("".as_ref(), session));
+        .insert_non_send(Connector::playing("".as_ref(), Source::Server(Box::new(session))));
         let window = app.world_mut().spawn((Window::default(), CursorOptions::default())).id();
         let mut desk = Self { app, window };
         desk.click();

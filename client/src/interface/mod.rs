@@ -4,6 +4,8 @@ pub(crate) mod pace;
 
 pub(crate) mod hud;
 
+pub(crate) mod timeline;
+
 pub(crate) mod menu;
 
 pub(crate) mod rehearsal;

@@ -15,6 +15,9 @@ use super::{built_in_picture, shaders};
 use crate::frame::{CurrentFrame, FrameStep};
 use crate::settings::{Effect, Settings};
 
+/// As `paint.wgsl` names them.
+const TEXTURES: [&str; 4] = ["COLOR_MAP", "OCCLUSION_MAP", "ROUGHNESS_MAP", "GLOW_MAP"];
+
 pub(crate) type SurfaceMaterial = ExtendedMaterial<StandardMaterial, Finish>;
 
 #[derive(Asset, AsBindGroup, Clone, TypePath)]
@@ -27,6 +30,8 @@ pub(crate) struct Finish {
     /// For a mesh whose second texture coordinates lie on it.
     #[texture(103)]
     pub(crate) lightmap: Option<Handle<Image>>,
+    /// For a mesh that is built where it stands. Its transform is passed over.
+    pub(crate) is_still: bool,
 }
 
 /// Each has a shader of its own, so that no pixel pays for what it does not show.
@@ -34,8 +39,11 @@ pub(crate) struct Finish {
 pub(crate) struct Variant {
     /// As `surface.wgsl` and `patterns.wgsl` name it.
     pattern: &'static str,
+    /// Which of [`TEXTURES`] it has.
+    textures: [bool; TEXTURES.len()],
     lighting: Lighting,
     has_lightmap: bool,
+    is_still: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -48,7 +56,11 @@ pub(crate) struct Lighting {
 
 impl From<&Finish> for Variant {
     fn from(finish: &Finish) -> Self {
-        Self { has_lightmap: finish.lightmap.is_some(), ..finish.variant }
+        Self {
+            has_lightmap: finish.lightmap.is_some(),
+            is_still: finish.is_still,
+            ..finish.variant
+        }
     }
 }
 
@@ -69,9 +81,14 @@ impl MaterialExtension for Finish {
     ) -> Result<(), SpecializedMeshPipelineError> {
         let Variant {
             pattern,
+            textures,
             lighting: Lighting { toon, shadows, tint_splits, baked },
             has_lightmap,
+            is_still,
         } = key.bind_group_data;
+        if is_still {
+            descriptor.vertex.shader = shaders::STILL;
+        }
         let switches = [
             (pattern, true),
             ("TOON", toon),
@@ -81,9 +98,8 @@ impl MaterialExtension for Finish {
             ("BAKED_FACES", has_lightmap),
         ];
         if let Some(stage) = &mut descriptor.fragment {
-            stage
-                .shader_defs
-                .extend(switches.iter().filter(|(_, on)| *on).map(|&(name, _)| name.into()));
+            let switches = switches.into_iter().chain(TEXTURES.into_iter().zip(textures));
+            stage.shader_defs.extend(switches.filter(|(_, on)| *on).map(|(name, _)| name.into()));
         }
         Ok(())
     }
@@ -122,8 +138,19 @@ fn finished(
     pattern: &'static str,
     ramp: &Handle<Image>,
 ) -> SurfaceMaterial {
-    let variant = Variant { pattern, lighting: default(), has_lightmap: false };
-    SurfaceMaterial { base, extension: Finish { variant, ramp: ramp.clone(), lightmap: None } }
+    let textures = [
+        &base.base_color_texture,
+        &base.occlusion_texture,
+        &base.metallic_roughness_texture,
+        &base.emissive_texture,
+    ]
+    .map(Option::is_some);
+    let variant =
+        Variant { pattern, textures, lighting: default(), has_lightmap: false, is_still: false };
+    SurfaceMaterial {
+        base,
+        extension: Finish { variant, ramp: ramp.clone(), lightmap: None, is_still: false },
+    }
 }
 
 impl FromWorld for Materials {

@@ -175,7 +175,8 @@ fn pose(
 ) -> Result {
     for Figure { id, alive, pose, weapon, .. } in frame.figures() {
         let (mut avatar, mut root, visibility) = avatars.get_mut(index[&id])?;
-        avatar.dead_for = if alive { 0.0 } else { avatar.dead_for + time.delta_secs() };
+        let passed = if frame.cut { soldier.death.seconds() } else { time.delta_secs() };
+        avatar.dead_for = if alive { 0.0 } else { avatar.dead_for + passed };
         // A tracer from out of sight may fly into it.
         if visibility == Visibility::Hidden && !happenings.has_fired(id) {
             continue;

@@ -4,16 +4,11 @@
 use bevy::prelude::*;
 use holdover_shared::map::{Ray, Substance, TargetKind, facing};
 use holdover_shared::protocol::Figure;
-use holdover_shared::sim::{PlayerId, Pose, Victim, skeleton};
+use holdover_shared::sim::{Footing, PlayerId, Pose, Victim, skeleton};
 use holdover_shared::view::Impact;
 
 use super::marks::{Awaited, Mark};
 use crate::frame::{CurrentFrame, FrameStep};
-
-/// Slower than this share of a run, a player makes no sound: just over the walk key's pace.
-const SNEAKING: f32 = 0.55;
-/// A player whose legs were drawn up this far has been in the air long enough to land.
-const AIRBORNE: f32 = 0.6;
 
 #[derive(Default, Resource)]
 pub(crate) struct Happenings {
@@ -59,8 +54,8 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Happenings>().add_systems(Update, notice.in_set(FrameStep::Camera));
 }
 
-/// Each player's last figure, and whether they have yet to land.
-type Memory = Vec<(Figure, bool)>;
+/// Each player's last figure.
+type Memory = Vec<(Figure, Footing)>;
 
 fn notice(
     (frame, mut happenings): (Res<CurrentFrame>, ResMut<Happenings>),
@@ -81,11 +76,12 @@ fn notice(
     *happenings = Happenings { bullets: own.collect(), footfalls: Vec::new(), marks };
     std::mem::swap(&mut *before, &mut *memory);
     memory.clear();
+    before.retain(|_| !frame.cut);
     for figure @ Figure { id, pose, .. } in frame.figures() {
         let last = before.iter().find(|(last, _)| (last.id, last.life) == (id, figure.life));
-        let (last, aloft) = last.copied().unwrap_or((figure, false));
-        let lands = aloft && pose.air < last.pose.air;
-        memory.push((figure, !lands && (aloft || pose.air > last.pose.air.max(AIRBORNE))));
+        let (last, mut footing) = last.copied().unwrap_or((figure, Footing::default()));
+        let footfall = footing.follow(pose).filter(|_| figure.alive);
+        memory.push((figure, footing));
 
         if id != frame.me && figure.shots != last.shots {
             let origin = (skeleton::placement(&pose) * skeleton::bones(&pose)[skeleton::HEAD])
@@ -99,7 +95,7 @@ fn notice(
                 None => bullet(&frame, id, Some(figure.weapon), ray, end()),
             });
         }
-        if figure.alive && (lands || skeleton::treads(&last.pose, &pose) && pose.pace > SNEAKING) {
+        if let Some(lands) = footfall {
             let down = Ray { origin: pose.feet + Vec3::Y * 0.5, direction: Vec3::NEG_Y };
             let ground = frame.terrain().surface(down, 1.2);
             let substance = ground.map_or(Substance::Stone, |ground| ground.material.substance);

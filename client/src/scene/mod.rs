@@ -26,6 +26,8 @@ pub(crate) mod particles;
 
 use bevy::prelude::*;
 
+pub(crate) use self::level::Lightmaps;
+
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((happenings::plugin, camera::plugin, level::plugin, targets::plugin))
         .add_plugins((things::plugin, models::plugin, avatars::plugin, viewmodel::plugin))

@@ -1,4 +1,4 @@
-//! The game's one way to a server: none, one that is being joined, or one that is played on. Joining
+//! The game's one source of frames: none, one that is being joined, or a server or a replay. Joining
 //! and leaving run on threads of their own, so the window never waits for either.
 
 use std::path::{Path, PathBuf};
@@ -9,20 +9,28 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use bevy::math::{Vec2, Vec3};
 use holdover_server::Config;
+use holdover_shared::files::FileError;
 use holdover_shared::map::{Viewpoint, facing};
-use holdover_shared::protocol::Hello;
-use holdover_shared::quic::Address;
+use holdover_shared::protocol::{Hello, Key};
+use holdover_shared::quic::Invitation;
 use holdover_shared::replica::Intent;
 use holdover_shared::sim::Pose;
 
-use super::{Failure, Session};
+use super::{Failure, Screening, Session};
 use crate::frame::{CurrentFrame, Wait};
+use crate::settings::Settings;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Plan {
     Solo(Box<Config>),
     Host(Box<Config>),
-    Join { address: Address, password: String },
+    Join { invitation: Invitation, password: String },
+    Watch(PathBuf),
+}
+
+pub(crate) enum Source {
+    Server(Box<Session>),
+    Replay(Box<Screening>),
 }
 
 pub(crate) struct Connector {
@@ -31,6 +39,8 @@ pub(crate) struct Connector {
     pub(crate) spectate: bool,
     /// Until the menu takes it.
     pub(crate) failure: Option<Failure>,
+    /// With a fault in its file, the player has no id.
+    pub(crate) key: Result<Key, FileError>,
     folder: PathBuf,
     ticket: u64,
     state: State,
@@ -42,23 +52,24 @@ pub(crate) struct Connector {
 enum State {
     Idle,
     /// The thread gives up once nobody else holds its progress.
-    Joining(JoinHandle<Result<Session>>, Arc<Mutex<Wait>>),
+    Joining(JoinHandle<Result<Source>>, Arc<Mutex<Wait>>),
     /// With whether that is news.
-    Playing(Box<Session>, bool),
+    Playing(Source, bool),
 }
 
 impl Connector {
     /// `folder` is the data folder.
     pub(crate) fn new(folder: &Path) -> Self {
         let (plan, spectate, failure, backdrop, leaving) = Default::default();
-        let (folder, ticket) = (folder.to_owned(), rand::random());
-        Self { plan, spectate, failure, folder, ticket, state: State::Idle, backdrop, leaving }
+        let (key, folder, ticket) =
+            (Key::load_or_create(folder), folder.to_owned(), rand::random());
+        Self { plan, spectate, failure, key, folder, ticket, state: State::Idle, backdrop, leaving }
     }
 
-    /// One whose session has had its first frame.
-    pub(crate) fn playing(folder: &Path, session: Session) -> Self {
+    /// One whose source has had its first frame.
+    pub(crate) fn playing(folder: &Path, source: Source) -> Self {
         let mut connector = Self::new(folder);
-        connector.state = State::Playing(Box::new(session), true);
+        connector.state = State::Playing(source, true);
         connector
     }
 
@@ -66,32 +77,49 @@ impl Connector {
         &self.folder
     }
 
-    pub(crate) fn session(&mut self) -> Option<&mut Session> {
-        if let State::Playing(session, _) = &mut self.state { Some(session) } else { None }
+    pub(crate) fn source(&mut self) -> Option<&mut Source> {
+        if let State::Playing(source, _) = &mut self.state { Some(source) } else { None }
     }
 
-    pub(crate) fn start(&mut self, plan: Plan, name: &str) {
+    pub(crate) fn session(&mut self) -> Option<&mut Session> {
+        if let Source::Server(session) = self.source()? { Some(session) } else { None }
+    }
+
+    pub(crate) fn start(&mut self, mut plan: Plan, settings: &Settings) {
+        if let Plan::Solo(config) | Plan::Host(config) = &mut plan {
+            settings.replays.apply(&self.folder, config);
+        }
         self.leave();
         self.plan = Some(plan.clone());
-        let (folder, progress) = (self.folder.clone(), Arc::new(Mutex::new(Wait::Server)));
+        let first = if matches!(plan, Plan::Watch(_)) { Wait::Map } else { Wait::Server };
+        let (folder, progress) = (self.folder.clone(), Arc::new(Mutex::new(first)));
         let (watched, leaving) = (Arc::downgrade(&progress), self.leaving.take());
-        let hello = Hello { spectate: self.spectate, ticket: self.ticket, ..Hello::new(name, "") };
+        let hello = Hello {
+            spectate: self.spectate,
+            ticket: self.ticket,
+            ..Hello::new(&settings.name, "")
+        };
+        let key = self.key.as_ref().ok().cloned();
         let join = move || {
             // The last game may still hold the port or the data folder.
             leaving.into_iter().for_each(|thread| drop(thread.join()));
             let mut session = match plan {
                 Plan::Solo(config) => Session::solo(*config, None, false, &hello)?,
-                Plan::Host(config) => Session::hosting(*config, &folder, &hello)?,
-                Plan::Join { address, password } => {
-                    Session::online(&address, &folder, &Hello { password, ..hello })?
-                }
+                Plan::Host(config) => Session::hosting(*config, &folder, &hello, key.as_ref())?,
+                Plan::Join { invitation, password } => Session::online(
+                    &invitation,
+                    &folder,
+                    &Hello { password, ..hello },
+                    key.as_ref(),
+                )?,
+                Plan::Watch(path) => return Ok(Source::Replay(Box::new(Screening::open(&path)?))),
             };
             session.await_level(|wait| {
                 let progress = watched.upgrade().context("cancelled")?;
                 *progress.lock().unwrap_or_else(PoisonError::into_inner) = wait;
                 Ok(())
             })?;
-            Ok(session)
+            Ok(Source::Server(Box::new(session)))
         };
         self.state = State::Joining(spawn(join), progress);
     }
@@ -102,7 +130,7 @@ impl Connector {
             (std::mem::replace(&mut self.state, State::Idle), self.leaving.take());
         self.leaving = match state {
             State::Idle => earlier,
-            State::Playing(session, _) => Some(spawn(|| drop(session))),
+            State::Playing(source, _) => Some(spawn(|| drop(source))),
             // A server that does not answer must not hold up the next game.
             State::Joining(..) if matches!(self.plan, Some(Plan::Join { .. })) => None,
             State::Joining(thread, _) => Some(spawn(|| drop(thread.join()))),
@@ -120,7 +148,7 @@ impl Connector {
             && let State::Joining(thread, _) = std::mem::replace(&mut self.state, State::Idle)
         {
             match thread.join().expect("joining panicked") {
-                Ok(session) => self.state = State::Playing(Box::new(session), true),
+                Ok(source) => self.state = State::Playing(source, true),
                 Err(error) => self.failure = Some(Failure::of(&error)),
             }
         }

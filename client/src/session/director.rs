@@ -1,5 +1,5 @@
 //! Chooses what the camera shows while the player is not alive: to the dead their killer, and to a
-//! spectator a player's eyes, their shoulder, or free flight.
+//! spectator or in a replay a player's eyes, their shoulder, or free flight.
 
 use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
@@ -34,6 +34,10 @@ impl Director {
         self.flight = Some((at, angles));
     }
 
+    pub(super) fn follow(&mut self, player: PlayerId) {
+        (self.following, self.flight) = (Some(player), None);
+    }
+
     pub(super) fn review(&mut self, frame: &Frame) {
         if self.last.as_ref().is_some_and(|last| !Arc::ptr_eq(&last.rules.map, &frame.rules.map)) {
             self.flight = None;
@@ -51,6 +55,26 @@ impl Director {
                 self.killer_at = None;
                 Vantage::Own
             }
+        }
+    }
+
+    /// The same in a replay, with the player whose own screen is shown.
+    pub(super) fn screen(&mut self, intent: &Intent, dt: f32) -> (Option<PlayerId>, Vantage) {
+        let Some(last) = self.last.clone() else { return (None, Vantage::Own) };
+        let (wanted, vantage) = (self.following, self.spectate(&last, intent, dt));
+        // One who is not in the world yet, or has been wound back to before that, is waited for.
+        if wanted.is_some_and(|id| last.standings.contains_key(&id))
+            && intent.pressed == Buttons::NONE
+        {
+            self.following = wanted;
+        }
+        match vantage.watched().filter(|_| !self.behind) {
+            Some(id) if id == last.me && !last.state.alive => (Some(id), self.mourn(&last, dt)),
+            Some(id) => {
+                self.killer_at = None;
+                (Some(id), Vantage::Own)
+            }
+            None => (None, vantage),
         }
     }
 
@@ -77,7 +101,7 @@ impl Director {
             true => Some(figure.id) > self.following,
             false => Some(figure.id) >= self.following,
         };
-        let figure = last.others().find(is_due).or(last.others().next());
+        let figure = last.scene.figures.iter().find(is_due).or(last.scene.figures.first());
         self.following = figure.map(|figure| figure.id);
         match figure.filter(|_| self.flight.is_none()) {
             // The dead have no eyes.

@@ -1,16 +1,19 @@
 //! A seat in a match: the replica, whatever carries its packets, and where it finds its maps.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use bevy::math::{Vec2, Vec3};
-use holdover_server::{Config, Host, Server};
+use holdover_server::admin::Station;
+use holdover_server::{Config, Host};
 use holdover_shared::files::Shelf;
 use holdover_shared::link::Faults;
-use holdover_shared::protocol::{Goodbye, Hello, Request, Said};
-use holdover_shared::quic::Address;
+use holdover_shared::protocol::{Goodbye, Hello, Key, Request, Said};
+use holdover_shared::quic::Invitation;
 use holdover_shared::replica::{Event, Frame, Intent, Replica, Usable};
+use holdover_shared::sim::PlayerId;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::director::Director;
@@ -23,6 +26,8 @@ const POLL_PERIOD: Duration = Duration::from_millis(5);
 
 /// It exists only once the server has let it in.
 pub(crate) struct Session {
+    /// Those whose chat is not shown, for as long as they stay.
+    pub(crate) muted: BTreeSet<PlayerId>,
     replica: Replica,
     transport: Box<dyn Transport>,
     shelf: Shelf,
@@ -40,11 +45,16 @@ pub(crate) struct Session {
 impl Session {
     /// `folder` holds the known servers and the cache of maps.
     /// The ticket in `hello` stays secret: each server gets one of its own that follows from it.
-    pub(crate) fn online(address: &Address, folder: &Path, hello: &Hello) -> Result<Self> {
-        let quic = Quic::online(address, folder)?;
+    pub(crate) fn online(
+        invitation: &Invitation,
+        folder: &Path,
+        hello: &Hello,
+        key: Option<&Key>,
+    ) -> Result<Self> {
+        let quic = Quic::online(invitation, folder)?;
         let hello = Hello { ticket: quic.fingerprint.ticket(hello.ticket), ..hello.clone() };
-        Self::join(quic, Shelf::in_folder(folder), &hello)
-            .with_context(|| format!("cannot join {address}"))
+        Self::join(quic, Shelf::in_folder(folder), &hello, key)
+            .with_context(|| format!("cannot join {}", invitation.first()))
     }
 
     /// On a server of its own, over real QUIC on loopback.
@@ -55,26 +65,40 @@ impl Session {
         hello: &Hello,
     ) -> Result<Self> {
         let (host, shelf) = own_host(config, rand::random())?;
-        Self::join(Quic::solo(host, link, watch)?, shelf, hello)
+        Self::join(Quic::solo(host, link, watch)?, shelf, hello, None)
     }
 
     /// On a server of its own that others can join, with the identity and the bans in `folder`.
-    pub(crate) fn hosting(config: Config, folder: &Path, hello: &Hello) -> Result<Self> {
+    /// Its host is its admin.
+    pub(crate) fn hosting(
+        mut config: Config,
+        folder: &Path,
+        hello: &Hello,
+        key: Option<&Key>,
+    ) -> Result<Self> {
+        config.players.admins = Vec::from_iter(key.map(Key::id)).into();
         let hello = Hello { password: config.password.clone(), ..hello.clone() };
         let quic = Quic::hosting(config, folder)?;
-        let shelf = quic.hosted().context("it hosts")?.with_host(|host| shelf_of(host));
-        Self::join(quic, shelf, &hello)
+        let shelf = quic.hosted().context("it hosts")?.server.with_host(|host| shelf_of(host));
+        Self::join(quic, shelf, &hello, key)
     }
 
     /// On a host of its own, in a time that passes only in [`Session::wait`]. It always plays alike.
     pub(crate) fn staged(config: Config, hello: &Hello) -> Result<Self> {
         let (host, shelf) = own_host(config, 0)?;
-        Self::join(Staged::new(host), shelf, hello)
+        Self::join(Staged::new(host), shelf, hello, None)
     }
 
-    fn join(transport: impl Transport + 'static, shelf: Shelf, hello: &Hello) -> Result<Self> {
+    fn join(
+        transport: impl Transport + 'static,
+        shelf: Shelf,
+        hello: &Hello,
+        key: Option<&Key>,
+    ) -> Result<Self> {
+        let proving = |key| Replica::with_key(hello, key, transport.binding());
         let mut session = Self {
-            replica: Replica::new(hello),
+            muted: BTreeSet::new(),
+            replica: key.map_or_else(|| Replica::new(hello), proving),
             transport: Box::new(transport),
             shelf,
             director: Director::default(),
@@ -109,8 +133,14 @@ impl Session {
         let dt = now.saturating_sub(std::mem::replace(&mut self.framed_at, now));
         self.replica.look_from(self.director.direct(intent, dt.as_secs_f32().min(0.25)));
         let Some(mut frame) = self.exchange(intent)? else { return Ok(None) };
-        self.director.review(&frame);
+        if !frame.is_kill_cam() {
+            self.director.review(&frame);
+        }
         frame.events.splice(..0, self.unshown.drain(..));
+        self.muted.retain(|id| frame.standings.contains_key(id));
+        frame.events.retain(
+            |own| !matches!(own, Event::Chat { from: Some(id), .. } if self.muted.contains(id)),
+        );
         Ok(Some(CurrentFrame(frame)))
     }
 
@@ -143,7 +173,7 @@ impl Session {
     }
 
     /// The server, if it is this game's own and others can join it.
-    pub(crate) fn hosted(&self) -> Option<&Server> {
+    pub(crate) fn hosted(&self) -> Option<&Station> {
         self.transport.hosted()
     }
 
@@ -177,6 +207,10 @@ impl Session {
         if std::mem::replace(&mut self.audited, on) != on {
             self.replica.audit(on);
         }
+    }
+
+    pub(crate) fn want_kill_cam(&mut self, wanted: bool) {
+        self.replica.want_kill_cam(wanted);
     }
 
     pub(crate) fn wait(&mut self, span: Duration) {

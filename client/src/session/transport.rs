@@ -8,9 +8,9 @@ use anyhow::Result;
 use holdover_server::admin::Station;
 use holdover_server::{Config, DataFolder, Host, Output, PeerId, Server};
 use holdover_shared::link::Faults;
-use holdover_shared::protocol::{Goodbye, Packet};
+use holdover_shared::protocol::{Binding, Goodbye, Packet};
 use holdover_shared::quic::{
-    Address, ConnectError, Dialled, Fingerprint, Identity, KnownServers, Line, Reactor, Relay,
+    ConnectError, Dialled, Fingerprint, Identity, Invitation, KnownServers, Line, Reactor, Relay,
 };
 
 pub(super) trait Transport: Send {
@@ -27,8 +27,12 @@ pub(super) trait Transport: Send {
         None
     }
 
-    fn hosted(&self) -> Option<&Server> {
+    fn hosted(&self) -> Option<&Station> {
         None
+    }
+
+    fn binding(&self) -> Binding {
+        Binding::default()
     }
 
     /// Returns whether its time stands still.
@@ -57,9 +61,9 @@ enum Own {
 }
 
 impl Quic {
-    pub(super) fn online(address: &Address, folder: &Path) -> Result<Self> {
+    pub(super) fn online(invitation: &Invitation, folder: &Path) -> Result<Self> {
         let known = KnownServers::in_folder(folder);
-        Self::over(Reactor::start()?, known.connect(address), Own::Nothing)
+        Self::over(Reactor::start()?, known.accept(invitation), Own::Nothing)
     }
 
     pub(super) fn solo(host: Host, link: Option<Faults>, watch: bool) -> Result<Self> {
@@ -102,8 +106,12 @@ impl Transport for Quic {
         self.frozen_at.unwrap_or_else(Instant::now) - self.epoch
     }
 
-    fn hosted(&self) -> Option<&Server> {
-        if let Own::Hosted(station) = &self.own { Some(&station.server) } else { None }
+    fn hosted(&self) -> Option<&Station> {
+        if let Own::Hosted(station) = &self.own { Some(station) } else { None }
+    }
+
+    fn binding(&self) -> Binding {
+        self.line.binding()
     }
 
     /// Both ends stop and start at the same instants, so neither notices.

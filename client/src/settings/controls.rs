@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) enum Context {
     Play,
     Spectate,
+    Replay,
     Chat,
     Menu,
 }
@@ -20,8 +21,11 @@ const PLAY: &[Context] = &[Context::Play];
 const SPECTATE: &[Context] = &[Context::Spectate];
 const CHAT: &[Context] = &[Context::Chat];
 const MENU: &[Context] = &[Context::Menu];
-const GAME: &[Context] = &[Context::Play, Context::Spectate];
-const ALL: &[Context] = &[Context::Play, Context::Spectate, Context::Chat, Context::Menu];
+const REPLAY: &[Context] = &[Context::Replay];
+const LIVE: &[Context] = &[Context::Play, Context::Spectate];
+const GAME: &[Context] = &[Context::Play, Context::Spectate, Context::Replay];
+const ALL: &[Context] =
+    &[Context::Play, Context::Spectate, Context::Replay, Context::Chat, Context::Menu];
 
 /// Declares each action with what a player calls it, its contexts and its usual bindings.
 macro_rules! actions {
@@ -59,8 +63,11 @@ actions! {
     Weapon8        "Weapon 8"              PLAY     "Digit8"
     ChangeSides    "Change sides"          PLAY     "KeyM PadDPadDown"
     Scores         "Scores"                GAME     "Tab PadSelect"
-    Chat           "Chat"                  GAME     "Enter"
-    TeamChat       "Team chat"             GAME     "KeyT"
+    Chat           "Chat"                  LIVE     "Enter"
+    TeamChat       "Team chat"             LIVE     "KeyT"
+    Choice1        "Vote: first choice"    LIVE     "F1 PadDPadLeft"
+    Choice2        "Vote: second choice"   LIVE     "F2 PadDPadRight"
+    Choice3        "Vote: third choice"    LIVE     "F5 PadRightThumb"
     Pause          "Pause"                 GAME     "Escape PadStart"
     NetGraph       "Net graph"             GAME     "F3"
     Hitboxes       "Hitboxes"              GAME     "F4"
@@ -69,6 +76,20 @@ actions! {
     ChangeView     "Eyes or shoulder"      SPECTATE "MouseRight PadLeftTrigger2"
     FlyUp          "Fly up"                SPECTATE "Space PadSouth"
     FlyDown        "Fly down"              SPECTATE "ControlLeft KeyC PadEast"
+    Halt           "Replay: pause"         REPLAY   "Space PadSouth"
+    TickBack       "Replay: a tick back"   REPLAY   "Comma PadWest"
+    TickOn         "Replay: a tick on"     REPLAY   "Period PadEast"
+    Slower         "Replay: slower"        REPLAY   "Minus ArrowDown PadDPadDown"
+    Faster         "Replay: faster"        REPLAY   "Equal ArrowUp PadDPadUp"
+    SkipBack       "Replay: 5 s back"      REPLAY   "ArrowLeft WheelUp PadDPadLeft"
+    SkipOn         "Replay: 5 s on"        REPLAY   "ArrowRight WheelDown PadDPadRight"
+    LastKill       "Replay: last kill"     REPLAY   "KeyZ PadLeftTrigger"
+    NextKill       "Replay: next kill"     REPLAY   "KeyX PadRightTrigger"
+    FollowNext     "Replay: next player"   REPLAY   "KeyF PadRightTrigger2"
+    FollowView     "Replay: eyes or chase" REPLAY   "KeyV PadLeftTrigger2"
+    LookRound      "Replay: look round"    REPLAY   "MouseRight"
+    ShowPresent    "Replay: the present"   REPLAY   "KeyG PadNorth"
+    ShowHidden     "Replay: the hidden"    REPLAY   "KeyH PadLeftThumb"
     Send           "Send the line"         CHAT     "Enter NumpadEnter"
     Discard        "Discard the line"      CHAT     "Escape PadEast"
     MenuUp         "Menu: up"              MENU     "ArrowUp PadDPadUp"
@@ -79,16 +100,26 @@ actions! {
     Back           "Menu: back"            MENU     "Escape PadEast"
 }
 
-/// Those that the first release lacks.
-const NEWCOMERS: [Action; 2] = [Action::Walk, Action::ChangeView];
-
 impl Action {
+    /// Those of a server's prompt, in its order.
+    pub(crate) const CHOICES: [Self; 3] = [Self::Choice1, Self::Choice2, Self::Choice3];
+
     pub(crate) fn all() -> impl Iterator<Item = Self> {
         ACTIONS.iter().map(|row| row.0)
     }
 
     pub(crate) fn weapons() -> impl Iterator<Item = Self> {
         Self::all().filter(|action| (Self::Weapon1..=Self::Weapon8).contains(action))
+    }
+
+    /// Those that the first release lacks.
+    fn newcomers() -> impl Iterator<Item = Self> {
+        let is_new = |action: &Self| {
+            matches!(action, Self::Walk | Self::ChangeView)
+                || Self::CHOICES.contains(action)
+                || ACTIONS[*action as usize].2 == REPLAY
+        };
+        Self::all().filter(is_new)
     }
 
     pub(crate) fn title(self) -> &'static str {
@@ -166,7 +197,7 @@ pub(crate) struct Controls(BTreeMap<Action, Vec<Binding>>);
 impl From<BTreeMap<Action, Vec<Binding>>> for Controls {
     fn from(stored: BTreeMap<Action, Vec<Binding>>) -> Self {
         let mut controls = Self(stored);
-        for action in NEWCOMERS {
+        for action in Action::newcomers() {
             if !controls.0.contains_key(&action) && controls.conflict(action).is_some() {
                 let is_free = |own: &Binding| controls.rival(action, *own).is_none();
                 let free = controls.of(action).iter().copied().filter(is_free).collect();

@@ -3,6 +3,7 @@
 mod controls;
 mod graphics;
 mod hud;
+mod replays;
 mod store;
 
 use anyhow::{Context, Result, anyhow};
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::controls::{Action, Binding, Context as Situation, Controls};
 pub(crate) use self::graphics::{AntiAliasing, Effect, Graphics, Preset};
 pub(crate) use self::hud::{Accent, Crosshair, Hud, Opponents, Rgb, Shape};
+pub(crate) use self::replays::Replays;
 pub(crate) use self::store::Store;
 
 #[derive(Clone, Debug, PartialEq, Resource, Serialize, Deserialize)]
@@ -29,6 +31,7 @@ pub(crate) struct Settings {
     pub(crate) audio: Audio,
     pub(crate) hud: Hud,
     pub(crate) crosshair: Crosshair,
+    pub(crate) replays: Replays,
     pub(crate) servers: Servers,
     pub(crate) debug: Debug,
 }
@@ -117,6 +120,7 @@ impl Default for Settings {
             audio: default(),
             hud: default(),
             crosshair: default(),
+            replays: default(),
             servers: default(),
             debug: default(),
         }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use holdover_shared::map::{Duty, Substance};
-use holdover_shared::protocol::{Finish, Phase, Radio};
+use holdover_shared::map::{Duty, Ray, Substance};
+use holdover_shared::protocol::{Finish, Noise, Phase, Radio, Source};
 use holdover_shared::replica::{Event, Frame};
 use holdover_shared::sim::{Buttons, Hit, Victim, Zone};
 use holdover_shared::things::{Place, Sounds, Thing};
@@ -69,18 +69,46 @@ pub(super) fn of_frame(last: &Frame, frame: &CurrentFrame, happenings: &Happenin
         .chain(switched)
         .chain(of_things(last, frame))
         .chain(of_projectiles(frame))
+        .chain(frame.noises.iter().filter_map(|&noise| of_noise(frame, noise)))
         .chain(of_movers(last, frame))
         .collect()
 }
 
 fn of_projectiles(frame: &Frame) -> impl Iterator<Item = Cue> {
-    let blasts = frame.blasts.iter().map(|blast| {
-        let metres = blast.at.distance(frame.camera);
-        let sound = if metres > FAR_M { Sound::FarBlast } else { Sound::Blast };
-        Cue { delay_s: metres / SPEED_OF_SOUND, ..Cue::placed(sound, blast.at) }
-    });
+    let blasts = frame.blasts.iter().map(|blast| of_blast(frame, blast.at));
     let bounced = frame.projectiles.iter().filter(|projectile| projectile.bounced);
     blasts.chain(bounced.map(|projectile| Cue::placed(Sound::Bounce, projectile.position)))
+}
+
+fn of_blast(frame: &Frame, at: Vec3) -> Cue {
+    let metres = at.distance(frame.camera);
+    let sound = if metres > FAR_M { Sound::FarBlast } else { Sound::Blast };
+    Cue { delay_s: metres / SPEED_OF_SOUND, ..Cue::placed(sound, at) }
+}
+
+/// Another player's.
+fn of_shot(frame: &Frame, weapon: u8, at: Vec3) -> Cue {
+    let (design, is_far) = (frame.rules.weapon(weapon).voice(), at.distance(frame.camera) > FAR_M);
+    Cue::placed(if is_far { Sound::FarShot(design) } else { Sound::Shot(design) }, at)
+}
+
+fn of_noise(frame: &Frame, noise: Noise) -> Option<Cue> {
+    let at = noise.place();
+    let ground = || frame.terrain().surface(Ray { origin: at, direction: Vec3::NEG_Y }, 3.0);
+    Some(match noise.source() {
+        Source::Step => Cue::placed(
+            step_on(ground().map_or(Substance::Stone, |own| own.material.substance)),
+            at,
+        ),
+        Source::Landing => Cue::placed(Sound::Land, at),
+        Source::Shot(weapon) => of_shot(frame, weapon, at),
+        Source::Blast => of_blast(frame, at),
+        _ => return None,
+    })
+}
+
+fn step_on(ground: Substance) -> Sound {
+    Sound::Step(name(if ground == Substance::Glass { Substance::Stone } else { ground }))
 }
 
 /// Each is heard as it leaves an end of its way, and as it reaches one.
@@ -134,14 +162,7 @@ fn of_bullet(frame: &CurrentFrame, bullet: &Bullet, weapon: u8) -> impl Iterator
                 .then_some(Cue { delay_s: CASE_FALL_S, ..Cue::placed(Sound::Case, ground) }),
         )
     } else {
-        let far = bullet.ray.origin.distance(frame.camera) > FAR_M;
-        (
-            Cue::placed(
-                if far { Sound::FarShot(design) } else { Sound::Shot(design) },
-                bullet.ray.origin,
-            ),
-            None,
-        )
+        (of_shot(frame, weapon, bullet.ray.origin), None)
     };
     let impact = bullet.struck.map(|struck| match struck {
         Struck::Level { substance, .. } => Sound::Impact(name(substance)),
@@ -159,9 +180,7 @@ fn of_footfall(
     frame: &CurrentFrame,
     &Footfall { player, pose, substance, lands }: &Footfall,
 ) -> Cue {
-    let ground = if substance == Substance::Glass { Substance::Stone } else { substance };
-    let (sound, gain) =
-        if lands { (Sound::Land, 1.0) } else { (Sound::Step(name(ground)), pose.pace) };
+    let (sound, gain) = if lands { (Sound::Land, 1.0) } else { (step_on(substance), pose.pace) };
     match player == frame.subject() {
         true => Cue { gain: 0.3 * gain, ..Cue::own(sound) },
         false => Cue { gain, ..Cue::placed(sound, pose.feet + Vec3::Y * 0.3) },

@@ -56,7 +56,8 @@ fn hear(
     mut bank: ResMut<Bank>,
     mut last: Local<Option<Frame>>,
 ) {
-    let last = last.replace(frame.0.clone()).unwrap_or_else(|| frame.0.clone());
+    let last =
+        last.replace(frame.0.clone()).filter(|_| !frame.cut).unwrap_or_else(|| frame.0.clone());
     let voice = |Cue { sound, at, gain, delay_s }| {
         let voice = bank.varied(sound, at);
         Voice {

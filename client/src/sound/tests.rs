@@ -11,7 +11,7 @@ use holdover_shared::sim::{Aim, Buttons, Design};
 
 use super::mixer::{MAX_VOICES, RATE};
 use super::*;
-use crate::session::{Connector, Outgoing, Session};
+use crate::session::{Connector, Outgoing, Session, Source};
 
 const FRAME: Duration = Duration::from_millis(10);
 
@@ -157,7 +157,7 @@ impl Listener {
             .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
             .insert_resource(Settings::default())
             .insert_resource(first)
-            .insert_non_send(Connector::playing("".as_ref(), session));
+            .insert_non_send(Connector::playing("".as_ref(), Source::Server(Box::new(session))));
         app.update();
         app.insert_resource(crate::frame::Connection::default());
         let mut listener = Self { app, heard: Vec::new() };

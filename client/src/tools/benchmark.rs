@@ -1,6 +1,7 @@
 //! `holdover benchmark`: how long a frame takes with each preset, and what each effect adds.
 
 use std::io::Write;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -56,9 +57,9 @@ struct EffectTime {
 }
 
 impl Benchmark {
-    pub(crate) fn run(&self, session: Session, settings: Settings) -> Result<()> {
+    pub(crate) fn run(&self, session: Session, settings: Settings, folder: &Path) -> Result<()> {
         let gpu = if self.cpu { Gpu::None } else { Gpu::Real };
-        let mut shoot = Shoot::new(session, (gpu, self.size), settings)?;
+        let mut shoot = Shoot::new(session, (gpu, self.size), settings, Some(folder))?;
         if self.cpu {
             let times = WorldTimes::of(&mut shoot, self.frames)?;
             return self.print(&times, times.to_string());

@@ -6,6 +6,8 @@ mod studio;
 
 mod shoot;
 
+mod rerun;
+
 mod world_times;
 
 mod benchmark;

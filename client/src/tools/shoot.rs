@@ -1,11 +1,12 @@
 //! Plays a session by script, and shows each frame in a studio.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use bevy::math::{UVec2, Vec2, Vec3};
-use holdover_shared::map::Viewpoint;
+use holdover_shared::map::{Map, Viewpoint};
 use holdover_shared::replica::{Intent, Usable};
 use holdover_shared::sim::{Aim, Buttons, Pose};
 use holdover_shared::view::View;
@@ -14,7 +15,7 @@ use super::studio::{Gpu, Studio};
 use crate::session::Session;
 use crate::settings::Settings;
 
-const FRAME: Duration = Duration::from_micros(15_625);
+pub(super) const FRAME: Duration = Duration::from_micros(15_625);
 /// Long enough to crouch, raise the sights and let the weapon come to rest, in seconds.
 const SETTLE_S: f32 = 0.6;
 /// The most frames from one round to the next: a reload, or a death and a respawn.
@@ -31,12 +32,18 @@ pub(super) struct Shoot {
 }
 
 impl Shoot {
-    pub(super) fn new(mut session: Session, on: (Gpu, UVec2), settings: Settings) -> Result<Self> {
+    /// Lightmaps are kept in the data `folder`, if there is one.
+    pub(super) fn new(
+        mut session: Session,
+        on: (Gpu, UVec2),
+        settings: Settings,
+        folder: Option<&Path>,
+    ) -> Result<Self> {
         session.audit(settings.debug.hitboxes);
         let first = session.first_frame()?;
         let view = first.view.clone();
         Ok(Self {
-            studio: Studio::new(on, settings, first, |_| {})?,
+            studio: Studio::with_data(on, settings, first, folder)?,
             view,
             session,
             usable: None,
@@ -46,13 +53,7 @@ impl Shoot {
     }
 
     pub(super) fn viewpoint(&self, name: &str) -> Result<Viewpoint> {
-        let all = &self.view.rules.map.viewpoints;
-        all.get(name.trim()).copied().with_context(|| {
-            format!(
-                "the map has no view {name:?}: use --at and --look, or one of {:?}",
-                Vec::from_iter(all.keys())
-            )
-        })
+        viewpoint(&self.view.rules.map, name)
     }
 
     pub(super) fn where_the_player_is(&self) -> Viewpoint {
@@ -146,4 +147,11 @@ impl Shoot {
         self.studio.show(frame, FRAME);
         Ok(fired)
     }
+}
+
+pub(super) fn viewpoint(map: &Map, name: &str) -> Result<Viewpoint> {
+    map.viewpoints.get(name.trim()).copied().with_context(|| {
+        let names = Vec::from_iter(map.viewpoints.keys());
+        format!("the map has no view {name:?}: use --at and --look, or one of {names:?}")
+    })
 }

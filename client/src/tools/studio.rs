@@ -1,5 +1,6 @@
 //! The real game's drawing, off screen and frame by frame.
 
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -18,6 +19,7 @@ use image::RgbImage;
 
 use super::no_gpu;
 use crate::frame::{CurrentFrame, Focus};
+use crate::scene::Lightmaps;
 use crate::scene::camera::Eye;
 use crate::settings::Settings;
 use crate::{engine, game};
@@ -91,6 +93,19 @@ impl Studio {
         let mut studio = Self { app, canvas };
         studio.update(Duration::ZERO);
         Ok(studio)
+    }
+
+    /// One that keeps lightmaps in the data `folder`, if there is one.
+    pub(super) fn with_data(
+        on: (Gpu, UVec2),
+        settings: Settings,
+        first: CurrentFrame,
+        folder: Option<&Path>,
+    ) -> Result<Self> {
+        let lightmaps = folder.map(Lightmaps::in_folder);
+        Self::new(on, settings, first, |app| {
+            lightmaps.into_iter().for_each(|own| _ = app.insert_resource(own))
+        })
     }
 
     /// Moves everything on by a frame of length `dt`, without the cost of rendering it.

@@ -16,7 +16,7 @@ fn play(spectate: bool, change: impl FnOnce(&mut Config)) -> Shoot {
     change(&mut config);
     let session = Session::staged(config, &Hello { spectate, ..Hello::new("Zoë", "") }).unwrap();
     let size = if std::env::var_os("HUD_PICTURES").is_some() { SIZE * 2 } else { SIZE };
-    Shoot::new(session, (Gpu::Real, size), Settings::default()).unwrap()
+    Shoot::new(session, (Gpu::Real, size), Settings::default(), None).unwrap()
 }
 
 fn arena(mode: ModeName, spectate: bool) -> Shoot {

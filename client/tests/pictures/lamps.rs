@@ -4,6 +4,10 @@ use super::*;
 
 /// Two closed rooms side by side, with a wall 10 cm thick between them at x = 0.
 fn rooms(head: &str, tables: &str) -> Shoot {
+    rooms_with_data(head, tables, None)
+}
+
+fn rooms_with_data(head: &str, tables: &str, folder: Option<&std::path::Path>) -> Shoot {
     let walls = [
         ([0., -1., 0.], [60., 1., 60.]),
         ([0., 3., 0.], [12.2, 0.2, 8.2]),
@@ -21,7 +25,7 @@ fn rooms(head: &str, tables: &str) -> Shoot {
     );
     let file = tempfile::NamedTempFile::with_suffix(".toml").unwrap();
     std::fs::write(&file, map).unwrap();
-    shoot_on(file.path().to_str().unwrap())
+    shoot_with_data(file.path().to_str().unwrap(), folder)
 }
 
 /// The colour of the floor at a place, as it is seen from 3 m away.
@@ -38,6 +42,25 @@ fn a_lamp_lights_its_room_and_not_the_next_in_both_shadings() {
         let [own, next] = [-0.4, 0.4].map(|x| floor_at(&mut shoot, x, 0.0));
         assert!(own.x > own.z + 50.0 && next.x < next.z + 8.0, "{own}, {next}");
     }
+}
+
+#[test]
+fn a_kept_lightmap_is_used_until_it_is_damaged_or_the_level_changes() {
+    let data = tempfile::tempdir().unwrap();
+    let floor = |color: &str| {
+        let lamp = format!("[[lamp]]\nat = [-1, 1.5, 0]\ncolor = '{color}'");
+        floor_at(&mut rooms_with_data("", &lamp, Some(data.path())), -0.4, 0.0)
+    };
+    let red = floor("#ff2000");
+    let file = data.path().join("lightmaps").read_dir().unwrap().next().unwrap().unwrap().path();
+    let mut swapped = image::open(&file).unwrap().into_rgba8();
+    swapped.pixels_mut().for_each(|texel| texel.0.swap(0, 2));
+    swapped.save(&file).unwrap();
+    let [kept, changed] = ["#ff2000", "#20ff00"].map(floor);
+    assert!(kept.z > kept.x + 50.0 && changed.y > changed.z + 50.0, "{kept}, {changed}");
+
+    std::fs::write(&file, &std::fs::read(&file).unwrap()[..100]).unwrap();
+    assert!(floor("#ff2000").distance(red) < 3.0);
 }
 
 #[test]

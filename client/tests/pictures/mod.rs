@@ -46,12 +46,17 @@ fn without_hud() -> Settings {
 }
 
 fn shoot_on(map: &str) -> Shoot {
+    shoot_with_data(map, None)
+}
+
+fn shoot_with_data(map: &str, folder: Option<&std::path::Path>) -> Shoot {
     let mut config = Config::default();
     config.map = map.to_owned();
     Shoot::new(
         Session::staged(config, &Hello::default()).unwrap(),
         (Gpu::Real, SIZE),
         without_hud(),
+        folder,
     )
     .unwrap()
 }

@@ -33,7 +33,10 @@ pub(super) fn beat(
     let _ = sd_notify::notify(&[sd_notify::NotifyState::Ready]);
     let (mut stage, mut last_tick) = (Stage::Starting, None);
     while let Some(roster) = Roster::of(server) {
-        if last_tick.replace(roster.tick) != Some(roster.tick) || roster.is_empty() {
+        if last_tick.replace(roster.tick) != Some(roster.tick)
+            || roster.is_empty()
+            || roster.is_paused
+        {
             #[cfg(unix)]
             let _ = sd_notify::notify(&[sd_notify::NotifyState::Watchdog]);
             if let Some(agones) = agones {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use subtle::ConstantTimeEq;
 
-use super::console::{Console, MAX_COMMAND_BYTES};
+use super::console::{Caller, Console, MAX_COMMAND_BYTES};
 use crate::backoff::Backoff;
 
 /// The kinds of packet. A command and the answer to a login share a number.
@@ -73,7 +73,7 @@ fn converse(mut stream: TcpStream, console: &Console, guard: &Guard) -> io::Resu
         }
         // Anything else is answered with nothing, which is how clients find the end of a long answer.
         let answer = match kind {
-            COMMAND => console.run_for(&by, "1", &String::from_utf8_lossy(&body)),
+            COMMAND => console.run_for(Caller::rcon(&by), &String::from_utf8_lossy(&body)),
             _ => String::new(),
         };
         let parts = split(&answer).into_iter().chain((kind == ANSWER).then_some(END_MARK));

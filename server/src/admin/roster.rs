@@ -3,12 +3,13 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use holdover_shared::protocol::{Role, Standing, Status};
+use holdover_shared::protocol::{KeyId, Role, Standing, Status};
 use holdover_shared::query::Info;
 use holdover_shared::text;
 use holdover_shared::time::Tick;
 
 use crate::config::Config;
+use crate::game::Player;
 use crate::host::PeerId;
 use crate::net::{Driver, Remote};
 
@@ -22,11 +23,14 @@ pub(super) struct Roster {
     pub(super) map: String,
     pub(super) status: Status,
     pub(super) tick: Tick,
+    pub(super) is_paused: bool,
+    pub(super) match_id: Option<String>,
     pub(super) members: Vec<Member>,
 }
 
 pub(super) struct Member {
     pub(super) standing: Standing,
+    pub(super) id: Option<KeyId>,
     /// A bot has none.
     pub(super) connection: Option<(PeerId, SocketAddr)>,
     pub(super) stay: Duration,
@@ -39,10 +43,11 @@ impl Roster {
 
     fn take(driver: &Driver) -> Self {
         let host = &driver.host;
-        let member = |standing: &Standing| {
+        let member = |Player { standing, origin, .. }: &Player| {
             let seat = host.seated().find(|&(_, id, _)| id == standing.id);
             Member {
                 standing: standing.clone(),
+                id: origin.id,
                 connection: seat.and_then(|(peer, ..)| Some((peer, driver.address_of(peer)?))),
                 stay: driver.now().saturating_sub(seat.map_or(Duration::ZERO, |(.., since)| since)),
             }
@@ -53,7 +58,9 @@ impl Roster {
             map: host.level().rules.map.name.clone(),
             status: host.status().clone(),
             tick: host.tick(),
-            members: host.players().values().map(|player| member(&player.standing)).collect(),
+            is_paused: host.is_paused(),
+            match_id: host.match_id().map(str::to_owned),
+            members: host.players().values().map(member).collect(),
         }
     }
 

@@ -1,6 +1,8 @@
 //! A server's settings. `default.toml` explains each key.
 
+mod community;
 mod modes;
+mod set;
 mod turns;
 
 use std::net::{IpAddr, SocketAddr};
@@ -18,9 +20,11 @@ use holdover_shared::time::TickRate;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+pub use self::community::{Access, Ids, VoteRules};
 pub(crate) use self::modes::name_of;
 pub use self::modes::{Modes, NamedMode};
-pub(crate) use self::turns::Turn;
+pub(crate) use self::turns::{Terms, Turn};
+use crate::store::Place;
 
 /// The default settings as a file, with comments.
 pub const DEFAULT_CONFIG: &str = include_str!("default.toml");
@@ -42,6 +46,8 @@ pub struct Config {
     pub max_players: u8,
     #[serde(deserialize_with = "bind")]
     pub bind: Option<SocketAddr>,
+    /// The router is asked to forward the game's port and the queries'.
+    pub open_port: bool,
     pub query: bool,
     #[serde(deserialize_with = "side_bind")]
     pub query_bind: Option<SocketAddr>,
@@ -54,7 +60,7 @@ pub struct Config {
     pub map: String,
     #[serde(skip)]
     pub rotation: Vec<String>,
-    /// The rotation as it is written. It is kept only if an entry names a mode.
+    /// The rotation as it is written. It is kept only if an entry has terms of its own.
     #[serde(rename = "rotation", deserialize_with = "turns::list")]
     turns: Vec<Turn>,
     /// A built-in mode. [`Config::set_mode`] and [`Config::mode_name`] are for any mode.
@@ -68,6 +74,9 @@ pub struct Config {
     pub modes: Modes,
     #[serde(deserialize_with = "within::<_, _, 0, 128>")]
     pub bots: u8,
+    /// There are more bots while fewer than so many are playing.
+    #[serde(deserialize_with = "within::<_, _, 0, 128>")]
+    pub bots_fill: u8,
     pub bot_skill: Skill,
     pub weapons: Option<PathBuf>,
     pub tick_rate: TickRate,
@@ -75,11 +84,31 @@ pub struct Config {
     pub rewind_cap_ms: u16,
     #[serde(deserialize_with = "within::<_, _, 20, 1_000_000>")]
     pub download_kb_per_s: u32,
+    /// In a match, a client is not sent the opponents that it cannot see.
+    pub hide_players: bool,
+    /// Whether they are let in, and how far behind they watch.
+    pub spectators: bool,
+    #[serde(deserialize_with = "within::<_, _, 0, 120>")]
+    pub spectator_delay_seconds: u8,
+    /// The dead may see their death through the killer's eyes.
+    pub kill_cam: bool,
+    /// The folder that gets a replay of each match, and the most that those may take of it.
+    pub record: Option<PathBuf>,
+    #[serde(deserialize_with = "within::<_, _, 1, 10_000_000>")]
+    pub record_limit_mb: u32,
+    /// In place of that folder. It has the last match, and earlier ones lie beside it under numbered names.
+    #[serde(skip)]
+    pub record_file: Option<PathBuf>,
     pub deathmatch: MatchLimits,
+    pub players: Access,
+    pub votes: VoteRules,
     pub limits: AddressLimits,
     /// A table for each mode that has settings of its own, by its name.
     #[serde(rename = "modes")]
     pub mode_settings: toml::Table,
+    /// No game in this process draws its levels.
+    #[serde(skip)]
+    pub(crate) is_dedicated: bool,
     #[serde(skip)]
     origin: Origin,
 }
@@ -148,6 +177,18 @@ pub struct MatchLimits {
     #[serde(deserialize_with = "within::<_, _, 1, 600>")]
     pub results_seconds: f32,
     pub friendly_fire: bool,
+    /// The warm-up lasts until so many are there, bots too.
+    #[serde(deserialize_with = "within::<_, _, 1, 128>")]
+    pub min_players: u8,
+    /// And until each has said that they are ready.
+    pub ready_up: bool,
+    /// Players choose freely in the warm-up. Then nobody moves, and one who comes back has the same side.
+    pub fixed_teams: bool,
+    /// At half time.
+    pub change_sides: bool,
+    /// After a draw at the time limit, until someone leads.
+    #[serde(deserialize_with = "within::<_, _, 0, 1440>")]
+    pub overtime_minutes: f32,
 }
 
 impl Default for MatchLimits {
@@ -159,6 +200,11 @@ impl Default for MatchLimits {
             warm_up_seconds: 10.0,
             results_seconds: 12.0,
             friendly_fire: false,
+            min_players: 2,
+            ready_up: false,
+            fixed_teams: false,
+            change_sides: false,
+            overtime_minutes: 0.0,
         }
     }
 }
@@ -172,6 +218,7 @@ impl Default for Config {
             max_players: 16,
             bind: None,
             motd: String::new(),
+            open_port: false,
             query: true,
             query_bind: None,
             rcon_password: String::new(),
@@ -182,16 +229,27 @@ impl Default for Config {
             rotation: Vec::new(),
             mode: None,
             bots: 0,
+            bots_fill: 0,
+            players: Access::default(),
+            votes: VoteRules::default(),
             bot_skill: Skill::default(),
             weapons: None,
             tick_rate: TickRate::default(),
             rewind_cap_ms: 400,
             download_kb_per_s: 1000,
+            hide_players: true,
+            spectators: true,
+            spectator_delay_seconds: 0,
+            kill_cam: true,
+            record: None,
+            record_limit_mb: 1000,
+            record_file: None,
             deathmatch: MatchLimits::default(),
             turns: Vec::new(),
             added_mode: None,
             modes: Modes::default(),
             mode_settings: toml::Table::new(),
+            is_dedicated: false,
             origin: Origin::default(),
         }
     }
@@ -204,6 +262,11 @@ impl Config {
             document::parse(&text).map_err(|error| FileError::new(path, error))?;
         let folder = path.parent().unwrap_or(Path::new(""));
         config.weapons = config.weapons.map(|weapons| folder.join(weapons));
+        let record = config.record.filter(|record| !record.as_os_str().is_empty());
+        config.record = record.map(|record| folder.join(record));
+        for weapons in config.turns.iter_mut().filter_map(|turn| turn.terms.weapons.as_mut()) {
+            *weapons = folder.join(&*weapons);
+        }
         for map in config.rotation.iter_mut().chain([&mut config.map]) {
             if Recipe::is_path(map) {
                 *map = folder.join(&*map).to_string_lossy().into_owned();
@@ -214,6 +277,11 @@ impl Config {
 
     pub fn recipe(&self) -> Recipe {
         Recipe { map: self.map.clone(), weapons: self.weapons.clone(), rate: self.tick_rate }
+    }
+
+    pub(crate) fn replay_place(&self) -> Option<Place> {
+        let folder = |path| Place::Folder(path, u64::from(self.record_limit_mb) * 1_000_000);
+        self.record_file.clone().map(Place::File).or_else(|| self.record.clone().map(folder))
     }
 
     /// An address for queries, RCON or metrics. It needs its port.

@@ -12,7 +12,7 @@ use holdover_shared::time::{PredictedTime, ViewTime};
 use holdover_shared::view::{Scene, View};
 use rand::Rng;
 
-use super::{BoundedCommand, Game, Mode};
+use super::{BoundedCommand, Game, Mode, Origin};
 
 #[rustfmt::skip]
 const NAMES: [&str; 16] = [
@@ -24,6 +24,8 @@ const NAMES: [&str; 16] = [
 pub(crate) struct Bots {
     /// One for each bot that plays when there is room.
     pub(crate) wanted: Vec<Skill>,
+    /// There are more, of this skill, while fewer than so many are playing.
+    pub(crate) fill: (usize, Skill),
     /// In the order of `wanted`.
     playing: Vec<(PlayerId, Skill, Bot)>,
     /// Of this level, once a bot has needed it.
@@ -32,16 +34,24 @@ pub(crate) struct Bots {
 }
 
 impl Bots {
-    /// Adds or removes bots, until those that are wanted fill at most `places`.
-    pub(crate) fn fill(&mut self, game: &mut Game, mode: &mut dyn Mode, places: usize) {
-        let wanted = &self.wanted[..self.wanted.len().min(places)];
+    /// Adds or removes bots, until those that are wanted beside so many `people` fill at most `places`.
+    pub(crate) fn fill(
+        &mut self,
+        game: &mut Game,
+        mode: &mut dyn Mode,
+        people: usize,
+        places: usize,
+    ) {
+        let count = self.wanted.len().max(self.fill.0.saturating_sub(people)).min(places);
+        let skills = self.wanted.iter().copied().chain(std::iter::repeat(self.fill.1));
+        let wanted = &Vec::from_iter(skills.take(count));
         let kept =
             self.playing.iter().zip(wanted).take_while(|(bot, skill)| bot.1 == **skill).count();
         for (id, ..) in self.playing.drain(kept..) {
             game.leave(mode, id, "made room");
         }
         for (index, &skill) in wanted.iter().enumerate().skip(kept) {
-            let id = game.join(NAMES[index % NAMES.len()], Role::Bot);
+            let id = game.join(NAMES[index % NAMES.len()], Role::Bot, Origin::default());
             self.playing.push((id, skill, Bot::new(skill, game.dice.random())));
             game.enter(mode, id);
         }

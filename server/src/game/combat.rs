@@ -4,7 +4,7 @@
 
 use glam::Vec3;
 use holdover_shared::map::Ray;
-use holdover_shared::protocol::{Figure, Phase, Verdict, Void};
+use holdover_shared::protocol::{Discharge, Figure, Phase, Verdict, Void};
 use holdover_shared::sim::{Anchor, Command, Hit, Hole, PlayerId, Sight, Stamp, Victim};
 use holdover_shared::time::{PredictedTime, Tick};
 use holdover_shared::view::{Impact, Scene};
@@ -66,7 +66,9 @@ pub struct Bullet {
 pub(crate) struct Ruling {
     pub(crate) shooter: PlayerId,
     pub(crate) verdict: Verdict,
-    /// If bullets left.
+    /// If a round left.
+    pub(super) discharge: Option<Discharge>,
+    /// If that was bullets.
     volley: Option<Volley>,
 }
 
@@ -111,7 +113,8 @@ impl Game {
         player.steps += 1;
         self.detonations.extend(stepped.detonations);
 
-        let Some((Command { sight: Some(Sight { aim, stamp }), life, .. }, clamped)) = held else {
+        let Some((Command { sight: Some(sight @ Sight { aim, stamp }), life, .. }, clamped)) = held
+        else {
             return;
         };
         let mut verdict =
@@ -119,23 +122,32 @@ impl Game {
         let Some(round) = stepped.round else {
             let up = player.state.alive && player.state.life == life;
             verdict.void = Some(if up { Void::NotFired } else { Void::ShooterDown });
-            return self.shots.push(Ruling { shooter: id, verdict, volley: None });
+            return self.shots.push(Ruling { shooter: id, verdict, discharge: None, volley: None });
         };
 
         player.shielded_until = Tick::default();
         verdict.rewind_ms = rules.rate.millis(now.0 as f64 - stamp.view.ticks()).round() as u16;
         verdict.clamped = clamped;
         let (weapon, spec) = (player.state.weapon.slot, rules.weapon(player.state.weapon.slot));
-        let scene = spec.projectile.is_none().then(|| history.scene(stamp.view)).flatten();
+        let eye = player.trail.at(stamp.own);
+        let hidden = [stamp.view.from, stamp.view.to].map(|tick| history.hidden_from(id, tick));
+        let discharge = Discharge::new(
+            (id, &player.wake, hidden),
+            (sight, eye),
+            (weapon, round),
+            verdict.clone(),
+        );
+        let scene =
+            spec.projectile.is_none().then(|| history.scene(Some(id), stamp.view)).flatten();
         let volley = scene.map(|scene| {
             let scene = scene.for_owner(rules, &player.wake, stamp);
-            let rays = player.trail.at(stamp.own).bullets(aim, round);
+            let rays = eye.bullets(aim, round);
             let bullets =
                 Vec::from_iter(rays.map(|ray| (ray, scene.trace(rules, id, ray, spec.range))));
             verdict.hits = bullets.iter().filter_map(|(_, impact)| impact.hit).collect();
             Volley { weapon, stamp, bullets, scene }
         });
-        self.shots.push(Ruling { shooter: id, verdict, volley });
+        self.shots.push(Ruling { shooter: id, verdict, discharge: Some(discharge), volley });
     }
 
     /// Earlier commands land first. Among those of one number, chance decides who gets a kill.
@@ -143,7 +155,7 @@ impl Game {
         let mut rulings = std::mem::take(&mut self.shots);
         rulings.shuffle(&mut self.dice);
         rulings.sort_by_key(|ruling| ruling.verdict.shot);
-        for Ruling { shooter, verdict, volley } in &mut rulings {
+        for Ruling { shooter, verdict, volley, .. } in &mut rulings {
             let Some(volley) = volley else { continue };
             verdict.void = match self.status.phase {
                 Phase::Results => Some(Void::MatchOver),

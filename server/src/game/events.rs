@@ -8,7 +8,7 @@ use holdover_shared::sim::{PlayerId, Zone};
 use holdover_shared::things::ThingId;
 use holdover_shared::time::Tick;
 
-use super::{Game, Mode, log};
+use super::{Game, Mode, Origin, log};
 
 /// The most events that are passed on at once. A mode that answers each with another gets no more.
 const MAX_EVENTS: usize = 4096;
@@ -22,6 +22,7 @@ pub enum MatchEvent {
     Left {
         standing: Standing,
         reason: String,
+        origin: Origin,
     },
     #[non_exhaustive]
     Renamed {
@@ -112,7 +113,11 @@ impl Game {
     pub(crate) fn tell_mode(&mut self, mode: &mut dyn Mode) {
         for _ in 0..MAX_EVENTS {
             let Some(event) = self.events.pop_front() else { return };
+            if let MatchEvent::Started = event {
+                self.match_id = Some(format!("{:016x}", rand::random::<u64>()));
+            }
             log::write(self, &event);
+            self.match_id.take_if(|_| matches!(event, MatchEvent::Ended { .. }));
             if let MatchEvent::Killed(kill) = event {
                 mode.killed(self, kill);
             }

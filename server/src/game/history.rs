@@ -1,11 +1,12 @@
 //! The recent past, in the very records that clients were sent. Rewinding only reads it.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use holdover_shared::protocol::{MAX_BLEND, World};
-use holdover_shared::sim::Rules;
+use holdover_shared::protocol::{MAX_BLEND, Veil, World};
+use holdover_shared::sim::{PlayerId, Rules};
 use holdover_shared::time::{Tick, ViewTime};
 use holdover_shared::view::Scene;
 
@@ -20,8 +21,17 @@ pub(crate) struct History {
 struct Record {
     tick: Tick,
     world: Arc<World>,
+    /// Who was hidden from each client, in the order of their slots.
+    hidden: Vec<(PlayerId, u128)>,
     /// Once a projectile has needed it.
     scene: OnceLock<Arc<Scene>>,
+}
+
+impl Record {
+    fn hidden_from(&self, viewer: Option<PlayerId>) -> Option<u128> {
+        let index = self.hidden.binary_search_by_key(&viewer, |&(id, _)| Some(id));
+        index.ok().map(|index| self.hidden[index].1)
+    }
 }
 
 impl History {
@@ -32,7 +42,25 @@ impl History {
     pub(super) fn record(&mut self, tick: Tick, world: World) {
         let oldest = tick - self.rules.rate.ticks_in(self.rewind_cap + MAX_BLEND);
         while self.records.pop_front_if(|record| record.tick < oldest).is_some() {}
-        self.records.push_back(Record { tick, world: Arc::new(world), scene: OnceLock::new() });
+        let (world, hidden, scene) = (Arc::new(world), Vec::new(), OnceLock::new());
+        self.records.push_back(Record { tick, world, hidden, scene });
+    }
+
+    /// Notes whom each client is not told of in the newest world.
+    pub(crate) fn note_hidden(&mut self, mut hidden: Vec<(PlayerId, u128)>) {
+        hidden.sort_unstable_by_key(|&(id, _)| id);
+        let newest = self.records.len() - 1;
+        self.records[newest].hidden = hidden;
+    }
+
+    /// A bit for each player who was hidden from `viewer` in the world of `tick`.
+    pub(super) fn hidden_from(&self, viewer: PlayerId, tick: Tick) -> u128 {
+        self.record_at(tick).and_then(|record| record.hidden_from(Some(viewer))).unwrap_or(0)
+    }
+
+    /// Oldest first.
+    pub(crate) fn worlds(&self) -> impl Iterator<Item = (Tick, &Arc<World>)> {
+        self.records.iter().map(|record| (record.tick, &record.world))
     }
 
     /// A world must be recorded straight after.
@@ -46,9 +74,13 @@ impl History {
         (*tick, world)
     }
 
-    /// The scene that a client shows at `time`, if it is one that a client could show.
-    pub(crate) fn scene(&self, time: ViewTime) -> Option<Scene> {
-        self.ends_of(time).map(|(from, to)| Scene::on(&self.rules, from, to, time))
+    /// The scene at `time`, if it is one that a client could show: as a `viewer` was sent it, or else whole.
+    pub(crate) fn scene(&self, viewer: Option<PlayerId>, time: ViewTime) -> Option<Scene> {
+        let [from, to] = self.ends_of(time)?.map(|record| match record.hidden_from(viewer) {
+            Some(hidden) => Cow::Owned(record.world.behind(&Veil::over(hidden))),
+            None => Cow::Borrowed(&*record.world),
+        });
+        Some(Scene::on(&self.rules, &from, &to, time))
     }
 
     /// `claimed`; or, if that is before `earliest` or the cap, the first time allowed. It has a
@@ -67,7 +99,8 @@ impl History {
 
     /// The scene of `tick`, or of the nearest that the cap allows.
     pub(super) fn scene_near(&self, now: Tick, tick: Tick) -> &Arc<Scene> {
-        let Record { tick, world, scene } = self.first_from(self.earliest(now).max(tick.0 as f64));
+        let Record { tick, world, scene, .. } =
+            self.first_from(self.earliest(now).max(tick.0 as f64));
         scene.get_or_init(|| Arc::new(Scene::on(&self.rules, world, world, ViewTime::at(*tick))))
     }
 
@@ -85,12 +118,13 @@ impl History {
         &self.records[index.min(self.records.len() - 1)]
     }
 
-    fn ends_of(&self, time: ViewTime) -> Option<(&World, &World)> {
-        let world = |tick| {
-            let index = self.records.binary_search_by_key(&tick, |record| record.tick);
-            index.ok().map(|index| &*self.records[index].world)
-        };
+    fn record_at(&self, tick: Tick) -> Option<&Record> {
+        let index = self.records.binary_search_by_key(&tick, |record| record.tick);
+        index.ok().map(|index| &self.records[index])
+    }
+
+    fn ends_of(&self, time: ViewTime) -> Option<[&Record; 2]> {
         let may_blend = time.to - time.from <= self.rules.rate.ticks_in(MAX_BLEND);
-        world(time.from).zip(world(time.to)).filter(|_| may_blend)
+        Some([self.record_at(time.from)?, self.record_at(time.to)?]).filter(|_| may_blend)
     }
 }

@@ -50,9 +50,14 @@ impl Game {
         let blow = Kill { killer: killer.map(|killer| (killer, zone)), weapon, victim: id };
         let tick = self.tick;
         let Some(victim) = self.living(id) else { return };
-        (victim.health, victim.hurt_at) = (victim.health.saturating_sub(amount), tick);
+        let (taken, team) = (amount.min(victim.health), victim.standing.team);
+        (victim.health, victim.hurt_at) = (victim.health - taken, tick);
         victim.last_blow = Some(blow).filter(|_| killer.is_some()).or(victim.last_blow);
         let fatal = victim.health == 0;
+        let attacker = killer.filter(|&own| own != id).and_then(|own| self.players.get_mut(&own));
+        if let Some(attacker) = attacker.filter(|own| team.is_none() || own.standing.team != team) {
+            attacker.damage = attacker.damage.saturating_add(taken.into());
+        }
         if let Some(from) = from.filter(|from| from.length() < 1e4) {
             self.tell(id, ToClient::Hurt(from));
         }

@@ -4,8 +4,10 @@ mod blasts;
 mod bots;
 mod combat;
 mod events;
+mod film;
 mod hazards;
 mod history;
+mod league;
 mod lives;
 mod log;
 mod mode;
@@ -37,7 +39,7 @@ pub use self::mode::Mode;
 pub(crate) use self::news::Message;
 use self::news::News;
 use self::pickups::Pickups;
-pub use self::player::Player;
+pub use self::player::{Origin, Player};
 use self::targets::PopUp;
 pub use self::things::ThingTable;
 
@@ -54,6 +56,8 @@ pub struct Game {
     pub life: Life,
     /// For whatever a mode leaves to chance.
     pub dice: Pcg64,
+    /// A life that a match's spawning begins before this tick is held until then.
+    pub starts_at: Tick,
     pub(crate) rules: Arc<Rules>,
     pub(crate) tick: Tick,
     pub(crate) players: BTreeMap<PlayerId, Player>,
@@ -68,6 +72,13 @@ pub struct Game {
     events: VecDeque<MatchEvent>,
     updated_clients_only: bool,
     match_is_on: bool,
+    /// For the log: from a match's start until its end has been told; and the file of its replay.
+    pub(crate) match_id: Option<String>,
+    pub(crate) replay: Option<String>,
+    /// When the mode last asked, and for how many.
+    asked_if_ready: Option<(Tick, usize)>,
+    pub(crate) is_hurried: bool,
+    side_changes: u32,
     /// The tick's shots, until they land together.
     shots: Vec<Ruling>,
     detonations: Vec<Detonation>,
@@ -145,7 +156,10 @@ impl Game {
         self.lay_pickups();
         (self.columns, self.life) = (Vec::new(), self.rules.map.life.clone());
         (self.hud, self.updated_clients_only) = (Vec::new(), false);
-        self.players.values_mut().for_each(|player| (player.hud, player.goal) = Default::default());
+        (self.starts_at, self.asked_if_ready, self.is_hurried) = Default::default();
+        for player in self.players.values_mut() {
+            (player.hud, player.goal, player.is_ready) = Default::default();
+        }
         mode.begin(self);
         self.tell_mode(mode);
     }
@@ -169,6 +183,12 @@ impl Game {
             updated_clients_only: false,
             events: VecDeque::new(),
             match_is_on: false,
+            match_id: None,
+            replay: None,
+            starts_at: Tick(0),
+            asked_if_ready: None,
+            is_hurried: false,
+            side_changes: 0,
             shots: Vec::new(),
             detonations: Vec::new(),
             targets: Vec::new(),
@@ -194,11 +214,11 @@ impl Game {
     }
 
     /// Adds a player who is not yet in the world. The caller sees to it that there is room.
-    pub(crate) fn join(&mut self, wanted_name: &str, role: Role) -> PlayerId {
+    pub(crate) fn join(&mut self, wanted_name: &str, role: Role, origin: Origin) -> PlayerId {
         let free = (0..MAX_PLAYERS as u8).map(PlayerId).find(|id| !self.players.contains_key(id));
         let id = free.expect("the player cap is at most MAX_PLAYERS");
         let name = player::distinct_name(wanted_name, self.players.values());
-        self.players.insert(id, Player::new(id, name, role, self.tick));
+        self.players.insert(id, Player::new((id, name, role), origin, self.tick));
         self.events.push_back(MatchEvent::Joined(id));
         id
     }
@@ -233,7 +253,7 @@ impl Game {
         self.columns.iter_mut().for_each(|column| _ = column.counts.remove(&id));
         self.announce(ToClient::Left(id));
         let (standing, reason) = (player.standing.clone(), reason.to_owned());
-        self.events.push_back(MatchEvent::Left { standing, reason });
+        self.events.push_back(MatchEvent::Left { standing, reason, origin: player.origin });
         self.tell_mode(mode);
         Some(player)
     }

@@ -61,7 +61,7 @@ impl Game {
     }
 
     /// A client of the first release hears nothing.
-    pub(super) fn tell_updated(&mut self, id: PlayerId, message: ServerMessage) {
+    pub(crate) fn tell_updated(&mut self, id: PlayerId, message: ServerMessage) {
         self.news.messages.push((Some(id), Message::Second(message)));
     }
 
@@ -144,6 +144,10 @@ impl Game {
     pub(crate) fn publish_things(&mut self) {
         let changes = self.things.take_news(self.tick, self.rules.rate);
         self.news.messages.extend(changes.map(|changes| (None, Message::Second(changes))));
+    }
+
+    pub(crate) fn all_standings(&self) -> ToClient {
+        ToClient::Standings(self.players.values().map(|own| own.standing.clone()).collect())
     }
 
     /// What a client needs to know of the level once it has built it, besides its snapshots.

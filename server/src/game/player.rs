@@ -1,9 +1,12 @@
 //! One player as the server knows them.
 
+use std::net::IpAddr;
+
 use glam::Vec3;
 use holdover_shared::bot::Goal;
 use holdover_shared::map::Map;
-use holdover_shared::protocol::{Figure, HudItem, Kill, RESERVE, Role, Sidelines, Standing};
+use holdover_shared::protocol::{Figure, HudItem, KeyId, Kill, RESERVE, Role, Sidelines, Standing};
+use holdover_shared::replay::Scorecard;
 use holdover_shared::sim::{Aim, EyeTrail, FULL_HEALTH, PlayerId, PlayerState, Rules, Wake};
 use holdover_shared::text::{self, MAX_NAME_CHARS};
 use holdover_shared::things::ThingId;
@@ -12,9 +15,22 @@ use holdover_shared::time::Tick;
 /// How far a runner gets between pressing a key and the server hearing of it, in metres.
 const SLACK_M: f32 = 1.5;
 
+/// Who a connection is, and where from. A bot has neither.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Origin {
+    /// As it has been proven. A client of the first release has none.
+    pub id: Option<KeyId>,
+    pub address: Option<IpAddr>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Player {
     pub standing: Standing,
+    pub origin: Origin,
+    /// The host has chosen their side, so they are not moved to even the teams.
+    pub keeps_side: bool,
+    pub(crate) is_ready: bool,
     pub state: PlayerState,
     pub health: u8,
     /// The last wound.
@@ -41,7 +57,11 @@ pub struct Player {
     pub(super) killer: Option<(PlayerId, u8)>,
     /// How many have been fired, and how many of them hit.
     pub(crate) shots: (u32, u32),
+    /// The health that they have taken from opponents.
+    pub(crate) damage: u32,
     pub(crate) ping_ms: u16,
+    /// How many ticks behind their own body their client says that it shows the others.
+    pub(crate) view_lag: f32,
     /// The steps that have been run since joining, with a command or without.
     pub steps: u64,
     /// The number of the last of them.
@@ -59,17 +79,26 @@ pub struct Player {
 
 impl Player {
     /// Not alive until [`Player::begin_life`].
-    pub(super) fn new(id: PlayerId, name: String, role: Role, tick: Tick) -> Self {
+    pub(super) fn new(
+        (id, name, role): (PlayerId, String, Role),
+        origin: Origin,
+        tick: Tick,
+    ) -> Self {
         let state = PlayerState::default();
         Self {
             standing: Standing { id, name, role, ..Standing::default() },
+            origin,
+            keeps_side: false,
+            is_ready: false,
             state,
             health: 0,
             hurt_at: tick,
             shielded_until: Tick::default(),
             racing: false,
             shots: (0, 0),
+            damage: 0,
             ping_ms: 0,
+            view_lag: 0.0,
             steps: 0,
             last_step: tick,
             hud: Vec::new(),
@@ -117,7 +146,11 @@ impl Player {
 
     pub fn clear_score(&mut self) {
         (self.standing.score, self.standing.kills, self.standing.deaths) = (0, 0, 0);
-        self.shots = (0, 0);
+        (self.shots, self.damage) = ((0, 0), 0);
+    }
+
+    pub(crate) fn scorecard(&self) -> Scorecard {
+        Scorecard::new(&self.standing, self.origin.id, self.shots, self.damage)
     }
 
     /// Whether they are alive, and close enough to work something at `point`.

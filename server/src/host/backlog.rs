@@ -42,10 +42,7 @@ impl Backlog {
             return Vec::new();
         };
         let mut messages = Vec::from_iter(left.into_iter().map(ToClient::Left));
-        messages.extend([
-            ToClient::Standings(game.players.values().map(|own| own.standing.clone()).collect()),
-            ToClient::Status(game.status.clone()),
-        ]);
+        messages.extend([game.all_standings(), ToClient::Status(game.status.clone())]);
         messages.into_iter().map(Message::First).chain(game.state_of_level(id)).collect()
     }
 }

@@ -11,7 +11,7 @@ use holdover_shared::sim::{Aim, Holes, PlayerId};
 use holdover_shared::time::{Tick, ViewTime};
 use holdover_shared::view::Scene;
 
-use super::{Host, PeerId};
+use super::{Gone, Host, PeerId};
 use crate::config::Config;
 use crate::game::{Game, MatchEvent, Mode, Player};
 use crate::rotation::Rotation;
@@ -51,7 +51,7 @@ impl Host {
     /// From now on there is a bot of each of these skills, for as long as people leave them room.
     pub fn set_bots(&mut self, skills: &[Skill]) {
         self.bots.wanted = skills.to_vec();
-        self.fill_with_bots(self.clients.seats.len());
+        self.fill_with_bots(None);
     }
 
     /// Starts a new life at `feet`. A `rooted` player can look, crouch and fire, but not move.
@@ -86,9 +86,14 @@ impl Host {
         &self.game.holes
     }
 
-    /// What a client should be showing at `time`, if that is recent.
+    /// What a client from which nobody is hidden should be showing at `time`, if that is recent.
     pub fn scene(&self, time: ViewTime) -> Option<Scene> {
-        self.game.history.scene(time)
+        self.game.history.scene(None, time)
+    }
+
+    /// The same without those who were hidden from a player.
+    pub fn scene_for(&self, player: PlayerId, time: ViewTime) -> Option<Scene> {
+        self.game.history.scene(Some(player), time)
     }
 
     pub(crate) fn awaits_hello(&self, peer: PeerId) -> bool {
@@ -103,14 +108,41 @@ impl Host {
     /// Starts the level again in a mode that is known. `None` is each map's own.
     pub(crate) fn choose_mode(&mut self, name: Option<&str>) {
         self.config.set_mode(name);
-        self.rotation.forget_mode();
+        self.rotation.terms.mode = None;
         self.own_mode = false;
         self.open_level(false);
     }
 
-    pub(crate) fn choose_bots(&mut self, count: u8, skill: Skill) {
-        (self.config.bots, self.config.bot_skill) = (count, skill);
-        self.set_bots(&vec![skill; count.into()]);
+    /// In place of the settings', and of those of this level's entry.
+    pub(crate) fn choose_bots(&mut self, [count, fill]: [u8; 2], skill: Skill) {
+        (self.config.bots, self.config.bots_fill, self.config.bot_skill) = (count, fill, skill);
+        (self.rotation.terms.bots, self.rotation.terms.bots_fill) = (None, None);
+        self.call_up_bots();
+    }
+
+    /// Settings that differ only in what needs no file or port.
+    pub(crate) fn adjust(&mut self, config: Config) {
+        self.config = config;
+        self.fill_with_bots(None);
+    }
+
+    /// It follows this level, whatever a vote says.
+    pub(crate) fn play_next(&mut self, level: Loaded) {
+        self.rotation.queue(level);
+        self.votes.close();
+    }
+
+    pub(crate) fn next_map(&self) -> &str {
+        self.rotation.next_name()
+    }
+
+    pub(crate) fn match_id(&self) -> Option<&str> {
+        self.game.match_id.as_deref()
+    }
+
+    /// Oldest first.
+    pub(crate) fn gone(&self) -> impl Iterator<Item = &Gone> {
+        self.admission.gone.iter()
     }
 
     /// Plays this level from the start, with the scores at zero.
@@ -122,6 +154,7 @@ impl Host {
     pub(crate) fn play(&mut self, level: Loaded) {
         self.rotation.play(level);
         self.open_level(false);
+        self.call_up_bots();
     }
 
     /// Takes a level that has been loaded again, wherever it is in the rotation, and its weapons for all.
@@ -137,7 +170,8 @@ impl Host {
         let old = std::mem::replace(&mut self.rotation, rotation);
         let goes_on = self.rotation.take_over(old) && self.rotation.mode(&config) == mode;
         self.config = config;
-        self.choose_bots(self.config.bots, self.config.bot_skill);
+        self.votes.close();
+        self.call_up_bots();
         // A range that had no end must now make way for other maps.
         let endless = self.game.status.phase == Phase::Free && !rotated && self.config.rotates();
         if !goes_on || endless {

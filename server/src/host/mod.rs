@@ -1,6 +1,6 @@
 //! The server's netcode. Packets and a time go in; packets and closes come out.
 //!
-//! It reads no clock, and does no I/O but to have the rotation's next map loaded on another thread.
+//! It reads no clock, and does no I/O but on other threads, which load the next map and write replays.
 
 mod admission;
 mod aim_bounds;
@@ -8,31 +8,51 @@ mod backlog;
 mod channel;
 mod clients;
 mod controls;
+mod delay;
 mod downloads;
+mod filming;
+mod held_holes;
 mod inbound;
+mod kill_cams;
+mod lead;
+mod levels;
+mod lines;
+mod pause;
 mod queue;
+mod recorder;
 mod replication;
 mod round_trips;
 mod seat;
 mod throttle;
+mod trust;
 mod view_bounds;
+mod votes;
 
+use std::sync::mpsc::SyncSender;
 use std::time::Duration;
 
 use holdover_shared::files::{FileError, Loaded};
-use holdover_shared::protocol::{Capabilities, Cause, Goodbye, Level, Packet, RESERVE, ToClient};
-use holdover_shared::sim::MAX_PLAYERS;
+use holdover_shared::protocol::{
+    Capabilities, Cause, Goodbye, Packet, Phase, RESERVE, ServerMessage,
+};
 use holdover_shared::time::Tick;
 
-use self::admission::{Admission, ScorePeriod};
+use self::admission::Admission;
+pub(crate) use self::admission::Gone;
+use self::channel::Time;
 use self::clients::Clients;
 use self::downloads::Downloads;
+use self::kill_cams::KillCams;
+pub(crate) use self::lines::Order;
+use self::pause::Pause;
+use self::votes::Votes;
 use crate::allowance::Allowance;
 use crate::config::Config;
-use crate::game::{Bots, Game, MatchEvent, Mode, Player};
+use crate::game::{Bots, Game, MatchEvent, Message, Mode};
 use crate::metrics::Metrics;
 use crate::modes;
-use crate::rotation::{self, Rotation};
+use crate::rotation::Rotation;
+use crate::sight::Culler;
 
 /// How often scores and holes go out.
 const PUBLISH_PERIOD: Duration = Duration::from_millis(100);
@@ -62,9 +82,19 @@ pub struct Host {
     pub(crate) metrics: Metrics,
     /// No tick waits for the next level or for the bots' mesh: results last longer, and bots stand.
     pub(crate) in_real_time: bool,
+    /// Where admins' commands go.
+    pub(crate) orders: Option<SyncSender<Order>>,
+    /// While the server is to close after this match: what closes it.
+    pub(crate) drained: Option<Box<dyn Fn() + Send>>,
+    /// The latest time that it has been told.
+    now: Duration,
+    pause: Pause,
+    votes: Votes,
     config: Config,
     rotation: Rotation,
     level_serial: u32,
+    /// The next level follows as soon as it has loaded, whatever the mode says.
+    is_moving_on: bool,
     game: Game,
     mode: Box<dyn Mode>,
     /// It was handed over without a name, so it stays whatever the map.
@@ -73,6 +103,7 @@ pub struct Host {
     admission: Admission,
     clients: Clients,
     downloads: Downloads,
+    kill_cams: KillCams,
     chat: Allowance,
     published_at: Duration,
     observers: Vec<Observer>,
@@ -107,14 +138,21 @@ impl Host {
         let mut host = Self {
             metrics: Metrics::default(),
             in_real_time: false,
+            orders: None,
+            drained: None,
+            now: Duration::ZERO,
+            pause: Pause::default(),
+            votes: Votes::default(),
             level_serial: 0,
+            is_moving_on: false,
             game: Game::new(rotation.current().rules.clone(), rewind_cap, seed),
-            mode: modes::make(rotation.mode(&config), &config)?,
+            mode: modes::make(rotation.mode(&config), &rotation.terms.over(&config))?,
             own_mode: false,
             bots: Bots::default(),
             admission: Admission::default(),
             clients: Clients::default(),
             downloads: Downloads::default(),
+            kill_cams: KillCams::default(),
             chat: Allowance::new(CHAT_LINES_PER_S, CHAT_BURST),
             published_at: Duration::ZERO,
             observers: Vec::new(),
@@ -122,7 +160,7 @@ impl Host {
             rotation,
         };
         host.game.begin(&mut *host.mode);
-        host.choose_bots(host.config.bots, host.config.bot_skill);
+        host.call_up_bots();
         Ok(host)
     }
 
@@ -130,7 +168,8 @@ impl Host {
     pub fn connect(&mut self, now: Duration) -> PeerId {
         if self.next_tick().is_none() {
             // The clock stood while nobody was there, and there is nothing to make up for.
-            self.game.tick = self.game.tick.max(self.game.rules.rate.tick_at(now) - 1);
+            self.game.tick =
+                self.game.tick.max(self.game.rules.rate.tick_at(self.time(now).now) - 1);
             self.advance(now);
         }
         self.admission.open(now)
@@ -143,10 +182,15 @@ impl Host {
             && let Some(player) = self.game.leave(&mut *self.mode, seat.id, &goodbye.text)
         {
             self.say(&format!("{} is gone: {goodbye}", player.standing.name));
-            let now = self.game.rules.rate.start_of(self.game.tick);
-            self.admission.remember(now, seat.ticket, self.score_period(), player);
+            self.clients.recorder.part_with(&player);
+            self.admission.remember((self.now, seat.ticket), self.score_period(), player);
             self.pass_on_events();
-            self.fill_with_bots(self.clients.seats.len());
+            self.fill_with_bots(None);
+            self.check_drain();
+            // The clock now stands, and the reel would not fill.
+            if self.clients.seats.is_empty() {
+                self.clients.recorder.flush(&self.game);
+            }
         } else if !self.admission.stop_waiting(peer) {
             return;
         }
@@ -156,7 +200,7 @@ impl Host {
     /// When [`Host::advance`] next has work. With nobody connected it has none.
     pub fn next_tick(&self) -> Option<Duration> {
         let idle = self.clients.seats.is_empty() && self.admission.waiting() == 0;
-        (!idle).then(|| self.game.rules.rate.start_of(self.game.tick + 1))
+        (!idle).then(|| self.pause.next(self.game.rules.rate, self.game.tick))
     }
 
     /// Runs the ticks that are due. After a stall it makes up for the reserve and skips the rest.
@@ -190,28 +234,46 @@ impl Host {
 
     /// Like [`Host::advance`], but it leaves the ticks after the first for later unless it may `go_on`.
     pub(crate) fn advance_while(&mut self, now: Duration, go_on: impl Fn() -> bool) {
-        let rate = self.game.rules.rate;
-        let due = rate.tick_at(now);
-        if due <= self.game.tick {
+        self.now = self.now.max(now);
+        self.follow_pause();
+        let (rate, Time { now: time, stands }) = (self.game.rules.rate, self.time(now));
+        let due = rate.tick_at(time);
+        if due > self.game.tick {
+            self.run_tick((self.game.tick + 1).max(due - rate.ticks_in(RESERVE)));
+            while self.game.tick < due && go_on() {
+                self.run_tick(self.game.tick + 1);
+            }
+        } else if !stands {
             return;
         }
-        self.run_tick((self.game.tick + 1).max(due - rate.ticks_in(RESERVE)));
-        while self.game.tick < due && go_on() {
-            self.run_tick(self.game.tick + 1);
-        }
-        if self.game.finished && self.rotation.turn(!self.in_real_time) {
-            self.open_level(false);
-        }
-        self.rotation.prepare();
+        self.count_votes();
+        self.turn_the_rotation();
         if now >= self.published_at + PUBLISH_PERIOD {
             self.published_at = now;
             self.publish();
+            self.publish_prompts();
+            self.repeat_countdown();
         }
         self.drop_the_silent(now);
         self.drop_the_outdated();
         self.game.publish_things();
+        if !stands {
+            self.hide_players();
+        }
         self.clients.broadcast_news(&mut self.game);
-        self.clients.send_snapshots(now, &self.game);
+        if self.published_at == now {
+            self.clients.release_holes(&self.game);
+            self.keep_recording();
+        }
+        match stands {
+            true => self.clients.send_stills(time, &self.game),
+            false => self.clients.send_snapshots(time, &self.game),
+        }
+    }
+
+    /// The match's own, at the host's time `now`.
+    fn time(&self, now: Duration) -> Time {
+        Time { now: self.pause.time(now, self.game.rules.rate), stands: self.is_paused() }
     }
 
     /// A match that is being played ends here, without its results.
@@ -225,71 +287,54 @@ impl Host {
         let channels = self.clients.seats.values_mut().filter_map(|seat| seat.channel.as_mut());
         channels.for_each(|channel| channel.run_commands(&mut self.game));
         self.bots.play(&mut self.game, self.in_real_time);
-        for ruling in self.game.end_tick(&mut *self.mode) {
+        let rulings = self.game.end_tick(&mut *self.mode);
+        self.film(&rulings);
+        for ruling in rulings {
             if ruling.verdict.void.is_none() && !self.game.is_bot(ruling.shooter) {
                 self.metrics.rewind_seconds.observe(f64::from(ruling.verdict.rewind_ms) / 1000.0);
             }
             self.clients.answer(tick, ruling);
         }
         self.pass_on_events();
+        self.kill_cams.cut_next(&mut self.game);
+    }
+
+    /// A range is no match, and there everyone is sent.
+    fn hide_players(&mut self) {
+        if !self.config.hide_players || self.game.status.phase == Phase::Free {
+            self.clients.culler = None;
+        } else if self.clients.culler.is_none() && !self.clients.seats.is_empty() {
+            self.clients.culler = Some(Culler::new(self.game.rules.map.clone(), self.in_real_time));
+        }
+        self.clients.draw_veils(&mut self.game);
     }
 
     fn pass_on_events(&mut self) {
         self.game.tell_mode(&mut *self.mode);
         for event in std::mem::take(&mut self.game.told) {
+            self.review(&event);
             self.observers.iter_mut().for_each(|observer| observer(&self.game, &event));
         }
-    }
-
-    /// Starts the rotation's current level. Players either keep their places and scores, or neither.
-    fn open_level(&mut self, keep_places: bool) {
-        self.end_match();
-        self.clients.broadcast_news(&mut self.game);
-        if !keep_places {
-            self.game.players_mut().for_each(Player::clear_score);
-        }
-        if !self.own_mode {
-            let mode = modes::make(self.rotation.mode(&self.config), &self.config);
-            self.mode = mode.expect("the config's modes have been checked");
-        }
-        let old = self.game.rules.clone();
-        self.game.change_rules(self.level().rules.clone(), keep_places);
-        self.game.begin(&mut *self.mode);
-        self.bots.enter_level(&mut self.game, &mut *self.mode);
-        rotation::discard(old);
-
-        self.level_serial = self.level_serial.wrapping_add(1);
-        self.clients.seats.values_mut().for_each(|seat| seat.channel = None);
-        self.downloads.stop_all();
-        self.drop_the_outdated();
-        self.game.announce(self.level_message());
-        self.clients.broadcast_news(&mut self.game);
-    }
-
-    fn level_message(&self) -> ToClient {
-        let Loaded { rules, bundle, weapons, .. } = self.level();
-        let (map, map_bytes, weapons) = (bundle.id, bundle.bytes.len() as u32, weapons.clone());
-        ToClient::Level(Level {
-            serial: self.level_serial,
-            rate: rules.rate,
-            map,
-            map_bytes,
-            weapons,
-        })
-    }
-
-    fn score_period(&self) -> ScorePeriod {
-        ScorePeriod::of(self.level_serial, self.game.status.phase)
-    }
-
-    fn fill_with_bots(&mut self, people: usize) {
-        let places = usize::from(self.config.max_players).min(MAX_PLAYERS).saturating_sub(people);
-        self.bots.fill(&mut self.game, &mut *self.mode, places);
     }
 
     fn publish(&mut self) {
         self.rotation.next_name().clone_into(&mut self.game.status.next_map);
         self.game.publish();
+    }
+
+    fn publish_prompts(&mut self) {
+        for peer in Vec::from_iter(self.clients.seats.keys().copied()) {
+            let prompt = self.prompt_for(peer);
+            let seat = self.clients.seats.get_mut(&peer).filter(|seat| seat.prompt != prompt);
+            let message = Message::Second(ServerMessage::Prompt(prompt.clone()));
+            if let Some(seat) = seat
+                && seat.reads(&message)
+                && seat.backlog.admits(&message)
+            {
+                seat.prompt = prompt;
+                self.clients.send(peer, message.encode());
+            }
+        }
     }
 
     /// Whether a client with these can play this level in this mode.

@@ -2,12 +2,16 @@
 
 use std::time::Duration;
 
-use holdover_shared::protocol::{Capabilities, Cause, Goodbye, Input};
+use bytes::Bytes;
+use holdover_shared::protocol::{Capabilities, Cause, Goodbye, Input, Packet, Prompt};
 use holdover_shared::sim::PlayerId;
 use holdover_shared::time::TickRate;
 
 use super::backlog::Backlog;
-use super::channel::Channel;
+use super::channel::{Channel, Time};
+use super::clients::Person;
+use super::delay::Delay;
+use super::held_holes::HeldHoles;
 use crate::allowance::Allowance;
 use crate::game::Message;
 
@@ -22,8 +26,19 @@ pub(super) struct Seat {
     pub(super) joined_at: Duration,
     /// It is sent the pose that each of its shots was tested against.
     pub(super) audited: bool,
+    pub(super) wants_kill_cam: bool,
+    pub(super) muted_until: Duration,
+    /// Those whose chat it is not sent.
+    pub(super) ignored: Vec<Person>,
+    /// As it was last sent.
+    pub(super) prompt: Option<Prompt>,
+    /// It has the level, and is let in once the pause is over.
+    pub(super) is_parked: bool,
     /// Once it is ready for this level.
     pub(super) channel: Option<Channel>,
+    pub(super) held_holes: HeldHoles,
+    /// For a spectator, if the host wants one.
+    pub(super) delay: Option<Delay>,
     pub(super) heard_at: Duration,
     datagrams: Allowance,
     messages: Allowance,
@@ -45,7 +60,14 @@ impl Seat {
             backlog: Backlog::default(),
             joined_at: now,
             audited: false,
+            wants_kill_cam: false,
+            muted_until: Duration::ZERO,
+            ignored: Vec::new(),
+            prompt: None,
+            is_parked: false,
             channel: None,
+            held_holes: HeldHoles::default(),
+            delay: None,
             heard_at: now,
             // An honest client sends one a tick, and a stall can deliver ten seconds' worth at once.
             datagrams: Allowance::new(3 * rate.hz(), 12 * rate.hz()),
@@ -54,13 +76,17 @@ impl Seat {
         }
     }
 
-    pub(super) fn handle_input(&mut self, now: Duration, input: &Input) -> Result<(), Goodbye> {
+    pub(super) fn handle_input(
+        &mut self,
+        (now, time): (Duration, Time),
+        input: &Input,
+    ) -> Result<(), Goodbye> {
         if !self.datagrams.spend(now) {
             return Err(Goodbye::new(Cause::Misconduct, "too many datagrams"));
         }
         if let Some(channel) = &mut self.channel {
             self.heard_at = now;
-            channel.handle_input(now, input);
+            channel.handle_input(time, input);
         }
         Ok(())
     }
@@ -69,6 +95,18 @@ impl Seat {
     pub(super) fn reads(&self, message: &Message) -> bool {
         matches!(message, Message::First(_))
             || (self.channel.is_some() && self.capabilities.has(Capabilities::OPEN_MODES))
+    }
+
+    /// A message as it goes out, unless it is held back for later.
+    pub(super) fn post(&mut self, message: &Message, bytes: &Bytes) -> Option<Packet> {
+        let is_held = self.delay.as_mut().is_some_and(|delay| delay.holds_back(message, bytes));
+        (!is_held).then(|| Packet::Message(bytes.clone()))
+    }
+
+    /// It has to load the next one.
+    pub(super) fn leave_level(&mut self) {
+        (self.channel, self.held_holes, self.prompt, self.is_parked) = Default::default();
+        self.delay.iter_mut().for_each(Delay::clear);
     }
 
     pub(super) fn count_message(&mut self, now: Duration) -> Result<(), Goodbye> {

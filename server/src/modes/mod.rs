@@ -41,7 +41,7 @@ pub(crate) fn make(name: &str, config: &Config) -> Result<Box<dyn Mode>, FileErr
 /// Whether every mode that the settings name exists, and has sound settings.
 pub(crate) fn check(config: &Config) -> Result<(), FileError> {
     let turns = config.turns();
-    let of_turns = turns.iter().filter_map(|turn| turn.mode.as_deref());
+    let of_turns = turns.iter().filter_map(|turn| turn.terms.mode.as_deref());
     let mut named =
         of_turns.chain(config.mode_name()).chain(config.mode_settings.keys().map(|key| &**key));
     named.try_for_each(|name| make(name, config).map(drop))

@@ -1,4 +1,4 @@
-//! Who may connect, by address. It does no I/O, and what it holds is bounded.
+//! Who may connect, by address and by id. It does no I/O, and what it holds is bounded.
 //!
 //! An address counts only once it is proven, so nobody can spend another's allowance by forging it.
 
@@ -12,7 +12,8 @@ use ipnet::IpNet;
 use crate::allowance::Allowance;
 use crate::backoff::{Backoff, MAX_ADDRESSES, party};
 use crate::config::AddressLimits;
-use crate::store::Ban;
+use crate::game::Origin;
+use crate::store::{Sanction, Sanctions};
 
 /// From everyone together. Each costs the tick's thread a signature.
 const HANDSHAKES_PER_S: u32 = 100;
@@ -32,7 +33,7 @@ pub(super) enum Answer {
 }
 
 pub(crate) struct Gate {
-    pub(crate) bans: Vec<Ban>,
+    pub(crate) sanctions: Sanctions,
     handshakes: Allowance,
     unproven: Allowance,
     /// With when each last knocked.
@@ -43,7 +44,7 @@ pub(crate) struct Gate {
 impl Default for Gate {
     fn default() -> Self {
         Self {
-            bans: Vec::new(),
+            sanctions: Sanctions::default(),
             handshakes: Allowance::new(HANDSHAKES_PER_S, HANDSHAKE_BURST),
             unproven: Allowance::new(UNPROVEN_PER_S, UNPROVEN_BURST),
             parties: BTreeMap::new(),
@@ -95,7 +96,7 @@ impl Gate {
         address: IpAddr,
         others: impl Iterator<Item = IpAddr>,
     ) -> Result<(), Goodbye> {
-        self.check_bans(address)?;
+        self.check_bans(Origin { id: None, address: Some(address) })?;
         if is_exempt(limits, address) {
             return Ok(());
         }
@@ -124,9 +125,14 @@ impl Gate {
         })
     }
 
-    pub(super) fn check_bans(&self, address: IpAddr) -> Result<(), Goodbye> {
-        let (address, now) = (address.to_canonical(), SystemTime::now());
-        let ban = self.bans.iter().find(|ban| ban.address.contains(&address) && ban.holds(now));
+    /// How much longer someone is muted.
+    pub(super) fn mute_of(&self, Origin { id, address }: Origin) -> Duration {
+        let mute = self.sanctions.on(Sanction::Mute, id, address);
+        mute.map_or(Duration::ZERO, |mute| mute.left(SystemTime::now()))
+    }
+
+    pub(super) fn check_bans(&self, Origin { id, address }: Origin) -> Result<(), Goodbye> {
+        let ban = self.sanctions.on(Sanction::Ban, id, address);
         ban.map_or(Ok(()), |ban| {
             Err(Goodbye::new(Cause::Banned, format!("banned from this server{}", ban.terms())))
         })

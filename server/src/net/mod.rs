@@ -21,7 +21,7 @@ pub(crate) use self::driver::Driver;
 use self::driver::Job;
 use self::port::Port;
 use crate::host::Host;
-use crate::store::Ban;
+use crate::store::Sanctions;
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot listen on {protocol} port {} of {}: {fault}", address.port(), address.ip())]
@@ -87,14 +87,14 @@ impl Server {
         bind: Option<SocketAddr>,
         identity: &Identity,
     ) -> Result<Self, ListenError> {
-        Self::start_with(host, bind, identity, Vec::new())
+        Self::start_with(host, bind, identity, Sanctions::default())
     }
 
     pub(crate) fn start_with(
         host: Host,
         bind: Option<SocketAddr>,
         identity: &Identity,
-        bans: Vec<Ban>,
+        sanctions: Sanctions,
     ) -> Result<Self, ListenError> {
         let address = bind.unwrap_or_else(|| Self::everywhere(DEFAULT_PORT));
         let spawn = || {
@@ -102,7 +102,8 @@ impl Server {
             let port = Port::open(address, identity)?;
             let (address, epoch) = (port.socket.address()?, Instant::now());
             let (jobs, inbox) = mpsc::unbounded_channel();
-            let serve = move || runtime.block_on(Driver::new(host, port, epoch, bans).run(inbox));
+            let serve =
+                move || runtime.block_on(Driver::new(host, port, epoch, sanctions).run(inbox));
             let thread = std::thread::Builder::new().name("server".into()).spawn(serve)?;
             Ok(Self {
                 address,
@@ -124,7 +125,12 @@ impl Server {
 
     /// Where it can be reached, each with whether that holds beyond the local network.
     pub fn addresses(&self) -> Vec<(Address, bool)> {
-        let bound = self.address.ip();
+        Self::addresses_of(self.address)
+    }
+
+    /// The same for a server that would listen on `address`.
+    pub fn addresses_of(address: SocketAddr) -> Vec<(Address, bool)> {
+        let bound = address.ip();
         let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
         let usable =
             interfaces.filter(|own| !own.is_loopback() && !own.is_link_local()).map(|own| own.ip());
@@ -133,19 +139,8 @@ impl Server {
             false => vec![bound],
         };
         all.sort();
-        let is_public = |own: IpAddr| match own {
-            // 100.64.0.0/10 lies behind a provider's own NAT.
-            IpAddr::V4(own) => !own.is_private() && own.to_bits() >> 22 != 0x191,
-            IpAddr::V6(own) => !own.is_unique_local(),
-        };
-        all.into_iter()
-            .map(|own| {
-                (
-                    SocketAddr::new(own, self.address.port()).into(),
-                    !own.is_loopback() && is_public(own),
-                )
-            })
-            .collect()
+        let entry = |own| (SocketAddr::new(own, address.port()).into(), is_public(own));
+        all.into_iter().map(entry).collect()
     }
 
     /// Stops the game's clock at an instant, or starts it again at one. Connections stay open.
@@ -187,4 +182,13 @@ impl Drop for Server {
             let _ = thread.join();
         }
     }
+}
+
+pub(crate) fn is_public(address: IpAddr) -> bool {
+    let is_local = match address {
+        // 100.64.0.0/10 lies behind a provider's own NAT.
+        IpAddr::V4(own) => own.is_private() || own.is_link_local() || own.to_bits() >> 22 == 0x191,
+        IpAddr::V6(own) => own.is_unique_local(),
+    };
+    !is_local && !address.is_loopback() && !address.is_unspecified()
 }

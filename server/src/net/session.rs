@@ -6,7 +6,7 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
-use holdover_shared::protocol::{Cause, Goodbye, MAX_CLIENT_MESSAGE_BYTES, Packet};
+use holdover_shared::protocol::{Binding, Cause, Goodbye, MAX_CLIENT_MESSAGE_BYTES, Packet};
 use holdover_shared::quic::{self, IDLE_TIMEOUT};
 use quinn_proto::{Connection, ConnectionError, Dir, ReadError, StreamId, WriteError};
 
@@ -49,6 +49,14 @@ impl Session {
 
     pub(super) fn address(&self) -> SocketAddr {
         self.connection.remote_address()
+    }
+
+    /// What a proof of an id is bound to. Call it after the handshake.
+    pub(super) fn binding(&self) -> Binding {
+        let (mut binding, tls) = (Binding::default(), self.connection.crypto_session());
+        let exported = tls.export_keying_material(&mut binding.0, Binding::LABEL, &[]);
+        exported.expect("TLS exports far more than that");
+        binding
     }
 
     /// Call it until it has nothing, after each packet and each timeout.

@@ -39,6 +39,7 @@ impl Spawning {
         }
         let spawn = safest_spawn(game, id);
         let start = game.status.until.filter(|_| game.status.phase == Phase::Countdown);
+        let start = start.or(Some(game.starts_at).filter(|&start| start > game.tick()));
         let shielded_until =
             game.after(self.shield_s) + start.map_or(0, |start| start - game.tick());
         if let Some(player) = game.place(id, spawn.at, Aim::from_degrees(spawn.yaw, 0.0)) {

@@ -1,4 +1,4 @@
-//! Keeps two teams within one player of each other. Bots make way first.
+//! Keeps two teams within one player of each other. Bots make way first. Fixed teams are as people choose them.
 
 use std::collections::VecDeque;
 
@@ -7,20 +7,23 @@ use holdover_shared::sim::PlayerId;
 
 use crate::{Game, MatchLimits, Player};
 
-/// Changing sides in a match takes as long as dying does, in seconds, so that it is no escape.
-const CHANGE_S: f32 = 3.0;
-
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Teams {
     pub friendly_fire: bool,
+    /// People take any side in the warm-up, and are never moved.
+    pub are_fixed: bool,
     /// Who has asked for which side. One is seen to in each tick.
     wishes: VecDeque<(PlayerId, Team)>,
 }
 
 impl Teams {
     pub fn new(limits: &MatchLimits) -> Self {
-        Self { friendly_fire: limits.friendly_fire, wishes: VecDeque::new() }
+        Self {
+            friendly_fire: limits.friendly_fire,
+            are_fixed: limits.fixed_teams,
+            wishes: VecDeque::new(),
+        }
     }
 
     /// Call it after [`Phases::begin`](super::Phases::begin). Scores then count for the teams.
@@ -33,19 +36,20 @@ impl Teams {
         enlist(game);
         // One who is in a fight concedes it first, and moves once that kill has been scored.
         if let Some((id, team)) =
-            self.wishes.pop_front().filter(|&(id, team)| may_choose(game, id, team))
+            self.wishes.pop_front().filter(|&(id, team)| may_choose(game, id, team, self.are_fixed))
         {
             match game.concede(id) {
                 true => self.wishes.push_front((id, team)),
-                false => change(
-                    game,
-                    id,
-                    team,
-                    if game.status.phase == Phase::Playing { CHANGE_S } else { 0.0 },
-                ),
+                false => game.move_to_team(id, team),
             }
-        } else if let Some((id, team)) = to_balance(game).filter(|&(id, _)| !game.concede(id)) {
-            change(game, id, team, 0.0);
+        } else if let Some((id, team)) =
+            to_balance(game, self.are_fixed).filter(|&(id, _)| !game.concede(id))
+        {
+            let was_alive = game.player(id).is_some_and(|own| own.state.alive);
+            game.move_to_team(id, team);
+            if was_alive {
+                game.respawn(id, 0.0);
+            }
             game.say(Some(id), "You were moved to the other team, to keep the sides even.");
         }
     }
@@ -63,14 +67,6 @@ impl Teams {
 
     pub fn are_mates(game: &Game, a: PlayerId, b: PlayerId) -> bool {
         game.player(a).zip(game.player(b)).is_some_and(|(a, b)| a.standing.is_with(&b.standing))
-    }
-}
-
-fn change(game: &mut Game, id: PlayerId, team: Team, back_in_s: f32) {
-    let Some(player) = game.player_mut(id) else { return };
-    player.standing.team = Some(team);
-    if player.state.alive {
-        game.respawn(id, back_in_s);
     }
 }
 
@@ -99,10 +95,11 @@ pub(super) fn enlist(game: &mut Game) {
 
 /// Who should move, and to which side, if the teams are uneven. In a match, a person is moved only
 /// while they are down.
-fn to_balance(game: &Game) -> Option<(PlayerId, Team)> {
+fn to_balance(game: &Game, are_fixed: bool) -> Option<(PlayerId, Team)> {
     let larger = Team::BOTH.into_iter().find(|&team| surplus(game, team, |_| true) > 1)?;
     let free = |player: &&Player| {
-        !is_person(player) || !player.state.alive || game.status.phase != Phase::Playing
+        let is_idle = !player.state.alive || game.status.phase != Phase::Playing;
+        !player.keeps_side && (!is_person(player) || (is_idle && !are_fixed))
     };
     let members = game.players().filter(|player| player.standing.team == Some(larger)).filter(free);
     let id = members.min_by_key(|player| (is_person(player), player.steps))?.standing.id;
@@ -110,10 +107,17 @@ fn to_balance(game: &Game) -> Option<(PlayerId, Team)> {
 }
 
 /// Whether a player may change sides, as they may unless the teams would stay uneven.
-fn may_choose(game: &mut Game, id: PlayerId, team: Team) -> bool {
+fn may_choose(game: &mut Game, id: PlayerId, team: Team, are_fixed: bool) -> bool {
     let elsewhere = game.player(id).is_some_and(|own| own.standing.team == Some(team.other()));
     if !elsewhere || game.status.phase == Phase::Results {
         return false;
+    }
+    if are_fixed {
+        let allowed = game.status.phase == Phase::WarmUp;
+        if !allowed {
+            game.say(Some(id), "The teams are fixed for this match.");
+        }
+        return allowed;
     }
     let bots = game.players().filter(|p| !is_person(p) && p.standing.team == Some(team)).count();
     let allowed = surplus(game, team, |_| true) + 2 - 2 * bots as i32 <= 1;

@@ -1,6 +1,7 @@
 //! The dedicated server's command line, for `holdover-server` and for anyone's server with more modes.
 
 mod check;
+mod check_replay;
 mod serve;
 
 use std::io::Write;
@@ -21,9 +22,9 @@ use crate::modes;
 const EXAMPLES: &str = "\
 Examples:
   holdover-server                                the range, on UDP port 27115
-  holdover-server --password sesame --max-players 8
+  holdover-server --password sesame --open-port  for friends elsewhere
   holdover-server --map arena --bots 5           deathmatch
-  holdover-server --map yard.glb
+  holdover-server --map yard.glb --record replays
   holdover-server default-config > server.toml
   holdover-server --config server.toml";
 
@@ -83,6 +84,14 @@ enum Command {
         #[arg(long, value_name = "F.png")]
         plan: Option<PathBuf>,
     },
+    /// Prints a replay's result, figures and kills, and judges its shots again
+    #[command(after_help = "Example:\n  holdover-server check-replay final.replay --json")]
+    CheckReplay {
+        file: PathBuf,
+        /// Prints its figures as one object
+        #[arg(long)]
+        json: bool,
+    },
     /// Prints completions for a shell
     #[command(after_help = "Example:\n  source <(holdover-server completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -120,6 +129,12 @@ struct Overrides {
     /// A weapons file in place of the built-in one
     #[arg(long, env = "HOLDOVER_WEAPONS", value_name = "FILE")]
     weapons: Option<PathBuf>,
+    /// A folder that gets a replay of each match
+    #[arg(long, env = "HOLDOVER_RECORD", value_name = "DIR")]
+    record: Option<PathBuf>,
+    /// Ask the router to forward the ports, by UPnP, NAT-PMP or PCP
+    #[arg(long, env = "HOLDOVER_OPEN_PORT")]
+    open_port: bool,
     /// The UDP address for A2S queries [default: the game's, with the next port]
     #[arg(long, env = "HOLDOVER_QUERY_BIND", value_name = "ADDR", value_parser = Config::parse_side_bind)]
     query_bind: Option<SocketAddr>,
@@ -152,6 +167,8 @@ impl Overrides {
         config.name = self.name.unwrap_or(config.name);
         config.password = self.password.unwrap_or(config.password);
         config.weapons = self.weapons.or(config.weapons);
+        config.record = self.record.or(config.record);
+        config.open_port |= self.open_port;
         config.query_bind = self.query_bind.or(config.query_bind);
         config.rcon_bind = self.rcon_bind.or(config.rcon_bind);
         config.metrics_bind = self.metrics_bind.or(config.metrics_bind);
@@ -181,6 +198,7 @@ pub fn run(modes: Modes) -> ExitCode {
             check::config(&file, json, Overrides { modes, ..*overrides })
         }
         Some(Command::CheckMap { map, json, plan }) => check::map(map, json, plan.as_deref()),
+        Some(Command::CheckReplay { file, json }) => check_replay::run(&file, json),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             let name = command.get_bin_name().unwrap_or("holdover-server").to_owned();

@@ -1,11 +1,13 @@
 //! Runs the server until a signal or the console stops it.
 
 use std::io::{IsTerminal, stderr, stdin, stdout};
+use std::net::SocketAddr;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use holdover_shared::files::FileError;
 
 use super::{Cli, LogFormat, print};
-use crate::admin::{Agones, Logs, Station};
+use crate::admin::{Agones, JsonLines, Logs, Station};
 use crate::config::Config;
 use crate::store::DataFolder;
 
@@ -15,7 +17,7 @@ pub(super) fn serve(cli: Cli) -> Result<()> {
     let lines = tracing_subscriber::fmt().with_writer(move || writer.clone()).with_target(false);
     match cli.log_format {
         LogFormat::Text => lines.with_ansi(stderr().is_terminal()).init(),
-        LogFormat::Json => lines.json().flatten_event(true).init(),
+        LogFormat::Json => lines.event_format(JsonLines).init(),
     }
     let outcome = run(cli);
     logs.finish();
@@ -24,14 +26,19 @@ pub(super) fn serve(cli: Cli) -> Result<()> {
 
 fn run(Cli { config, data_dir, overrides, watch, agones, agones_port, .. }: Cli) -> Result<()> {
     let settings = move || {
-        let config = overrides
+        let mut config = overrides
             .clone()
             .over(config.as_deref().map(Config::load).transpose()?.unwrap_or_default())?;
+        config.is_dedicated = true;
         let closed = config.rcon_bind.is_some() && config.rcon_password.is_empty();
         ensure!(
             !closed,
             "RCON has an address but no password: set HOLDOVER_RCON_PASSWORD, or rcon_password in the file"
         );
+        if let Some(folder) = &config.record {
+            let usable = std::fs::create_dir_all(folder);
+            usable.map_err(|error| FileError::new(folder, error)).context("cannot record")?;
+        }
         Ok(config)
     };
 
@@ -56,6 +63,7 @@ fn run(Cli { config, data_dir, overrides, watch, agones, agones_port, .. }: Cli)
         tokio::select! {
             () = stop => Ok(()),
             () = station.quit() => Ok(()),
+            () = station.follow_router(|outside| _ = print(&news_of_the_router(&station, outside))) => Ok(()),
             () = station.server.crashed() => Err(anyhow!("the server crashed")),
         }
     });
@@ -67,7 +75,19 @@ fn run(Cli { config, data_dir, overrides, watch, agones, agones_port, .. }: Cli)
     outcome
 }
 
-fn greeting(Station { server, query, rcon, metrics, .. }: &Station) -> String {
+fn news_of_the_router(station: &Station, outside: &Result<SocketAddr, String>) -> String {
+    match outside {
+        Ok(address) => format!("friends anywhere join {address}{}", invitation(station)),
+        Err(reason) => format!("no public address: {reason}"),
+    }
+}
+
+/// As a further line.
+fn invitation(station: &Station) -> String {
+    station.invitation().map_or(String::new(), |own| format!("\nthe invitation is {own}"))
+}
+
+fn greeting(station @ Station { server, query, rcon, metrics, .. }: &Station) -> String {
     let mut lines = vec![
         format!("listening on {}", server.address),
         format!("fingerprint {}", server.fingerprint),
@@ -90,11 +110,16 @@ fn greeting(Station { server, query, rcon, metrics, .. }: &Station) -> String {
         query.map_or(String::new(), |query| format!(", and {} for queries,", query.port()));
     let behind_router =
         !addresses.iter().any(|(address, public)| *public && !address.host.contains(':'));
-    let router =
-        if behind_router { "; for friends elsewhere, forward the same on your router" } else { "" };
+    let router = match (station.outside(), behind_router) {
+        (Some(_), _) => "; the router is being asked to forward the same",
+        (None, true) => {
+            "; for friends elsewhere, forward the same on your router, or give --open-port"
+        }
+        (None, false) => "",
+    };
     lines
         .push(format!("open UDP port {}{queries} in your firewall{router}", server.address.port()));
-    lines.join("\n")
+    lines.join("\n") + &invitation(station)
 }
 
 /// The handlers are in place on return, so that a signal at any later moment is a clean stop.

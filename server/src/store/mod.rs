@@ -1,7 +1,9 @@
-//! A server's data folder: its identity and its bans. Each file is replaced in one step, and one that
-//! is damaged is reported and left as it is.
+//! What a server keeps on disk: replays, and in its data folder its identity and its bans. Each file of that
+//! folder is replaced in one step, and one that is damaged is reported and left as it is.
 
+mod archive;
 mod bans;
+mod replays;
 
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -9,7 +11,9 @@ use std::path::{Path, PathBuf};
 use holdover_shared::files::{self, FileError};
 use holdover_shared::quic::Identity;
 
-pub(crate) use self::bans::{Ban, MAX_NOTE_CHARS, Moment};
+pub(crate) use self::archive::{Archive, Job};
+pub(crate) use self::bans::{Ban, MAX_NOTE_CHARS, Moment, Sanction, Sanctions};
+pub(crate) use self::replays::Place;
 
 /// No other server can open it while this lasts.
 pub struct DataFolder {

@@ -1,9 +1,10 @@
 //! A level's navigation mesh, as a server holds it: built once, on the spot or in the background.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use glam::Vec3;
 
+use super::beat::Trodden;
 use crate::map::Map;
 use crate::nav::{Audit, Mesh};
 
@@ -11,18 +12,19 @@ use crate::nav::{Audit, Mesh};
 pub struct Graph {
     map: Arc<Map>,
     mesh: Arc<OnceLock<Mesh>>,
+    trodden: Mutex<Trodden>,
 }
 
 impl Graph {
     /// It is built when it is first asked about, or by [`Graph::grow`].
     pub fn new(map: Arc<Map>) -> Self {
-        Self { map, mesh: Arc::default() }
+        Self { map, mesh: Arc::default(), trodden: Mutex::default() }
     }
 
     /// One that a thread of its own builds.
     pub fn in_background(map: Arc<Map>) -> Self {
         let graph = Self::new(map.clone());
-        let twin = Self { map, mesh: graph.mesh.clone() };
+        let twin = Self { mesh: graph.mesh.clone(), ..Self::new(map) };
         std::thread::spawn(move || _ = twin.whole());
         graph
     }
@@ -55,6 +57,10 @@ impl Graph {
 
     pub(super) fn mesh(&self) -> Option<&Mesh> {
         self.mesh.get()
+    }
+
+    pub(super) fn trodden(&self) -> MutexGuard<'_, Trodden> {
+        self.trodden.lock().expect("nothing panics with the lock held")
     }
 
     fn whole(&self) -> &Mesh {

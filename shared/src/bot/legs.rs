@@ -74,16 +74,19 @@ impl Legs {
         let (body, map) = (&view.state.body, &view.rules.map);
         let on_pad = body.features(map).any(|own| matches!(own.effect, Effect::Pad(_)));
         self.thrown = !body.grounded && (self.thrown || on_pad);
-        if map.teleports(std::mem::replace(&mut self.last_feet, feet), feet) || self.thrown {
+        let before = std::mem::replace(&mut self.last_feet, feet);
+        if map.teleports(before, feet) || self.thrown {
             (self.steps, self.milestone) = (Vec::new(), (feet, 0.0));
             return;
         }
         if !body.grounded && body.ladder(map).is_some() {
-            if !self.steps.iter().rev().take(2).any(|step| step.feet.y > feet.y - 0.5) {
+            // Under an overhang it has its speed, and gets nowhere.
+            self.milestone.1 *= f32::from(feet.y - before.y < BLOCKED_SPEED * dt);
+            let leads_up = self.steps.iter().rev().take(2).any(|step| step.feet.y > feet.y - 0.5);
+            if !leads_up || self.milestone.1 > PROGRESS_S {
                 intent.pressed = intent.pressed | Buttons::JUMP;
                 return;
             }
-            self.milestone.1 *= f32::from(body.velocity.y <= 0.0);
         }
         let held_up = self.steps.last().and_then(|step| lifts::hold_up(view, step.feet));
         self.is_on_a_lift = held_up.is_some();

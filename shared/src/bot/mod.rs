@@ -18,7 +18,7 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
-use self::beat::Beat;
+use self::beat::{Beat, Trodden};
 pub use self::graph::Graph;
 use self::hands::Hands;
 use self::legs::Legs;
@@ -133,7 +133,7 @@ impl Bot {
             self.senses.sense(view, dt);
             let mut may_bolt = *may_search;
             if let Some(mesh) = graph.mesh() {
-                self.decide(view, mesh, may_search, dt);
+                self.decide(view, (mesh, &mut graph.trodden()), may_search, dt);
             }
             let ahead = self.senses.expects().or(self.legs.ahead());
             self.hands.act(view, self.senses.quarry(view), ahead, &mut self.dice, &mut intent);
@@ -175,10 +175,18 @@ impl Bot {
         }
     }
 
-    fn decide(&mut self, view: &View, mesh: &Mesh, may_search: &mut bool, dt: f32) {
+    fn decide(
+        &mut self,
+        view: &View,
+        (mesh, trodden): (&Mesh, &mut Trodden),
+        may_search: &mut bool,
+        dt: f32,
+    ) {
         let helpless = view.health < SHAKEN || view.state.weapon.rounds == 0;
         let body = &view.state.body;
-        self.beat.tread(body.feet);
+        self.beat.tread(body.feet, trodden);
+        // A bot that stood and fought would never see the rest of a vast level.
+        self.beat.comes_first |= self.goal.is_none() && trodden.leaves_much(mesh);
         self.beat.comes_first &=
             self.goal.is_none_or(|goal| goal.feet.distance(body.feet) > AT_HAND_M);
         let purpose = match (self.senses.quarry(view), self.senses.lead(MEMORY_S)) {
@@ -204,6 +212,8 @@ impl Bot {
         {
             *may_search = false;
             let goal = self.choose_goal(view, mesh, here, purpose);
+            let patrol = || self.beat.place((&view.rules.map, mesh, here), trodden, &mut self.dice);
+            let goal = goal.or_else(patrol).unwrap_or(here);
             let mut steps = mesh.route(here, goal, |at| self.senses.danger.at(at));
             // The mesh keeps clear of walls, and a small goal need not.
             if let Purpose::Hold(Goal { feet, radius: ..1.0 }) = purpose
@@ -220,7 +230,14 @@ impl Bot {
         }
     }
 
-    fn choose_goal(&mut self, view: &View, mesh: &Mesh, here: Spot, purpose: Purpose) -> Spot {
+    /// Without one it patrols.
+    fn choose_goal(
+        &mut self,
+        view: &View,
+        mesh: &Mesh,
+        here: Spot,
+        purpose: Purpose,
+    ) -> Option<Spot> {
         let (feet, map) = (view.state.body.feet, &view.rules.map);
         let danger = |at: Vec3| self.senses.danger.at(at);
         let exposed =
@@ -236,7 +253,7 @@ impl Bot {
                 (0..OPTIONS).map(|_| ramble(here, radius)).map(|spot| (cost(spot.feet), spot));
             costed.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(here, |(_, spot)| spot)
         };
-        let chosen = match purpose {
+        match purpose {
             Purpose::Hide(threat) => Some(best(10.0, &|at| {
                 f32::from(exposed(at, threat)) * 20.0 + danger(at) - 0.2 * at.distance(threat)
             })),
@@ -264,7 +281,6 @@ impl Bot {
                 spot
             }
             Purpose::Patrol => None,
-        };
-        chosen.or_else(|| self.beat.place(map, mesh, &mut self.dice)).unwrap_or(here)
+        }
     }
 }

@@ -56,6 +56,15 @@ impl Loaded {
         let (map, watched) = (rules.map.name.clone(), Watched::default());
         Ok(Self { map, rules, bundle, weapons: text, watched })
     }
+
+    /// Frees the normals, texture coordinates and colours of a map that nobody else holds yet. A
+    /// dedicated server draws nothing.
+    pub fn forget_looks(&mut self) {
+        let map = Arc::get_mut(&mut self.rules).and_then(|rules| Arc::get_mut(&mut rules.map));
+        for piece in map.into_iter().flat_map(|map| &mut map.pieces) {
+            (piece.normals, piece.uvs, piece.colors) = Default::default();
+        }
+    }
 }
 
 impl Recipe {

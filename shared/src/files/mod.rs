@@ -1,8 +1,11 @@
 //! Reads and writes the files that people keep. Every error names its file.
 
 mod built_in;
+mod cache;
+mod key;
 mod level;
 mod logbook;
+mod replays;
 mod shelf;
 mod watch;
 
@@ -10,8 +13,10 @@ use std::fmt::Display;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+pub use self::cache::Cache;
 pub use self::level::{Loaded, Recipe};
 pub use self::logbook::Logbook;
+pub use self::replays::{read_replay, read_summary};
 pub use self::shelf::Shelf;
 pub use self::watch::{Watched, Watcher};
 use crate::document::MAX_DOCUMENT_BYTES;

@@ -110,7 +110,7 @@ impl Collision {
     }
 
     /// Whether a box reaches into what stops players, or lies within it.
-    pub(crate) fn overlaps(&self, [min, max]: [Vec3; 2]) -> bool {
+    pub fn overlaps(&self, [min, max]: [Vec3; 2]) -> bool {
         let is_enclosed = |way| self.meets_back(min.midpoint(max), way) == Some(true);
         self.touches(min, max) || (is_enclosed(Vec3::Y) && is_enclosed(Vec3::NEG_Y))
     }

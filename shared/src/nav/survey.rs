@@ -9,8 +9,8 @@ use super::{ASTRAY_M, Mesh, Node, Spot, Step, Way, tiles_under};
 use crate::map::{Effort, Map};
 use crate::sim::walk_towards;
 
-/// Some 250 m square.
-const MAX_TILES: usize = 400;
+/// Some 400 m square.
+const MAX_TILES: usize = 1000;
 const MAX_PATCHES: usize = 200_000;
 /// For all tiles, and for all walks and passages. Each is some seconds.
 const TILE_EFFORT: usize = 200_000_000;

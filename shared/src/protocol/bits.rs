@@ -63,6 +63,38 @@ impl Writer {
     }
 }
 
+/// Runs of bits that are written once, and then copied into any number of writers.
+#[derive(Default)]
+pub(super) struct Snippets {
+    /// Each starts at a whole word.
+    words: Writer,
+    /// Each one's first byte, and its length in bits.
+    spans: Vec<(usize, u32)>,
+}
+
+impl Snippets {
+    pub(super) fn add(&mut self, write: impl FnOnce(&mut Writer)) {
+        let (out, start) = (&mut self.words, self.spans.last().map_or(0, Self::end_of));
+        write(out);
+        self.spans.push((start, (out.bytes.len() - start) as u32 * 8 + out.pending_bits));
+        out.put(0, (32 - out.pending_bits) % 32);
+    }
+
+    /// `index` counts them as they were added.
+    pub(super) fn put(&self, out: &mut Writer, index: usize) {
+        let span @ (start, mut left) = self.spans[index];
+        for &word in self.words.bytes[start..Self::end_of(&span)].as_chunks().0 {
+            out.put(u32::from_le_bytes(word), left.min(32));
+            left = left.saturating_sub(32);
+        }
+    }
+
+    fn end_of(&(start, bits): &(usize, u32)) -> usize {
+        start + 4 * bits.div_ceil(32) as usize
+    }
+}
+
+#[derive(Clone)]
 pub(super) struct Reader<'a> {
     bytes: &'a [u8],
     /// In bits.

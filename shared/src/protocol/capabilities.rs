@@ -19,8 +19,13 @@ impl Capabilities {
     const SECOND_EDITION: Self = Self(1);
     /// It knows things, the mode's HUD, and players who do not carry every weapon.
     pub const OPEN_MODES: Self = Self(1 << 1);
+    /// It reads players row by row, and hears those who are hidden from it.
+    pub(crate) const VEILS: Self = Self(1 << 2);
+    /// It stops its clocks for a pause.
+    pub const PAUSES: Self = Self(1 << 3);
     /// Those of this release.
-    pub const OURS: Self = Self(Self::SECOND_EDITION.0 | Self::OPEN_MODES.0);
+    pub const OURS: Self =
+        Self(Self::SECOND_EDITION.0 | Self::OPEN_MODES.0 | Self::VEILS.0 | Self::PAUSES.0);
 
     /// Those that both have.
     pub fn shared_with(self, other: Self) -> Self {

@@ -40,6 +40,11 @@ pub enum ServerMessage {
     Columns(Vec<Column>),
     /// One of this player's projectiles has harmed another player, or struck a target.
     BlastHit,
+    /// The packed moments before this player's death, as the killer who is named saw them.
+    KillCam(PlayerId, Vec<u8>),
+    /// No tick follows this one until the milliseconds have passed, which a later message gives.
+    Pause(Tick, Option<u32>),
+    Prompt(Option<Prompt>),
     /// From a later release.
     #[serde(other)]
     Unknown,
@@ -49,6 +54,8 @@ pub enum ServerMessage {
 #[non_exhaustive]
 pub enum ClientMessage {
     Use(ThingId),
+    /// Whether to send a [`ServerMessage::KillCam`] after each death.
+    WantKillCam(bool),
     /// From a later release.
     #[serde(other)]
     Unknown,
@@ -70,6 +77,27 @@ impl Sidelines {
 
     pub(crate) fn is_sound(&self) -> bool {
         self.healths.len() <= MAX_PLAYERS && self.respawn_at.is_none_or(is_possible)
+    }
+}
+
+/// What the server asks or says apart from the game: a vote, who is ready, or a pause.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Prompt {
+    pub title: String,
+    /// A player takes one by saying `!1`, `!2` or `!3`.
+    pub choices: Vec<String>,
+    /// The index of the one that this player has taken.
+    pub chosen: Option<u8>,
+}
+
+impl Prompt {
+    pub const MAX_CHOICES: usize = 3;
+
+    pub fn new(title: &str, choices: &[impl AsRef<str>], chosen: Option<u8>) -> Self {
+        let clean = |words: &str| text::clean(words, MAX_HUD_CHARS);
+        let choices = choices.iter().take(Self::MAX_CHOICES).map(|own| clean(own.as_ref()));
+        Self { title: clean(title), choices: choices.collect(), chosen }
     }
 }
 

@@ -3,15 +3,20 @@
 
 mod bits;
 mod capabilities;
+mod delta;
+pub(crate) mod footage;
 mod holes;
 mod input;
+mod key;
 mod messages;
 mod motion;
 mod own;
+mod rows;
 mod scores;
 mod snapshot;
 mod stream;
 mod table;
+mod veil;
 mod verdict;
 mod world;
 
@@ -20,10 +25,14 @@ use std::time::Duration;
 use bytes::Bytes;
 
 pub use self::capabilities::Capabilities;
+pub use self::delta::Delta;
+pub use self::footage::{Discharge, Glance, Moment};
 pub use self::input::Input;
+pub use self::key::{Binding, Key, KeyId};
 pub use self::messages::{
-    ClientMessage, Column, HudItem, MAX_COLUMNS, MAX_HUD_ITEMS, ServerMessage, Sidelines,
+    ClientMessage, Column, HudItem, MAX_COLUMNS, MAX_HUD_ITEMS, Prompt, ServerMessage, Sidelines,
 };
+pub(crate) use self::motion::MAX_LEGS;
 pub use self::scores::{
     Finish, Kill, MAX_RUNNERS, Outcome, Phase, Race, Role, Runner, Standing, Status,
 };
@@ -32,6 +41,8 @@ pub use self::stream::{
     Cause, Goodbye, Hello, Level, MAX_PASSWORD_BYTES, Radio, Request, Said, ToClient, ToServer,
     VERSION, Welcome,
 };
+pub(crate) use self::stream::{decode, encode};
+pub use self::veil::{Noise, Source, Veil};
 pub use self::verdict::{MAX_VERDICTS, Verdict, Void};
 pub use self::world::{Figure, World};
 pub use crate::map::Team;

@@ -1,16 +1,18 @@
 //! A world's movers and projectiles on the wire. Neither changes while it keeps to its path, and then
 //! costs a bit. A world with none has no such section, so the first release never meets one.
 
+use std::borrow::Cow;
+
 use glam::IVec3;
 
 use super::bits::{Reader, Writer};
-use super::{Malformed, require};
+use super::{Malformed, Veil, require};
 use crate::map::MAX_MOVERS;
 use crate::sim::{End, Ending, Leg, MAX_PLAYERS, PlayerId, Run, Runs, Wake};
 use crate::time::Tick;
 
 /// The most legs in a world. With everything else at its largest, they fit in a snapshot's parts.
-pub(super) const MAX_LEGS: usize = 256;
+pub(crate) const MAX_LEGS: usize = 256;
 /// No leg is older, in ticks: the longest fuse at the highest rate, and more.
 const MAX_AGE: usize = 1 << 13;
 const ENDINGS: [Ending; 3] = [Ending::Bounced, Ending::WentOff, Ending::Struck];
@@ -18,7 +20,7 @@ const ENDINGS: [Ending; 3] = [Ending::Bounced, Ending::WentOff, Ending::Struck];
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Motion {
     /// The world's. The others are sent as differences from it.
-    tick: Tick,
+    pub(super) tick: Tick,
     pub(super) runs: Runs,
     /// In the order of their keys.
     pub(super) legs: Vec<Leg>,
@@ -48,6 +50,19 @@ impl Motion {
 
     pub(super) fn is_empty(&self) -> bool {
         self.runs.0.is_empty() && self.legs.is_empty()
+    }
+
+    /// Without the projectiles that `veil` hides.
+    pub(super) fn behind(&self, veil: &Veil) -> Cow<'_, Self> {
+        let shows = |leg: &&Leg| {
+            !veil.hides(leg.shooter)
+                || veil.glimpsed.binary_search(&(leg.shooter, leg.shot)).is_ok()
+        };
+        if self.legs.iter().all(|leg| shows(&leg)) {
+            return Cow::Borrowed(self);
+        }
+        let legs = self.legs.iter().filter(shows).copied().collect();
+        Cow::Owned(Self { tick: self.tick, runs: self.runs.clone(), legs })
     }
 
     pub(super) fn put(&self, out: &mut Writer, baseline: &Self, eyes: Eyes) {

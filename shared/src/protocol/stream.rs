@@ -52,6 +52,12 @@ impl Hello {
         [MAGIC, &VERSION.to_le_bytes(), &encode(self)].concat().into()
     }
 
+    /// What follows one that is sound.
+    pub(super) fn trailer<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+        let rest = bytes.strip_prefix(MAGIC)?.strip_prefix(&VERSION.to_le_bytes())?;
+        decode::<(Self, T), MAX_CLIENT_MESSAGE_BYTES>(rest).ok().map(|(_, trailer)| trailer)
+    }
+
     pub fn decode(bytes: &[u8]) -> Result<Self, Goodbye> {
         Self::decode_with_capabilities(bytes).map(|(hello, _)| hello)
     }
@@ -260,11 +266,11 @@ impl Cause {
     }
 }
 
-pub(super) fn encode(value: &impl Serialize) -> Bytes {
+pub(crate) fn encode(value: &impl Serialize) -> Bytes {
     bincode::serde::encode_to_vec(value, standard()).expect("messages are plain data").into()
 }
 
-pub(super) fn decode<T: DeserializeOwned, const LIMIT: usize>(
+pub(crate) fn decode<T: DeserializeOwned, const LIMIT: usize>(
     bytes: &[u8],
 ) -> Result<T, Malformed> {
     let decoded = bincode::serde::decode_from_slice(bytes, standard().with_limit::<LIMIT>());

@@ -9,12 +9,12 @@ use super::bits::{Reader, Writer, fold, unfold};
 use super::{Malformed, require};
 
 /// The bits that state a column's code.
-const ORDER_BITS: u32 = 4;
+pub(super) const ORDER_BITS: u32 = 4;
 
 /// How a number is kept. It wraps at `bits`, so that any bits are a valid value.
 #[derive(Clone, Copy)]
 pub(super) struct Field {
-    bits: u32,
+    pub(super) bits: u32,
     /// In steps.
     least: i32,
     /// The size of one step.
@@ -57,11 +57,11 @@ impl Field {
         to.wrapping_sub(from) << (32 - self.bits) >> (32 - self.bits)
     }
 
-    fn wrap(self, steps: i32) -> i32 {
+    pub(super) fn wrap(self, steps: i32) -> i32 {
         (steps.wrapping_sub(self.least) & ((1 << self.bits) - 1)) + self.least
     }
 
-    fn expect(self, column: usize, old: &[i32], new: &[i32], seconds: f32) -> i32 {
+    pub(super) fn expect(self, column: usize, old: &[i32], new: &[i32], seconds: f32) -> i32 {
         old[column].wrapping_add(self.guess.map_or(0, |guess| guess(old, &new[..column], seconds)))
     }
 }
@@ -120,6 +120,10 @@ pub(super) struct Table<T>(Vec<i32>, std::marker::PhantomData<T>);
 impl<T: Row> Table<T> {
     const WIDTH: usize = T::COLUMNS.len();
 
+    pub(super) fn blank(rows: usize) -> Self {
+        Self(vec![0; rows * Self::WIDTH], std::marker::PhantomData)
+    }
+
     pub(super) fn len(&self) -> usize {
         self.0.len() / Self::WIDTH
     }
@@ -135,6 +139,10 @@ impl<T: Row> Table<T> {
 
     pub(super) fn cells(&self, index: usize) -> Option<&[i32]> {
         self.0.get(index * Self::WIDTH..(index + 1) * Self::WIDTH)
+    }
+
+    pub(super) fn cells_mut(&mut self, index: usize) -> &mut [i32] {
+        &mut self.0[index * Self::WIDTH..][..Self::WIDTH]
     }
 
     pub(super) fn restore(cells: &[i32]) -> T {
@@ -194,6 +202,13 @@ fn gap_order(changed: usize, rows: usize) -> Option<u32> {
     (changed * 5 < rows * 2).then(|| (rows / changed).ilog2())
 }
 
+/// The best order for a number is about its length in bits.
+pub(super) fn order_for(numbers: impl Iterator<Item = u32>) -> u32 {
+    let (length, count) =
+        numbers.fold((0, 0), |(sum, count), n| (sum + (n + 1).ilog2(), count + 1));
+    ((length + count / 2) / count.max(1)).min((1 << ORDER_BITS) - 1)
+}
+
 fn put_column(out: &mut Writer, errors: &[u32]) {
     let changed = errors.iter().filter(|&&error| error != 0).count();
     out.count(changed as u32, 0);
@@ -201,10 +216,8 @@ fn put_column(out: &mut Writer, errors: &[u32]) {
         return;
     }
     let gaps = gap_order(changed, errors.len());
-    let (least, listed) = if gaps.is_some() { (1, changed) } else { (0, errors.len()) };
-    // The best order for a number is about its length in bits.
-    let length: u32 = errors.iter().map(|&error| (error.saturating_sub(least) + 1).ilog2()).sum();
-    let order = ((length + listed as u32 / 2) / listed as u32).min((1 << ORDER_BITS) - 1);
+    let least = u32::from(gaps.is_some());
+    let order = order_for(errors.iter().filter_map(|error| error.checked_sub(least)));
     out.put(order, ORDER_BITS);
     let mut next = 0;
     for (row, &error) in (0..).zip(errors).filter(|(_, error)| **error >= least) {

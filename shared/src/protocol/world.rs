@@ -5,21 +5,18 @@
 
 use std::f32::consts::TAU;
 use std::sync::LazyLock;
-use std::time::Duration;
 
-use glam::{IVec3, Vec3};
+use glam::Vec3;
 
-use super::Malformed;
-use super::bits::{Reader, Writer};
 use super::motion::Motion;
 use super::table::{Column, Field, Row, Table, replicate};
+use super::{Malformed, Noise, Veil, require};
 use crate::map::MAX_TARGETS;
 use crate::sim::target::TargetPose;
-use crate::sim::{Leg, MAX_PLAYERS, PlayerId, PlayerState, Pose, RUN_SPEED, Runs, Wake, skeleton};
-use crate::time::Tick;
-
-/// The byte before a world's [`Motion`].
-const MOTION_SECTION: u8 = 1;
+use crate::sim::{
+    Leg, MAX_PLAYERS, PlayerId, PlayerState, Pose, RUN_SPEED, Rules, Runs, Wake, skeleton,
+};
+use crate::time::{PredictedTime, Tick};
 
 /// A player as others see them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -132,9 +129,11 @@ fn steps(change: f32, field: Field) -> i32 {
 /// One tick's players, by slot, its targets, and its movers and projectiles.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct World {
-    players: Table<Figure>,
-    targets: Table<TargetPose>,
-    motion: Motion,
+    pub(super) players: Table<Figure>,
+    pub(super) targets: Table<TargetPose>,
+    pub(super) motion: Motion,
+    /// Only a client's has any.
+    pub(crate) noises: Vec<Noise>,
 }
 
 impl World {
@@ -167,11 +166,6 @@ impl World {
         &self.motion.legs
     }
 
-    /// A new leg is sent as its way from there.
-    fn eye_steps(&self, id: PlayerId) -> IVec3 {
-        Leg::steps_to(self.figure(id).map_or(Vec3::ZERO, |figure| figure.pose.eye()))
-    }
-
     pub(crate) fn figure(&self, id: PlayerId) -> Option<Figure> {
         let cells = self.players.cells(id.0.into()).filter(|cells| cells[PRESENT_COLUMN] != 0)?;
         Some(Figure { id, ..Table::restore(cells) })
@@ -185,60 +179,32 @@ impl World {
         self.targets.rows()
     }
 
-    /// The difference from `baseline`, which is `age` older. It is the same for every client that
-    /// has that baseline.
-    pub fn encode(&self, baseline: &World, age: Duration) -> Vec<u8> {
-        let (mut out, millis) = (Writer::default(), age.as_millis() as u32);
-        out.count(millis, 5);
-        self.players.put(&mut out, &baseline.players, millis as f32 / 1000.0);
-        self.targets.put(&mut out, &baseline.targets, 0.0);
-        let mut bytes = out.finish();
-        if !self.motion.is_empty() {
-            let mut out = Writer::default();
-            out.put(MOTION_SECTION.into(), 8);
-            self.motion.put(&mut out, &baseline.motion, &|id| self.eye_steps(id));
-            bytes.extend(out.finish());
-        }
-        bytes
+    /// Whether it is a world of `rules`.
+    pub(crate) fn check(&self, rules: &Rules) -> Result<(), Malformed> {
+        require(self.targets.len() == rules.map.targets.len(), "another map's targets")?;
+        require(self.runs().0.len() == rules.map.movers.len(), "another map's movers")?;
+        let is_fired = |leg: &Leg| rules.weapon(leg.weapon).projectile.is_some();
+        require(self.legs().iter().all(is_fired), "a projectile that no weapon fires")
     }
 
-    /// With the bytes that follow it.
-    pub(super) fn decode<'a>(
-        tick: Tick,
-        bytes: &'a [u8],
-        baseline: &World,
-    ) -> Result<(Self, &'a [u8]), Malformed> {
-        let mut bits = Reader::new(bytes);
-        let seconds = bits.count(5)? as f32 / 1000.0;
-        let players = Table::take(&mut bits, &baseline.players, seconds)?;
-        let targets = Table::take(&mut bits, &baseline.targets, 0.0)?;
-        let (world, rest) = (Self { players, targets, motion: Motion::default() }, bits.rest());
-        let Some(mut bits) = rest.strip_prefix(&[MOTION_SECTION]).map(Reader::new) else {
-            return Ok((world, rest));
-        };
-        let motion = Motion::take(&mut bits, tick, &baseline.motion, &|id| world.eye_steps(id))?;
-        Ok((Self { motion, ..world }, bits.rest()))
+    /// As a client has it that is behind `veil`.
+    pub fn behind(&self, veil: &Veil) -> Self {
+        let (mut players, targets) = (self.players.clone(), self.targets.clone());
+        let hidden = (0..players.len()).filter(|&slot| veil.hides(PlayerId(slot as u8)));
+        hidden.for_each(|slot| players.cells_mut(slot).fill(0));
+        Self { players, targets, motion: self.motion.behind(veil).into_owned(), noises: Vec::new() }
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn players_who_run_straight_on_cost_under_two_bytes_each_after_a_long_round_trip() {
-        let after = |seconds: f32| {
-            let runner = |slot: u8| {
-                let heading = f32::from(slot) * HEADING.unit;
-                let feet = Vec3::new(heading.sin(), 0.0, heading.cos()) * -RUN_SPEED * seconds;
-                let gait = TAU * seconds / skeleton::cycle_s(1.0);
-                let pose = Pose { feet, heading, gait, pace: 1.0, ..Pose::default() };
-                Figure { id: PlayerId(slot), alive: true, pose, ..Figure::default() }
-            };
-            World::new((0..100).map(runner), [])
-        };
-        let bytes = after(1.2).encode(&after(1.0), Duration::from_millis(200));
-        assert!(bytes.len() < 200, "{}", bytes.len());
-        assert_eq!(World::decode(Tick(0), &bytes, &after(1.0)), Ok((after(1.2), &[][..])));
+    /// Each projectile's shooter and shot, where it is, and whether it has gone off. They are in order.
+    pub fn projectiles(
+        &self,
+        rules: &Rules,
+    ) -> impl Iterator<Item = ((PlayerId, Tick), Vec3, bool)> {
+        let flights = self.legs().chunk_by(|a, b| (a.shooter, a.shot) == (b.shooter, b.shot));
+        flights.filter_map(<[Leg]>::last).map(|leg| {
+            let blast = leg.blast(rules).map(|(_, ray)| ray.origin);
+            let flying = || leg.at(rules, PredictedTime::at(self.motion.tick)).0;
+            ((leg.shooter, leg.shot), blast.unwrap_or_else(flying), blast.is_some())
+        })
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::net::{IpAddr, SocketAddr};
 use std::str::FromStr;
 
-use super::Fingerprint;
+use super::{Fingerprint, Invitation};
 
 pub const DEFAULT_PORT: u16 = 27115;
 /// The longest name that DNS has.
@@ -12,6 +12,7 @@ const MAX_HOST_BYTES: usize = 253;
 
 /// `host`, `host:port`, `::1` or `[::1]:port`. Two spellings of one address compare equal.
 /// A `#` and a fingerprint may follow, which is then the only one accepted, and is not remembered.
+/// An [`Invitation`] is read as its first address.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Address {
     pub host: String,
@@ -21,13 +22,16 @@ pub struct Address {
 
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "write an address as HOST, HOST:PORT, ::1 or [::1]:PORT, with a port up to 65535, and after any # a fingerprint of 64 digits"
+    "write an address as HOST, HOST:PORT, ::1 or [::1]:PORT, with a port up to 65535, and after any # a fingerprint of 64 digits; or paste the whole of an invitation"
 )]
 pub struct BadAddress;
 
 impl FromStr for Address {
     type Err = BadAddress;
     fn from_str(text: &str) -> Result<Self, BadAddress> {
+        if let Some(invitation) = Invitation::find(text) {
+            return invitation.map(|own| own.first().clone());
+        }
         if let Some((place, digits)) = text.split_once('#') {
             let fingerprint = Some(digits.to_owned().try_into().map_err(|_| BadAddress)?);
             return Ok(Self { fingerprint, ..place.parse()? });

@@ -11,7 +11,7 @@ use tokio::sync::mpsc;
 
 use super::Dialled;
 use super::framing::{close, goodbye_of, read_message, write_message};
-use crate::protocol::{Cause, Goodbye, MAX_SERVER_MESSAGE_BYTES, Packet};
+use crate::protocol::{Binding, Cause, Goodbye, MAX_SERVER_MESSAGE_BYTES, Packet};
 
 /// Datagrams that can wait for a slow frame: four seconds at the highest tick rate.
 const DATAGRAM_QUEUE: usize = 1024;
@@ -42,6 +42,14 @@ impl Line {
             close(&driven, reason.get_or_init(|| goodbye));
         });
         Self { endpoint, connection, outgoing, datagrams, messages, ended }
+    }
+
+    /// What a proof of an id is bound to.
+    pub fn binding(&self) -> Binding {
+        let mut binding = Binding::default();
+        let exported = self.connection.export_keying_material(&mut binding.0, Binding::LABEL, &[]);
+        exported.expect("TLS exports far more than that");
+        binding
     }
 
     /// A failure shows up in [`Line::ended`].

@@ -4,6 +4,7 @@ mod address;
 mod dial;
 mod framing;
 mod identity;
+mod invitation;
 mod known_servers;
 mod line;
 mod reactor;
@@ -19,6 +20,7 @@ pub use self::framing::{
     write_message,
 };
 pub use self::identity::{Fingerprint, Identity};
+pub use self::invitation::Invitation;
 pub use self::known_servers::KnownServers;
 pub use self::line::Line;
 pub use self::reactor::Reactor;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::{Blast, Event, Intent, Projectile, Shot, Stats, Vantage};
-use crate::protocol::{Column, HudItem, Kill, Request, Sidelines};
+use crate::protocol::{Column, Figure, HudItem, Kill, Noise, Prompt, Request, Sidelines};
 use crate::sim::PlayerId;
 use crate::things::{Place, Thing, ThingId, Things};
 use crate::view::View;
@@ -29,6 +29,8 @@ pub struct Frame {
     pub projectiles: Vec<Projectile>,
     /// Since the last frame.
     pub blasts: Vec<Blast>,
+    /// From hidden players and their projectiles, since the last frame.
+    pub noises: Vec<Noise>,
     /// The server has told, since the last frame, that one of the player's own blasts counted.
     pub blast_hit: bool,
     /// Since the last frame.
@@ -36,6 +38,25 @@ pub struct Frame {
     /// What the player did in this frame.
     pub intent: Intent,
     pub stats: Stats,
+    /// It does not follow on from the last frame: time has leapt, or the eyes are someone else's.
+    pub cut: bool,
+    pub prompt: Option<Arc<Prompt>>,
+    /// The host has stopped the match's clock.
+    pub is_paused: bool,
+    /// Only a frame of the past has it.
+    pub hindsight: Option<Hindsight>,
+}
+
+/// What is known afterwards of a frame of a replay or a kill-cam.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Hindsight {
+    /// The view is the killer's, and the frame's death and sidelines are the player's own.
+    pub is_kill_cam: bool,
+    /// Where the server had the others, while the player saw them a little in the past.
+    pub present: Vec<Figure>,
+    /// Those in the scene whom the server kept from the watched player.
+    pub hidden: Vec<PlayerId>,
 }
 
 /// How the player's life ended.
@@ -45,11 +66,11 @@ pub struct Death {
     pub kill: Kill,
     /// How far off the killer was, in metres, if they were in the scene.
     pub distance: Option<f32>,
-    pub(super) life: u8,
+    pub(crate) life: u8,
 }
 
 impl Death {
-    pub(super) fn of(kill: Kill, view: &View) -> Self {
+    pub(crate) fn of(kill: Kill, view: &View) -> Self {
         let killer = kill.killer.and_then(|(killer, _)| view.scene.figure(killer));
         let distance = killer.map(|killer| killer.pose.feet.distance(view.state.body.feet));
         Self { kill, distance, life: view.state.life }
@@ -70,7 +91,7 @@ impl Frame {
     pub fn of(view: Arc<View>) -> Self {
         let (things, hud, events, intent, stats) = Default::default();
         let (columns, sidelines, vantage, death) = Default::default();
-        let (projectiles, blasts, blast_hit) = Default::default();
+        let (projectiles, blasts, noises, blast_hit) = Default::default();
         Self {
             view,
             things,
@@ -81,16 +102,25 @@ impl Frame {
             death,
             projectiles,
             blasts,
+            noises,
             blast_hit,
             events,
             intent,
             stats,
+            cut: false,
+            prompt: None,
+            is_paused: false,
+            hindsight: None,
         }
     }
 
     /// Whose eyes it is seen through, or else the player.
     pub fn subject(&self) -> PlayerId {
         if let Vantage::Eyes(id) = self.vantage { id } else { self.me }
+    }
+
+    pub fn is_kill_cam(&self) -> bool {
+        self.hindsight.as_ref().is_some_and(|own| own.is_kill_cam)
     }
 
     /// The player's own.
@@ -113,7 +143,7 @@ impl Frame {
     }
 
     pub fn usable(&self) -> Option<Usable> {
-        if self.subject() != self.me {
+        if self.subject() != self.me || self.hindsight.is_some() {
             return None;
         }
         let (map, ray) = (&self.rules.map, self.line_of_sight());

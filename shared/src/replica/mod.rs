@@ -12,11 +12,14 @@ mod controls;
 mod delay;
 mod flights;
 mod frame;
+mod kill_cam;
 mod ledger;
 mod loading;
 mod overlay;
+mod pause;
 mod play;
 mod prediction;
+mod projector;
 mod snapshots;
 mod stats;
 mod vantage;
@@ -32,18 +35,21 @@ use glam::Vec3;
 pub(crate) use self::controls::Controls;
 pub use self::controls::Intent;
 pub use self::flights::{Blast, Projectile};
-pub use self::frame::{Death, Frame, Usable};
-use self::ledger::Ledger;
+pub use self::frame::{Death, Frame, Hindsight, Usable};
+use self::kill_cam::KillCam;
+pub(crate) use self::ledger::Ledger;
 use self::loading::Loading;
-use self::overlay::Overlay;
+pub(crate) use self::overlay::Overlay;
+use self::pause::Pause;
 use self::play::Play;
+pub(crate) use self::projector::Projector;
 use self::snapshots::Snapshots;
 pub use self::stats::Stats;
 pub use self::vantage::Vantage;
-use crate::map::{Edition, MAX_RADIOS, Map, MapId, Ray};
+use crate::map::{Edition, Map, MapId, Ray};
 use crate::protocol::{
-    Capabilities, ClientMessage, Finish, Hello, Kill, Malformed, Packet, Request, Said,
-    ServerMessage, ToClient, ToServer, Verdict, Welcome, require,
+    Binding, Capabilities, ClientMessage, Finish, Hello, Key, Kill, Malformed, Packet, Request,
+    Said, ServerMessage, ToClient, ToServer, Verdict, Welcome, require,
 };
 use crate::sim::{Buttons, Hit, PlayerId, Pose, Rules};
 use crate::time::Tick;
@@ -104,6 +110,8 @@ pub struct Replica {
     overlay: Overlay,
     vantage: Vantage,
     death: Option<Death>,
+    kill_cam: KillCam,
+    pause: Pause,
     outbox: VecDeque<Packet>,
     pub(crate) events: VecDeque<Event>,
     stats: Stats,
@@ -136,15 +144,24 @@ impl Replica {
             overlay: Overlay::default(),
             vantage: Vantage::Own,
             death: None,
+            kill_cam: KillCam::default(),
+            pause: Pause::default(),
             outbox: VecDeque::from([Packet::Message(Capabilities::OURS.after(hello.encode()))]),
             events: VecDeque::new(),
             stats: Stats::default(),
         }
     }
 
+    /// The same for a player with an id. `binding` is that of the connection.
+    pub fn with_key(hello: &Hello, key: &Key, binding: Binding) -> Self {
+        let hello_bytes = [Capabilities::OURS.after(hello.encode()), key.prove(binding)].concat();
+        Self { outbox: VecDeque::from([Packet::Message(hello_bytes.into())]), ..Self::new(hello) }
+    }
+
     /// `now` is when the packet arrived. After an error the connection should be closed.
     pub fn handle_packet(&mut self, now: Duration, packet: &Packet) -> Result<(), Malformed> {
         self.stats.bytes_in += packet.bytes().len() as u64;
+        let (real, now) = (now, self.pause.time(now));
         match packet {
             Packet::Datagram(datagram) => self.handle_datagram(now, datagram),
             Packet::Message(message) => {
@@ -152,6 +169,16 @@ impl Replica {
                     self.capabilities = Capabilities::behind::<ToClient>(message);
                 }
                 match ServerMessage::decode(message) {
+                    Some(Ok(ServerMessage::KillCam(killer, moments))) => {
+                        if let Phase::Begun(game) = &self.phase {
+                            self.kill_cam.load(now, &game.rules, killer, &moments);
+                        }
+                        Ok(())
+                    }
+                    Some(Ok(ServerMessage::Pause(at, millis))) => {
+                        self.pause.order(real, at, millis);
+                        Ok(())
+                    }
                     Some(message) => self.overlay.handle(message?),
                     None => self.handle_message(now, ToClient::decode(message)?),
                 }
@@ -166,22 +193,27 @@ impl Replica {
         let flights = self.play().map(|(play, snapshots)| play.flights(snapshots));
         let (own, (projectiles, blasts)) = (self.shown.as_ref()?, flights.unwrap_or_default());
         self.death.take_if(|death| death.life != own.state.life);
-        let other = self.vantage.look(own, &self.overlay.sidelines);
-        Some(Frame {
-            vantage: if other.is_some() { self.vantage } else { Vantage::Own },
-            view: other.map_or_else(|| own.clone(), Arc::new),
+        let mut frame = Frame {
             death: self.death,
-            columns: self.overlay.columns.clone(),
-            sidelines: self.overlay.sidelines.clone(),
-            things: self.overlay.things.clone(),
-            hud: self.overlay.hud.clone(),
             projectiles,
             blasts,
-            blast_hit: std::mem::take(&mut self.overlay.blast_hit),
             events: self.events.drain(..).collect(),
             intent: *intent,
             stats: self.stats,
-        })
+            is_paused: self.pause.is_on(),
+            ..Frame::of(own.clone())
+        };
+        self.overlay.fill(&mut frame);
+        self.vantage.turn(&mut frame);
+        Some(self.kill_cam.over(self.pause.time(now), frame))
+    }
+
+    /// Whether the frames after a death are to show it through the killer's eyes, if the server allows
+    /// that. A press of [`Buttons::JUMP`] skips one.
+    pub fn want_kill_cam(&mut self, wanted: bool) {
+        if std::mem::replace(&mut self.kill_cam.is_wanted, wanted) != wanted {
+            self.outbox.push_back(Packet::Message(ClientMessage::WantKillCam(wanted).encode()));
+        }
     }
 
     /// Later frames are seen from there, whenever the player is dead or a spectator.
@@ -189,11 +221,17 @@ impl Replica {
         self.vantage = vantage;
     }
 
-    pub(crate) fn build_view(&mut self, now: Duration, intent: &Intent) {
+    pub(crate) fn build_view(&mut self, real: Duration, intent: &Intent) {
+        let now = self.pause.time(real);
+        // A click in a pause must not go off after it.
+        let intent = &Intent { pressed: intent.pressed.when(!self.pause.is_on()), ..*intent };
         match (&mut self.phase, &mut self.seat) {
             (Phase::Ready(_, since), _) => *since = since.or(Some(now)),
             (Phase::Begun(game), Some((_, ledger))) => {
                 let Some(play) = &mut game.play else { return };
+                if self.pause.is_due_to_speak(real) {
+                    play.break_silence();
+                }
                 let input = play.frame(
                     now,
                     intent,
@@ -203,6 +241,7 @@ impl Replica {
                     &mut self.stats,
                 );
                 self.outbox.extend(input.map(|input| Packet::Datagram(input.encode())));
+                self.pause.follow(now, game.rules.rate, play.newest());
                 self.shown = play.view().cloned();
                 self.shown
                     .iter()
@@ -334,6 +373,7 @@ impl Replica {
         let snapshot = game.snapshots.at(tick);
         self.stats.count_snapshot(now, snapshot, game.rules.rate);
         self.events.push_back(Event::Snapshot(snapshot.tick));
+        self.overlay.hear(&snapshot.world.noises);
         let terms = (welcome, self.capabilities);
         let start = || Play::new(now, game.rules.clone(), terms, game.round_trip, snapshot);
         let play = game.play.get_or_insert_with(start);
@@ -353,6 +393,7 @@ impl Replica {
                 ledger.leave_level();
                 (self.overlay, self.death) = Default::default();
                 self.stats.restart();
+                self.pause.cancel();
             }
             (ToClient::Chunk(chunk), _, Phase::Loading(loading)) => loading.add_chunk(&chunk)?,
             // The map turned up elsewhere while these were on their way.
@@ -365,34 +406,13 @@ impl Replica {
                 self.phase =
                     Phase::Begun(Box::new(Match { rules, round_trip, snapshots, play: None }));
             }
-            (ToClient::Standings(all), Some((_, ledger)), _) => ledger.update_standings(all)?,
-            (ToClient::Left(id), Some((_, ledger)), _) => ledger.remove_player(id),
-            (ToClient::Holes(holes), Some((_, ledger)), _) => ledger.confirm_holes(holes)?,
-            (ToClient::Radios(radios), Some((_, ledger)), _) => {
-                require(radios.len() <= MAX_RADIOS, "too many radios")?;
-                ledger.radios = radios.into();
-            }
-            (ToClient::Kill(kill), Some(_), _) => {
-                let own = self.shown.as_ref().filter(|view| view.me == kill.victim);
-                self.death = own.map(|view| Death::of(kill, view)).or(self.death);
-                self.events.push_back(Event::Kill(kill));
-            }
-            (ToClient::Chat { from, said }, Some(_), _) => {
-                self.events.push_back(Event::Chat { from, said: said.cleaned() });
-            }
-            (ToClient::Status(status), Some((_, ledger)), _) => {
-                ledger.status = Arc::new(status.vetted()?);
-            }
-            (ToClient::Hurt(from), Some(_), _) => {
-                require(from.length() < 1e5, "an impossible wound")?;
-                self.events.push_back(Event::Hurt(from));
-            }
-            (ToClient::Finish(finish), Some(_), _) => {
-                self.events.push_back(Event::Finish(finish.vetted()?));
-            }
-            (ToClient::Tested { shot, player, pose }, Some(_), _) => {
-                require(pose.is_finite(), "a pose that is not finite")?;
-                self.events.push_back(Event::Tested { shot, player, pose });
+            (message, Some((_, ledger)), _) => {
+                if let (ToClient::Kill(kill), Some(view)) = (&message, &self.shown)
+                    && view.me == kill.victim
+                {
+                    self.death = Some(Death::of(*kill, view));
+                }
+                self.events.extend(ledger.handle(message)?);
             }
             _ => return Err(Malformed("a message out of turn".into())),
         }

@@ -6,31 +6,37 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::Frame;
 use crate::protocol::{
-    Column, HudItem, MAX_COLUMNS, MAX_HUD_ITEMS, Malformed, ServerMessage, Sidelines, require,
+    Column, HudItem, MAX_COLUMNS, MAX_HUD_ITEMS, Malformed, Noise, Prompt, ServerMessage,
+    Sidelines, require,
 };
 use crate::things::{Kind, MAX_THINGS, Thing, ThingError, ThingId, Things};
 use crate::time::Tick;
 
 /// The most changes that wait. Past it, the oldest are shown early.
 const MAX_WAITING: usize = 4 * MAX_THINGS;
+/// The most noises in a frame.
+const MAX_NOISES: usize = 32;
 
-#[derive(Default)]
-pub(super) struct Overlay {
+#[derive(Clone, Default)]
+pub(crate) struct Overlay {
     /// As they are on screen.
-    pub(super) things: Arc<Things>,
-    pub(super) hud: Arc<[HudItem]>,
-    pub(super) sidelines: Arc<Sidelines>,
-    pub(super) columns: Arc<[Column]>,
+    pub(crate) things: Arc<Things>,
+    pub(crate) hud: Arc<[HudItem]>,
+    pub(crate) sidelines: Arc<Sidelines>,
+    pub(crate) columns: Arc<[Column]>,
+    prompt: Option<Arc<Prompt>>,
     /// Since the last frame.
-    pub(super) blast_hit: bool,
+    pub(crate) blast_hit: bool,
+    pub(crate) noises: Vec<Noise>,
     /// After all that is waiting. Each change is tried on it when it arrives.
     newest: Things,
     waiting: VecDeque<(Tick, ThingId, Option<Thing>)>,
 }
 
 impl Overlay {
-    pub(super) fn handle(&mut self, message: ServerMessage) -> Result<(), Malformed> {
+    pub(crate) fn handle(&mut self, message: ServerMessage) -> Result<(), Malformed> {
         let impossible = |error: ThingError| Malformed(error.to_string());
         match message {
             ServerMessage::AllThings(kinds, things) => {
@@ -67,18 +73,35 @@ impl Overlay {
                 self.columns = columns.into_iter().map(Column::cleaned).collect();
             }
             ServerMessage::BlastHit => self.blast_hit = true,
-            ServerMessage::Unknown => {}
+            ServerMessage::Prompt(prompt) => {
+                self.prompt =
+                    prompt.map(|own| Prompt::new(&own.title, &own.choices, own.chosen).into());
+            }
+            ServerMessage::KillCam(..) | ServerMessage::Pause(..) | ServerMessage::Unknown => {}
         }
         Ok(())
     }
 
-    pub(super) fn advance_to(&mut self, shown: Tick) {
+    /// Puts into `frame` what stands, and what has happened since the last one.
+    pub(crate) fn fill(&mut self, frame: &mut Frame) {
+        (frame.things, frame.hud) = (self.things.clone(), self.hud.clone());
+        (frame.columns, frame.sidelines) = (self.columns.clone(), self.sidelines.clone());
+        frame.prompt.clone_from(&self.prompt);
+        frame.noises = std::mem::take(&mut self.noises);
+        frame.blast_hit = std::mem::take(&mut self.blast_hit);
+    }
+
+    pub(crate) fn hear(&mut self, noises: &[Noise]) {
+        self.noises.extend(noises.iter().take(MAX_NOISES - self.noises.len()));
+    }
+
+    pub(crate) fn advance_to(&mut self, shown: Tick) {
         while self.waiting.front().is_some_and(|&(tick, ..)| tick <= shown) {
             self.show_next();
         }
     }
 
-    pub(super) fn backlog(&self) -> usize {
+    pub(crate) fn backlog(&self) -> usize {
         self.waiting.len()
     }
 

@@ -52,7 +52,8 @@ pub(super) struct Play {
     smoothing: Vec3,
     shown: Option<Arc<View>>,
     last_frame: Duration,
-    last_sent: Duration,
+    /// When input goes next, if no command comes first.
+    speaks_at: Duration,
 }
 
 impl Play {
@@ -78,7 +79,7 @@ impl Play {
             smoothing: Vec3::ZERO,
             shown: None,
             last_frame: now,
-            last_sent: now,
+            speaks_at: now + MAX_SILENCE,
             rules,
         }
     }
@@ -125,6 +126,12 @@ impl Play {
         self.smoothing += before.body.eye() - after.body.eye();
         if after.life != before.life {
             self.controls = Controls::of(after);
+            // Earlier snapshots hid those who are in sight of where the new life begins.
+            let lacks =
+                |id| self.shown.as_ref().is_some_and(|view| view.scene.figure(id).is_none());
+            if snapshot.world.figures().any(|figure| lacks(figure.id)) {
+                self.view_clock.leap_to(snapshot.tick.0 as f64);
+            }
         }
         if after.life != before.life || self.smoothing.length() > MAX_SMOOTHED_M {
             self.smoothing = Vec3::ZERO;
@@ -147,7 +154,7 @@ impl Play {
         let due = Tick(predicted.floor() as i64);
         let catch_up = if self.shown.is_some() { rate.ticks_in(MAX_CATCH_UP) } else { 1 };
         self.prediction.skip_to(snapshots, due - catch_up);
-        let speaks = self.prediction.newest() < due || now >= self.last_sent + MAX_SILENCE;
+        let speaks = self.prediction.newest() < due || now >= self.speaks_at;
         while self.prediction.newest() < due {
             if let Some(shot) = self.issue_command(now, snapshots) {
                 let holes = shot.bullets.iter().filter_map(|(_, end)| end.hole(self.me, shot.id));
@@ -162,7 +169,7 @@ impl Play {
         stats.view_delay_ms = rate.millis(self.ack.0 as f64 - view.sight.stamp.view.ticks());
         let shown = self.shown.insert(view);
         speaks.then(|| {
-            self.last_sent = now;
+            self.speaks_at = now + MAX_SILENCE;
             let received = self.command_clock.received();
             Input {
                 ack: self.ack,
@@ -178,6 +185,16 @@ impl Play {
         let Some(view) = &self.shown else { return Default::default() };
         let legs = [&self.prediction.wake().legs, snapshots.at(self.ack).world.legs()];
         self.flights.advance(&self.rules, (self.me, view.sight.stamp), legs)
+    }
+
+    /// The newest command, and the newest snapshot.
+    pub(super) fn newest(&self) -> [Tick; 2] {
+        [self.prediction.newest(), self.ack]
+    }
+
+    /// The next frame sends input.
+    pub(super) fn break_silence(&mut self) {
+        self.speaks_at = Duration::ZERO;
     }
 
     pub(super) fn press(&mut self, buttons: Buttons) {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bytes::Bytes;
 
 use crate::protocol::{MAX_BASELINE_TICKS, MAX_BLEND, Malformed, Part, RESERVE, Snapshot, require};
-use crate::sim::{Leg, Rules};
+use crate::sim::Rules;
 use crate::time::{Tick, ViewTime};
 use crate::view::Scene;
 
@@ -41,13 +41,7 @@ impl Snapshots {
         let Some(payload) = self.assemble(part)? else { return Ok(None) };
         let snapshot = Snapshot::decode(tick, &payload, baseline.map(|tick| &self.whole[&tick]))?;
         require(snapshot.own.state.is_sane(rules), "an impossible player state")?;
-        require(
-            snapshot.world.targets().len() == rules.map.targets.len(),
-            "another map's targets",
-        )?;
-        require(snapshot.world.runs().0.len() == rules.map.movers.len(), "another map's movers")?;
-        let is_fired = |leg: &Leg| rules.weapon(leg.weapon).projectile.is_some();
-        require(snapshot.world.legs().iter().all(is_fired), "a projectile that no weapon fires")?;
+        snapshot.world.check(rules)?;
         require((0..1 << 15).contains(&(tick - snapshot.consumed)), "an impossible command")?;
         require((tick - snapshot.received).abs() < 1 << 24, "an impossible command")?;
 

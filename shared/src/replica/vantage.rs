@@ -1,11 +1,14 @@
 //! Where a frame is seen from while its player is not alive.
 
+use std::sync::Arc;
+
 use glam::{Vec2, Vec3};
 
+use super::Frame;
 use crate::map::{Ray, facing};
 use crate::protocol::Sidelines;
-use crate::sim::{Aim, Eye, FULL_HEALTH, PlayerId, RUN_SPEED};
-use crate::view::View;
+use crate::sim::{Aim, Eye, FULL_HEALTH, PlayerId};
+use crate::view::{View, embody};
 
 /// From a followed player's eye to the camera, as the camera sees it, in metres.
 const SHOULDER: Vec3 = Vec3::new(0.55, 0.25, 2.3);
@@ -32,8 +35,14 @@ impl Vantage {
         }
     }
 
-    /// `None` if the player's own view stands.
-    pub(super) fn look(self, own: &View, sidelines: &Sidelines) -> Option<View> {
+    /// Has `frame` seen from here, unless its player is alive.
+    pub(crate) fn turn(self, frame: &mut Frame) {
+        if let Some(view) = self.look(&frame.view, &frame.sidelines) {
+            (frame.vantage, frame.view) = (self, Arc::new(view));
+        }
+    }
+
+    fn look(self, own: &View, sidelines: &Sidelines) -> Option<View> {
         let figure = self.watched().and_then(|id| own.scene.figure(id));
         let (position, angles) = match self {
             _ if own.state.alive => return None,
@@ -51,12 +60,7 @@ impl Vantage {
         (view.camera, view.eye) = (position, Eye { position, ..Eye::default() });
         (view.sight.aim, view.sights) = (Aim::from_angles(angles), 0.0);
         if let (Self::Eyes(id), Some(figure)) = (self, figure) {
-            let (state, pose) = (&mut view.state, figure.pose);
-            (state.alive, state.life) = (figure.alive, figure.life);
-            state.weapon.slot = figure.weapon;
-            (state.body.feet, state.body.grounded) = (pose.feet, pose.air == 0.0);
-            state.body.velocity =
-                facing(Vec2::X * pose.heading) * Vec3::NEG_Z * pose.pace * RUN_SPEED;
+            embody(&mut view.state, figure);
             view.health = sidelines.health(id).unwrap_or(FULL_HEALTH * u8::from(figure.alive));
         }
         Some(view)

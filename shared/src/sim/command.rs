@@ -6,7 +6,7 @@ use std::ops::{BitAnd, BitOr};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::time::{PredictedTime, ViewTime};
+use crate::time::{PredictedTime, Tick, ViewTime};
 
 /// One unit of [`Aim`]: a centimetre at 100 m.
 const AIM_STEP_RAD: f32 = TAU / 65_536.0;
@@ -84,6 +84,13 @@ impl BitAnd for Buttons {
 pub struct Stamp {
     pub own: PredictedTime,
     pub view: ViewTime,
+}
+
+impl Stamp {
+    /// How many of the ticks between its two instants came after `start`.
+    pub(crate) fn lead_since(self, start: Tick) -> f32 {
+        (self.own.ticks() - self.view.ticks().max(start.0 as f64)).max(0.0) as f32
+    }
 }
 
 /// The frame that was on screen when a round was fired.

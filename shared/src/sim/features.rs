@@ -60,23 +60,31 @@ impl Body {
 
     /// By the first pad or teleporter that it is in.
     pub(super) fn be_carried(&mut self, map: &Map) {
-        for feature in self.features(map) {
-            match feature.effect {
-                // One who has just been thrown is left alone.
-                Effect::Pad(to)
-                    if self.grounded || self.velocity.y <= map.movement.jump_speed() =>
-                {
-                    (self.velocity, self.grounded) =
-                        (throw(self.feet, to, map.movement.gravity), false);
-                }
-                Effect::Teleporter(to) => {
-                    let Self { feet, grounded, .. } = Self::standing(map, to);
-                    (self.feet, self.grounded, self.eye_lag) = (feet, grounded, 0.0);
-                    self.velocity.y = 0.0;
-                }
-                _ => continue,
+        // One who has just been thrown is left alone.
+        let is_thrown = !self.grounded && self.velocity.y > map.movement.jump_speed();
+        let acts = |feature: &&Feature| !(is_thrown && matches!(feature.effect, Effect::Pad(_)));
+        let carried = self.features(map).filter(acts).find_map(|own| self.carried_by(map, own));
+        *self = carried.unwrap_or(*self);
+    }
+
+    /// What a feature would make of it, if that is a pad or a teleporter.
+    pub fn carried_by(&self, map: &Map, feature: &Feature) -> Option<Self> {
+        match feature.effect {
+            Effect::Pad(to) => {
+                let velocity = throw(self.feet, to, map.movement.gravity);
+                Some(Self { velocity, grounded: false, ..*self })
             }
-            break;
+            Effect::Teleporter(to) => {
+                let Self { feet, grounded, .. } = Self::standing(map, to);
+                Some(Self {
+                    feet,
+                    grounded,
+                    eye_lag: 0.0,
+                    velocity: self.velocity.with_y(0.0),
+                    ..*self
+                })
+            }
+            _ => None,
         }
     }
 }

@@ -69,7 +69,7 @@ struct Wall {
 }
 
 impl Leg {
-    pub(super) fn launch(
+    pub(crate) fn launch(
         (shooter, shot, weapon): (PlayerId, Tick, u8),
         spec: &ProjectileSpec,
         ray: Ray,

@@ -106,12 +106,14 @@ impl Wake {
 
     /// How many ticks farther out than at the view's time the owner sees each mover that they have
     /// called. That shows it at their body's time, so a lift stays under their feet.
-    pub(crate) fn leads(&self, Stamp { own, view }: Stamp) -> impl Iterator<Item = (usize, f32)> {
-        let held = self.calls.iter().filter(move |call| own <= PredictedTime::at(call.until));
-        held.map(move |call| {
-            let since = view.ticks().max(call.first.0 as f64);
-            (call.mover, (own.ticks() - since).max(0.0) as f32)
-        })
+    pub(crate) fn leads(&self, stamp: Stamp) -> impl Iterator<Item = (usize, f32)> {
+        let held = self.calls.iter().filter(move |call| stamp.own <= PredictedTime::at(call.until));
+        held.map(move |call| (call.mover, stamp.lead_since(call.first)))
+    }
+
+    /// The mover that its owner began to call last, and when, while that keeps it out.
+    pub(crate) fn last_call(&self) -> Option<(usize, Tick)> {
+        self.calls.last().map(|call| (call.mover, call.first))
     }
 
     /// With the server's legs after the step `number`.

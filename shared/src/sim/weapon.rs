@@ -71,6 +71,16 @@ pub struct Round {
 }
 
 impl Round {
+    /// One of a weapon, with its pellets [turned](Round::turn) so.
+    pub(crate) fn of(spec: &WeaponSpec, direction: Vec3, turn: f32) -> Self {
+        Self { direction, pellets: spec.pellets.map(|pellets| (pellets, turn)) }
+    }
+
+    /// Of the pattern of its pellets, in radians.
+    pub(crate) fn turn(self) -> f32 {
+        self.pellets.map_or(0.0, |(_, turn)| turn)
+    }
+
     /// The direction of each of its bullets, seen in the same way.
     pub fn bullets(self) -> impl Iterator<Item = Vec3> {
         (0..self.pellets.map_or(1, |(pellets, _)| pellets.count)).map(move |index| {
@@ -269,7 +279,7 @@ impl Weapon {
         if let Some(burst) = burst.filter(|_| self.due == 0) {
             self.cooldown_us += (burst.pause_seconds * 1e6) as i32;
         }
-        Round { direction, pellets: spec.pellets.map(|pellets| (pellets, TAU * unit())) }
+        Round::of(spec, direction, TAU * unit())
     }
 
     fn run_timers(&mut self, spec: &WeaponSpec, step_us: i32) {

@@ -234,11 +234,11 @@ impl WeaponSpec {
     }
 
     /// Never zero, since a reload is under way for as long as time is left on it.
-    pub(super) fn reload_us(&self) -> i32 {
+    pub(crate) fn reload_us(&self) -> i32 {
         ((self.reload_seconds * 1e6) as i32).max(1)
     }
 
-    pub(super) fn draw_us(&self) -> i32 {
+    pub(crate) fn draw_us(&self) -> i32 {
         (self.draw_seconds * 1e6) as i32
     }
 }

@@ -1,6 +1,8 @@
 //! What one player perceives at one instant. The client draws a [`View`], the harness judges shots
 //! by it, and the server rebuilds its [`Scene`] to rewind.
 
+mod footage;
+mod kill_cam;
 mod scene;
 
 use std::collections::BTreeMap;
@@ -9,6 +11,8 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
+pub use self::footage::Footage;
+pub(crate) use self::footage::embody;
 pub use self::scene::{Impact, Scene};
 use crate::map::{Drill, Ray, Terrain};
 use crate::protocol::{Figure, Phase, Race, Radio, Request, Role, Runner, Standing, Status};

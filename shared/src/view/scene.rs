@@ -69,9 +69,15 @@ impl Scene {
     }
 
     /// As the owner of `wake` sees it at `stamp`: with the movers that they have called farther out.
-    pub fn for_owner(mut self, rules: &Rules, wake: &Wake, stamp: Stamp) -> Self {
-        for (index, ticks) in wake.leads(stamp) {
-            if let Some(pose) = self.targets.get_mut(rules.map.targets.len() + index) {
+    pub fn for_owner(self, rules: &Rules, wake: &Wake, stamp: Stamp) -> Self {
+        self.led(rules, wake.leads(stamp))
+    }
+
+    /// With each of some movers so many ticks farther out.
+    pub(super) fn led(mut self, rules: &Rules, leads: impl Iterator<Item = (usize, f32)>) -> Self {
+        let poses = self.targets.get_mut(rules.map.targets.len()..).unwrap_or_default();
+        for (index, ticks) in leads {
+            if let Some(pose) = poses.get_mut(index) {
                 let way = rules.map.movers[index].ticks(rules.rate)[0];
                 pose.travel = (pose.travel + ticks / way as f32).min(1.0);
             }

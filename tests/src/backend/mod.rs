@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use holdover_server::Host;
 use holdover_shared::link::{Change, Faults};
-use holdover_shared::protocol::{Goodbye, Packet};
+use holdover_shared::protocol::{Binding, Goodbye, Packet};
 
 pub(crate) use self::real::Real;
 pub(crate) use self::simulated::Simulated;
@@ -21,7 +21,7 @@ pub(crate) type Port = usize;
 
 #[derive(Clone)]
 pub(crate) enum Arrival {
-    Opened,
+    Opened(Binding),
     Packet(Packet),
     Ended(Goodbye),
 }

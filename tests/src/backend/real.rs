@@ -88,10 +88,7 @@ impl Backend for Real {
         let (now, link) = (self.now(), self.links.get_mut(&port)?);
         let Some(line) = &mut link.line else {
             return Some(match link.dialling.try_recv().ok()? {
-                Ok(line) => {
-                    link.line = Some(line);
-                    (now, Arrival::Opened)
-                }
+                Ok(line) => (now, Arrival::Opened(link.line.insert(line).binding())),
                 Err(error) => (now, Arrival::Ended(Goodbye::new(Cause::Other, error.to_string()))),
             });
         };

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use holdover_server::{Host, Output, PeerId};
 use holdover_shared::link::{Faults, Wire};
-use holdover_shared::protocol::{Goodbye, Packet};
+use holdover_shared::protocol::{Binding, Goodbye, Packet};
 
 use super::{Arrival, Backend, Change, PACKET_OVERHEAD, Port};
 
@@ -33,7 +33,7 @@ fn put(wire: &mut Wire<Arrival>, now: Duration, arrival: Arrival) {
         Arrival::Packet(Packet::Datagram(b)) => wire.send(now, b.len() + PACKET_OVERHEAD, arrival),
         // Stream data shares a packet with a snapshot.
         Arrival::Packet(Packet::Message(bytes)) => wire.send_reliably(now, bytes.len(), arrival),
-        Arrival::Opened | Arrival::Ended(_) => wire.send_reliably(now, PACKET_OVERHEAD, arrival),
+        Arrival::Opened(_) | Arrival::Ended(_) => wire.send_reliably(now, PACKET_OVERHEAD, arrival),
     }
 }
 
@@ -52,10 +52,17 @@ impl Simulated {
             while let Some((_, arrival)) = link.up.receive(self.now) {
                 match arrival {
                     Arrival::Packet(packet) => {
-                        self.host.handle_packet(self.now, link.peer, &packet)
+                        match self.host.introduce(
+                            link.peer,
+                            packet.bytes(),
+                            (Binding::default(), None),
+                        ) {
+                            Ok(_) => self.host.handle_packet(self.now, link.peer, &packet),
+                            Err(goodbye) => self.host.disconnect(link.peer, goodbye),
+                        }
                     }
                     Arrival::Ended(goodbye) => self.host.disconnect(link.peer, goodbye),
-                    Arrival::Opened => {}
+                    Arrival::Opened(_) => {}
                 }
             }
         }
@@ -96,7 +103,7 @@ impl Backend for Simulated {
     fn open(&mut self, port: Port, link: Faults, seed: u64) -> anyhow::Result<()> {
         let peer = self.host.connect(self.now);
         let (up, mut down) = (Wire::new(link, seed), Wire::new(link, !seed));
-        put(&mut down, self.now, Arrival::Opened);
+        put(&mut down, self.now, Arrival::Opened(Binding::default()));
         self.links.insert(port, SimulatedClient { peer, closed: false, waiting: 0, up, down });
         self.ports.insert(peer, port);
         Ok(())

@@ -9,6 +9,7 @@ mod examples;
 mod faults;
 mod feel;
 mod flags;
+mod hidden;
 mod movers;
 mod projectiles;
 mod range;
@@ -62,6 +63,8 @@ pub const ALL: &[Scenario] = &[
     scenario("trigger-cheat", "Firing too fast, empty, dead and through a wall", cheats::trigger, (STEADY, 2, 5.0)),
     scenario("aim-cheat", "Shots from an older eye, and along an aim that no command had", cheats::aim, (STEADY, 1, 5.0)),
     scenario("backtrack-cheat", "Shots that name an older view than was shown", cheats::backtrack, (STEADY, 2, 4.0)),
+    scenario("wallhack-cheat", "A claim of a long round trip, to be told of more opponents", hidden::wallhack, (STEADY, 10, 8.0)),
+    scenario("hidden", "Nobody is told of well hidden opponents, and nobody pops into view", hidden::hidden, (STEADY, 12, 10.0)),
     scenario("abuse", "Floods, endless streams, no hello, and a client that never reads", abuse::abuse, (STEADY, 2, 10.0)),
     scenario("drill", "A race through a drill at 0 and 150 ms, with the same reaction time", drill::race, (Faults::new(150, 0, 0.0), 2, 10.0)),
     scenario("match", "A whole deathmatch and a change of map, with a latecomer and a leaver", evening::whole_match, (STEADY, 3, 10.0)),

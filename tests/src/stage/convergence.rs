@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use holdover_server::Host;
+use holdover_shared::protocol::Phase;
 use holdover_shared::replica::Frame;
 
 use super::Stage;
@@ -47,12 +48,25 @@ fn differs(host: &mut Host, view: &Frame) -> Option<String> {
                 .get(&view.me)
                 .is_some_and(|me| (me.state, me.health) == (view.state, view.health)),
         ),
-        ("scene", host.scene(view.sight.stamp.view).as_ref() == Some(&view.scene)),
+        ("scene", host.scene_for(view.me, view.sight.stamp.view).as_ref() == Some(&view.scene)),
         ("things", same_things),
         ("status", *host.status() == *view.status),
-        ("holes", host.holes().iter().eq(view.holes.iter())),
+        ("holes", has_the_holes(host, view)),
         ("scores", players.values().map(|player| &player.standing).eq(view.standings.values())),
     ];
     let (what, _) = checks.into_iter().find(|(_, same)| !same)?;
     Some(format!("player {} has other {what}", view.me.0))
+}
+
+/// Hidden players' holes come late, so where there are any, the order is each client's own.
+fn has_the_holes(host: &Host, view: &Frame) -> bool {
+    let (all, hides) =
+        (host.holes().iter(), host.config().hide_players && host.status().phase != Phase::Free);
+    match hides {
+        true => {
+            all.len() == view.holes.len()
+                && view.holes.iter().all(|hole| host.holes().iter().any(|own| own == hole))
+        }
+        false => all.eq(view.holes.iter()),
+    }
 }

@@ -16,7 +16,7 @@ use holdover_server::{Config, Game, Host, Player};
 use holdover_shared::files::Shelf;
 use holdover_shared::link::Faults;
 use holdover_shared::map::ModeName;
-use holdover_shared::protocol::{Cause, Goodbye, Packet};
+use holdover_shared::protocol::{Cause, Goodbye, Key, Packet};
 use holdover_shared::quic::Address;
 use holdover_shared::sim::Aim;
 use indicatif::ProgressBar;
@@ -145,7 +145,8 @@ impl Stage {
         self.backend.open(who.0, guest.link, self.dice.random())?;
         let phase = Duration::from_secs_f64(self.dice.random::<f64>() / guest.frames_per_second);
         self.frames.push(Reverse((self.now() + phase, who)));
-        self.clients.push(Client::new(who.0, guest, self.wounds.clone()));
+        let key = Key::from_words(&format!("harness {} {}", self.setup.seed, who.0));
+        self.clients.push(Client::new(who.0, guest, key, self.wounds.clone()));
         Ok(who)
     }
 
@@ -158,6 +159,18 @@ impl Stage {
     pub fn join_as(&mut self, guest: Guest) -> Result<Who> {
         let who = self.admit(guest)?;
         self.await_joins(&[who]).map(|()| who)
+    }
+
+    /// As the holder of a key, or with none as a game of the first release would. It returns once the
+    /// server has let it in or turned it away.
+    pub fn knock(&mut self, name: &str, key: Option<Key>) -> Result<Who> {
+        let guest = self.guest(name);
+        let who = self.admit(guest)?;
+        self[who].key = key;
+        self.until("the server answers", |stage| {
+            stage[who].is_playing() || stage[who].goodbye.is_some()
+        })?;
+        Ok(who)
     }
 
     /// Joins the setup's number of players at once, each as `dress` alters them.

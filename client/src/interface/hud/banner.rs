@@ -6,7 +6,7 @@ use holdover_shared::replica::Death;
 use holdover_shared::sim::Zone;
 
 use super::block::{Block, block, card, row, text};
-use super::{BODY, GAP, HEADING, LARGE, faint, name, seconds_left};
+use super::{BODY, GAP, HEADING, LARGE, SMALL, faint, name, seconds_left};
 use crate::frame::{Connection, CurrentFrame, Focus, Notice, ScoresWanted};
 use crate::input::Prompts;
 use crate::palette::{BRASS, ORANGE, PAPER, TEAL};
@@ -27,6 +27,13 @@ pub(super) fn view(
         Focus::Away => vec![text("Click to play", LARGE, PAPER), controls(&prompts)],
         _ if scores.0 || frame.status.phase == Phase::Results || frame.is_spectating() => {
             return None;
+        }
+        _ if frame.is_kill_cam() => {
+            let title = text("KILL-CAM", SMALL, ORANGE);
+            let skip =
+                row(1.0, [text(prompts.of(Action::Jump), BODY, TEAL), text("Skip", BODY, PAPER)]);
+            let lines = [title].into_iter().chain(obituary(&frame)).chain([skip]);
+            return Some(card(0.25, lines).centring().across(76.0));
         }
         _ if frame.state.waiting > 0 => {
             let seconds = u32::from(frame.state.waiting).div_ceil(frame.rules.rate.hz());
@@ -65,6 +72,8 @@ fn obituary(frame: &CurrentFrame) -> Vec<Block> {
     };
     let wait =
         frame.sidelines.respawn_at.map(|at| format!("Back in {}", seconds_left(frame, at).max(1)));
+    // A kill-cam's clock is in the past.
+    let wait = wait.filter(|_| !frame.is_kill_cam());
     lines.push(text(wait.unwrap_or("Back in a moment".into()), BODY, faint()));
     lines
 }

@@ -43,11 +43,12 @@ fn of_match(frame: &CurrentFrame) -> Option<Vec<Figure>> {
     let clock = status.until.map(|until| time_left(frame, until));
     let side = frame.standing().and_then(|own| own.team);
     let heading = match (status.phase, status.goal) {
+        // It would call the killer "You".
+        _ if frame.is_kill_cam() => return None,
         (Phase::Free | Phase::Countdown | Phase::Results, _) => return None,
         (Phase::WarmUp, _) => {
             let side = side.map(|side| ("Your team".into(), format!("{side:?}"), TEAL));
-            let clock =
-                ("Warm-up".into(), clock.unwrap_or("Waiting for an opponent".into()), BRASS);
+            let clock = ("Warm-up".into(), clock.unwrap_or("Waiting for players".into()), BRASS);
             return Some(side.into_iter().chain([clock]).collect());
         }
         (Phase::Playing, Some(goal)) => format!("First to {goal}"),

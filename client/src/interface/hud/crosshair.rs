@@ -43,7 +43,7 @@ fn aim(
     (frame, happenings): (Res<CurrentFrame>, Res<Happenings>),
     (time, lens, mut reticle): (Res<Time>, Res<Lens>, ResMut<Reticle>),
 ) {
-    let later = |left: f32| Some(left - time.delta_secs()).filter(|&left| left > 0.0);
+    let later = |left: f32| Some(left - time.delta_secs()).filter(|&left| left > 0.0 && !frame.cut);
     let mut marker = reticle.marker.and_then(|(mark, left)| Some((mark, later(left)?)));
     let mut victim = reticle.victim.and_then(|(id, left)| Some((id, later(left)?)));
     for &mark in &happenings.marks {

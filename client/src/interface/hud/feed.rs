@@ -13,23 +13,27 @@ use super::{BODY, GAP, MARGIN, SMALL, faint, floating, name};
 use crate::frame::{CurrentFrame, Focus};
 use crate::palette::{BRASS, ORANGE, PAPER, TEAL};
 
-const MAX_LINES: usize = 6;
+/// A page of an answer to an admin fits in the first.
+const MAX_CHAT_LINES: usize = 10;
+const MAX_KILLS: usize = 6;
 
 /// Each with when it came.
 #[derive(Default)]
-pub(super) struct Lines(VecDeque<(f64, Block)>);
+pub(super) struct Lines<const MOST: usize>(VecDeque<(f64, Block)>);
 
-impl Lines {
+impl<const MOST: usize> Lines<MOST> {
     /// Adds the new ones, and returns those of the last `seconds`.
     fn recent(
         &mut self,
-        time: &Time,
+        (frame, time): (&CurrentFrame, &Time),
         seconds: f64,
         new: impl Iterator<Item = Block>,
     ) -> Vec<Block> {
-        let now = time.elapsed_secs_f64();
+        let (now, is_replay) =
+            (time.elapsed_secs_f64(), frame.hindsight.is_some() && !frame.is_kill_cam());
+        self.0.retain(|_| !(frame.cut && is_replay));
         self.0.extend(new.map(|line| (now, line)));
-        self.0.drain(..self.0.len().saturating_sub(MAX_LINES));
+        self.0.drain(..self.0.len().saturating_sub(MOST));
         self.0
             .iter()
             .filter(|(then, _)| now < then + seconds)
@@ -40,7 +44,7 @@ impl Lines {
 
 pub(super) fn chat(
     (frame, time, focus): (Res<CurrentFrame>, Res<Time>, Res<Focus>),
-    mut lines: Local<Lines>,
+    mut lines: Local<Lines<MAX_CHAT_LINES>>,
 ) -> Option<Block> {
     let wrapped =
         |line: &str, color| text(line, BODY, color).with(|node| node.max_width = px(46.0 * GAP));
@@ -57,7 +61,8 @@ pub(super) fn chat(
         _ => None,
     });
     let draft = if let Focus::Typing(draft) = &*focus { Some(draft) } else { None };
-    let mut shown = lines.recent(&time, if draft.is_some() { f64::MAX } else { 8.0 }, new);
+    let mut shown =
+        lines.recent((&frame, &time), if draft.is_some() { f64::MAX } else { 8.0 }, new);
     shown.extend(draft.map(|draft| {
         wrapped(
             &format!("{}: {}_", if draft.to_team { "To the team" } else { "To all" }, draft.text),
@@ -71,7 +76,7 @@ pub(super) fn chat(
 pub(super) fn kills(
     frame: Res<CurrentFrame>,
     time: Res<Time>,
-    (mut lines, mut last_phase): (Local<Lines>, Local<Phase>),
+    (mut lines, mut last_phase): (Local<Lines<MAX_KILLS>>, Local<Phase>),
 ) -> Option<Block> {
     // The kills of a warm-up, or of the last match, are none of this one's.
     let phase = frame.status.phase;
@@ -100,5 +105,5 @@ pub(super) fn kills(
         row_gap: px(GAP / 2.0),
         ..floating()
     };
-    Some(block(place, lines.recent(&time, 6.0, new)))
+    Some(block(place, lines.recent((&frame, &time), 6.0, new)))
 }

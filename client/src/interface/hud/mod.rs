@@ -1,5 +1,6 @@
 //! The interface over the game. It is laid out for 1280 by 720 and scaled to the window.
 
+mod ballot;
 mod banner;
 pub(crate) mod block;
 mod chart;
@@ -89,6 +90,7 @@ pub(crate) fn plugin(app: &mut App) {
     widget(app, is_stale, prompt::view);
     widget(app, is_stale, run_card::view);
     widget(app, is_stale, scoreboard::view);
+    widget(app, is_stale, ballot::view);
     widget(app, is_stale, banner::view);
     overlay(app, Layer::Loading, loading::view);
     overlay(app, Layer::Notice, banner::notices);

@@ -11,6 +11,7 @@ use crate::settings::Settings;
 
 /// From the bottom up.
 pub(crate) enum Layer {
+    Timeline,
     Loading,
     Menu,
     Notice,

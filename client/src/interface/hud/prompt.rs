@@ -13,7 +13,7 @@ use crate::settings::Action;
 
 pub(super) fn view(frame: Res<CurrentFrame>, prompts: Prompts) -> Option<Block> {
     let hint = |key: String, does: &str| row(1.5, [text(key, BODY, TEAL), text(does, BODY, PAPER)]);
-    if frame.is_spectating() {
+    if frame.is_spectating() && frame.hindsight.is_none() {
         let hints = match frame.vantage.watched() {
             Some(id) => vec![
                 row(1.0, [text("Watching", BODY, faint()), name(&frame, id, BODY)]),

@@ -66,6 +66,7 @@ pub(super) fn judge(
     stale.words = last.replace(gist) != *last
         || frame.events.iter().any(|event| !matches!(event, Event::Snapshot(_)))
         || frame.run().is_some()
+        || frame.cut
         || matches!(*focus, Focus::Typing(_))
         || settings.is_changed()
         || time.delta().is_zero();

@@ -60,9 +60,13 @@ pub(super) fn view(
     }
     let left = status.until.filter(|_| over).map(|until| seconds_left(&frame, until));
     let next = left.map(|left| format!("Next: {}, in {left} s", status.next_map));
-    let watching = (!watching.is_empty()).then(|| format!("{} watching", watching.len()));
+    // Whoever watches a replay was not there.
+    let watching =
+        watching.iter().filter(|own| frame.hindsight.is_none() || own.id != frame.me).count();
+    let watching = (watching > 0).then(|| format!("{watching} watching"));
     let mut footer = Vec::from_iter(next.into_iter().chain(watching));
-    if let Some(side) = frame.standing().and_then(|own| own.team).filter(|_| !over) {
+    let is_in_play = !over && frame.hindsight.is_none();
+    if let Some(side) = frame.standing().and_then(|own| own.team).filter(|_| is_in_play) {
         footer.push(format!("{} joins {:?}", prompts.of(Action::ChangeSides), side.other()));
     }
     let footer = footer.join(" · ");

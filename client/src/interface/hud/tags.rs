@@ -47,9 +47,20 @@ pub(super) fn view(frame: Res<CurrentFrame>, lens: Res<Lens>) -> Vec<Block> {
         _ => None,
     };
     // Each kind has a parent of its own, so that one more of it does not rewrite the others.
-    let kinds = [marks, names, posts.collect(), Vec::from_iter(aimed_at)];
+    let kinds = [marks, names, posts.collect(), Vec::from_iter(aimed_at), hidden(&frame, &lens)];
     let used = kinds.iter().rposition(|kind| !kind.is_empty()).map_or(0, |last| last + 1);
     kinds.into_iter().take(used).map(|kind| block(screen(), kind)).collect()
+}
+
+/// In a replay, on each whom the server kept from the watched player: through walls.
+fn hidden(frame: &CurrentFrame, lens: &Lens) -> Vec<Block> {
+    let ids = frame.hindsight.iter().flat_map(|hindsight| &hindsight.hidden);
+    let living = ids.filter_map(|&id| frame.scene.figure(id)).filter(|figure| figure.alive);
+    let label = |figure: &Figure| {
+        let at = lens.on_screen(frame, figure.pose.feet.midpoint(figure.pose.eye()))?;
+        Some(tag(row(0.75, [text("HIDDEN", SMALL, BRASS), name(frame, figure.id, SMALL)])).at(at))
+    };
+    living.filter_map(label).collect()
 }
 
 /// The names, and the marks.

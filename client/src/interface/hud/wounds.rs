@@ -49,6 +49,7 @@ fn arcs(
     time: Res<Time>,
     mut wounds: Local<Vec<(Vec3, f32, u8)>>,
 ) -> Vec<Block> {
+    wounds.retain(|_| !frame.cut);
     wounds.iter_mut().for_each(|(_, left, _)| *left -= time.delta_secs());
     for event in &frame.events {
         if let &Event::Hurt(from) = event {
@@ -83,7 +84,8 @@ fn glow(
     let (last_life, health) = std::mem::replace(&mut glow.last, (life, frame.health));
     let lost = f32::from(health.saturating_sub(frame.health));
     let opacity = glow.opacity - GLOW_FADE * time.delta_secs() + GLOW_PER_POINT * lost;
-    glow.opacity = if life == last_life { opacity.clamp(0.0, MOST_GLOW) } else { 0.0 };
+    glow.opacity =
+        if life == last_life && !frame.cut { opacity.clamp(0.0, MOST_GLOW) } else { 0.0 };
     // Its shader is made behind the loading screen, while the rest of the HUD is hidden.
     let rehearses = connection.wait == Some(Wait::Shaders);
     visibility.set_if_neq(if rehearses { Visibility::Visible } else { Visibility::Inherited });

@@ -1,15 +1,14 @@
-//! The title and the pause menu.
+//! The title, the pause menu, and its list of players.
 
-use holdover_server::Server;
+use holdover_server::admin::Station;
+use holdover_shared::protocol::Role;
 
 use super::form::{Form, NAME};
 use super::{Desk, Next, Page};
+use crate::frame::CurrentFrame;
 use crate::interface::hud::faint;
-use crate::palette::{BRASS, PAPER};
+use crate::palette::{BRASS, ORANGE, PAPER};
 use crate::session::Plan;
-
-/// The most of this machine's addresses that are listed.
-const MAX_ADDRESSES: usize = 4;
 
 pub(super) fn title(form: &mut Form, desk: &mut Desk) -> &'static str {
     if form.button("Range") {
@@ -20,6 +19,7 @@ pub(super) fn title(form: &mut Form, desk: &mut Desk) -> &'static str {
         ("Against bots", "Any map and mode, on this machine alone.", Page::Bots),
         ("Host", "Start a game that friends can join.", Page::Host),
         ("Join", "Play on someone's server.", Page::Join),
+        ("Replays", "Watch your games again, through anyone's eyes.", Page::Replays),
         ("Settings", "Controls, sound and picture.", Page::Settings),
     ] {
         if form.button(label) {
@@ -35,38 +35,80 @@ pub(super) fn title(form: &mut Form, desk: &mut Desk) -> &'static str {
 
 pub(super) fn pause(form: &mut Form, desk: &mut Desk, frozen: bool) -> &'static str {
     let hosted = desk.connector.session().and_then(|session| session.hosted());
-    hosted.into_iter().for_each(|server| invitation(form, server));
-    let hosting = hosted.is_some();
+    hosted.into_iter().for_each(|station| reach(form, station));
+    let (hosting, invitation) = (hosted.is_some(), hosted.and_then(Station::invitation));
     if form.button("Resume") || form.back() {
         desk.next = Some(Next::Resume);
     }
     form.help(if frozen { "" } else { "The game goes on meanwhile." });
+    if let Some(invitation) = invitation {
+        if form.button("Copy the invitation") {
+            desk.copied = Some(invitation.to_string());
+        }
+        form.help("Friends paste it into Join. It has your addresses and your fingerprint, but no password.");
+    }
+    if (hosting || matches!(desk.connector.plan, Some(Plan::Join { .. }))) && form.button("Players")
+    {
+        desk.next = Some(Next::Open(Page::Players));
+    }
     if form.button("Settings") {
         desk.next = Some(Next::Open(Page::Settings));
     }
     if form.button("Leave") {
+        let was_replay = desk.connector.session().is_none();
         desk.connector.leave();
-        desk.next = Some(Next::Open(Page::Home));
+        desk.next = Some(Next::Open(if was_replay { Page::Replays } else { Page::Home }));
     }
     form.help(if hosting { "This ends the game for everyone." } else { "" });
     if frozen { "Paused" } else { "Menu" }
 }
 
-fn invitation(form: &mut Form, server: &Server) {
-    let line = |(address, public): &(_, bool)| {
-        format!("{address}   {}", if *public { "from anywhere" } else { "on your network" })
-    };
-    let addresses = Vec::from_iter(server.addresses().iter().take(MAX_ADDRESSES).map(line));
-    form.note("Tell your friends to join:", PAPER);
-    form.note(
-        if addresses.is_empty() {
-            "This machine is on no network.".into()
-        } else {
-            addresses.join("\n")
-        },
-        BRASS,
+pub(super) fn players(form: &mut Form, desk: &mut Desk, frame: &CurrentFrame) -> &'static str {
+    desk.way_back(form);
+    form.help("In chat, !help lists the votes and the other commands.");
+    let Some(session) = desk.connector.session() else { return "Players" };
+    let others = frame.standings.values().filter(|own| own.id != frame.me && own.role != Role::Bot);
+    let mut others = others.peekable();
+    if others.peek().is_none() {
+        form.note("Nobody else is here.", PAPER);
+    }
+    for other in others {
+        let mut is_muted = session.muted.remove(&other.id);
+        form.choice(&other.name, &mut is_muted, &[(false, "Heard"), (true, "Muted")]);
+        form.help(format!(
+            "Only you stop seeing their chat. In a command, they are #{}.",
+            other.id.0
+        ));
+        session.muted.extend(is_muted.then_some(other.id));
+    }
+    "Players"
+}
+
+/// Who can join a hosted game, and where.
+fn reach(form: &mut Form, station: &Station) {
+    let server = &station.server;
+    let addresses = station
+        .invitation()
+        .map(|own| Vec::from_iter(own.addresses().iter().map(ToString::to_string)).join("\n"));
+    form.note(addresses.unwrap_or("This machine is on no network.".into()), BRASS);
+    let by_hand = format!(
+        "For friends elsewhere, forward UDP port {} on your router to this machine, and give them your public address.",
+        server.address.port()
     );
-    let (port, fingerprint) = (server.address.port(), server.fingerprint.to_string());
-    form.note(format!("For friends elsewhere, forward UDP port {port} on your router to this machine, and give them your public address."), faint());
-    form.note(format!("Your fingerprint starts with {}.", &fingerprint[..16]), faint());
+    let (words, color) = match station.outside() {
+        None if server.address.ip().is_loopback() => {
+            ("Only this machine can join.".into(), faint())
+        }
+        None => (by_hand, faint()),
+        Some(None) => ("Asking the router…".into(), PAPER),
+        Some(Some(Ok(address))) => {
+            (format!("The router has opened {address}. Friends can join from anywhere."), PAPER)
+        }
+        Some(Some(Err(why))) => (format!("There is no public address: {why}."), ORANGE),
+    };
+    form.note(words, color);
+    form.note(
+        format!("Your fingerprint starts with {:.16}.", server.fingerprint.to_string()),
+        faint(),
+    );
 }

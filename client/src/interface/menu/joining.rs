@@ -1,29 +1,19 @@
 //! The page that joins a server, the wait for it, and what follows a failure.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
-use std::time::Duration;
-
 use holdover_shared::protocol::MAX_PASSWORD_BYTES;
-use holdover_shared::query::Info;
 use holdover_shared::quic::{Address, Fingerprint, KnownServers};
-use holdover_shared::text::clean;
 
 use super::form::Form;
+use super::servers::Lists;
 use super::{Desk, Next};
 use crate::interface::hud::faint;
 use crate::palette::{BRASS, PAPER};
 use crate::session::{Connector, Failure, Plan, Remedy};
 use crate::settings::Settings;
 
-/// A host's name, a port and a fingerprint.
-const ADDRESS_CHARS: usize = 360;
+/// An invitation, with some of the message round it.
+const ADDRESS_CHARS: usize = 1000;
 const MAX_RECENT: usize = 8;
-/// The most servers that are listed, and asked how they stand.
-const MAX_LISTED: usize = 64;
-
-/// Empty until the server has answered, or failed to.
-type Answer = Arc<OnceLock<Option<(Info, Duration)>>>;
 
 #[derive(Default)]
 pub(super) struct JoinDraft {
@@ -32,74 +22,39 @@ pub(super) struct JoinDraft {
     spectate: bool,
     /// The player has said that a changed certificate is genuine.
     confirmed: bool,
-    /// In their order when the page was opened, so that none moves under the pointer.
-    listed: Option<Vec<String>>,
-    answers: BTreeMap<String, Answer>,
+    lists: Lists,
 }
 
 impl JoinDraft {
     pub(super) fn reopen(&mut self) {
-        (self.confirmed, self.listed) = (false, None);
-        self.answers.retain(|_, answer| answer.get().is_none());
+        self.confirmed = false;
+        self.lists.reopen();
     }
 
     pub(super) fn page(&mut self, form: &mut Form, desk: &mut Desk) -> &'static str {
         let mut go = form.field("Address", &mut self.address, ADDRESS_CHARS, false);
-        form.help("A name or a number, with :PORT unless that is 27115. Ctrl V pastes.");
+        form.help(
+            "An invitation, or a name or a number with :PORT unless that is 27115. Ctrl V pastes.",
+        );
         go |= form.field("Password", &mut self.password, MAX_PASSWORD_BYTES, true);
         form.help("Leave it empty if the server has none.");
         form.toggle("Only watch", &mut self.spectate);
         go |= form.button("Join");
 
-        let servers = &mut desk.settings.servers;
-        let listed = self.listed.get_or_insert_with(|| {
-            let others =
-                servers.recent.iter().filter(|server| !servers.favourites.contains(server));
-            servers.favourites.iter().chain(others).take(MAX_LISTED).cloned().collect()
-        });
-        for server in &*listed {
-            let answer = self.answers.entry(server.clone()).or_insert_with(|| ask(server));
-            let (label, remark) = match answer.get() {
-                Some(Some((info, ping))) => {
-                    let (map, lock) =
-                        (clean(&info.map, 16), if info.password { " · locked" } else { "" });
-                    (
-                        &info.name,
-                        format!(
-                            "{map} · {}/{} · {} ms{lock}",
-                            info.players,
-                            info.max_players,
-                            ping.as_millis()
-                        ),
-                    )
-                }
-                Some(None) => (server, "no answer".into()),
-                None => (server, "…".into()),
-            };
-            let mut favourite = servers.favourites.contains(server);
-            if form.marked(&clean(label, 28), &remark, &mut favourite) {
-                // A password that was typed for one server is not for another's eyes.
-                if self.address.parse::<Address>().is_ok_and(|typed| typed.to_string() != *server) {
-                    self.password.clear();
-                }
-                (self.address, go) = (server.clone(), true);
+        if let Some(server) = self.lists.rows(form, &mut desk.settings.servers) {
+            // A password that was typed for one server is not for another's eyes.
+            if self.address.parse::<Address>().is_ok_and(|typed| typed.to_string() != server) {
+                self.password.clear();
             }
-            form.help(format!(
-                "{}. The diamond, or left and right, keeps it as a favourite.",
-                clean(server, 60)
-            ));
-            if favourite != servers.favourites.contains(server) {
-                servers.favourites.retain(|other| other != server);
-                servers.favourites.extend(favourite.then(|| server.clone()));
-            }
+            (self.address, go) = (server, true);
         }
         desk.way_back(form);
 
         match go.then(|| self.address.parse()) {
-            Some(Ok(address)) => {
+            Some(Ok(invitation)) => {
                 desk.connector.spectate = self.spectate;
                 desk.next =
-                    Some(Next::Start(Plan::Join { address, password: self.password.clone() }));
+                    Some(Next::Start(Plan::Join { invitation, password: self.password.clone() }));
             }
             Some(Err(fault)) => *desk.fault = format!("That is no address: {fault}."),
             None => {}
@@ -163,13 +118,6 @@ fn grouped(fingerprint: &Fingerprint) -> String {
     format!("{}\n{}", line(0), line(32))
 }
 
-fn ask(server: &str) -> Answer {
-    let (answer, address) = (Answer::default(), server.parse().ok());
-    let reply = answer.clone();
-    std::thread::spawn(move || reply.set(address.and_then(|address| Info::of(&address))));
-    answer
-}
-
 pub(super) fn wait(form: &mut Form, desk: &mut Desk) -> &'static str {
     if form.button("Cancel") || form.back() {
         desk.connector.leave();
@@ -180,8 +128,8 @@ pub(super) fn wait(form: &mut Form, desk: &mut Desk) -> &'static str {
 
 /// Puts the server that has just been joined first among the recent ones.
 pub(super) fn remember(connector: &Connector, settings: &mut Settings) {
-    if let Some(Plan::Join { address: address @ Address { fingerprint: None, .. }, .. }) =
-        &connector.plan
+    if let Some(Plan::Join { invitation, .. }) = &connector.plan
+        && let address @ Address { fingerprint: None, .. } = invitation.first()
     {
         let (recent, address) = (&mut settings.servers.recent, address.to_string());
         recent.retain(|other| *other != address);

@@ -1,8 +1,13 @@
 //! The pages that start a match of one's own: against bots alone, or as its host.
 
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use holdover_server::admin::Station;
 use holdover_server::{Config, Server};
 use holdover_shared::bot::Skill;
-use holdover_shared::quic::DEFAULT_PORT;
+use holdover_shared::quic::{DEFAULT_PORT, Identity};
 use holdover_shared::sim::MAX_PLAYERS;
 
 use super::Desk;
@@ -35,14 +40,17 @@ pub(super) struct Draft {
     skill: Skill,
     password: String,
     port: String,
+    is_private: bool,
+    asks_router: bool,
 }
 
 impl Default for Draft {
     fn default() -> Self {
         let (source, mode, port) =
             (Source::BuiltIn("arena"), "deathmatch", DEFAULT_PORT.to_string());
-        let (path, password) = Default::default();
-        Self { source, house: 7.0, path, mode, bots: 7.0, skill: Skill::Normal, password, port }
+        let (path, password, is_private, asks_router) = Default::default();
+        let (house, bots, skill) = (7.0, 7.0, Skill::Normal);
+        Self { source, house, path, mode, bots, skill, password, port, is_private, asks_router }
     }
 }
 
@@ -61,33 +69,66 @@ impl Draft {
     }
 
     pub(super) fn host(&mut self, form: &mut Form, desk: &mut Desk) -> &'static str {
-        form.note("Hosting opens a UDP port on this machine, and the next one for server browsers. Anyone who can reach it can join, unless you set a password.", PAPER);
+        form.note("Hosting opens a UDP port, and one for server browsers.", PAPER);
+        let go = form.button("Open the port and play");
+        form.help("You are the admin: type /help in chat. Bots give their places up to people.");
         self.rows(form, PLACES - 1);
         form.field("Password", &mut self.password, PASSWORD_CHARS, false);
+        form.help("Without one, anyone who can reach the port can join.");
         form.field("Port", &mut self.port, 5, false);
-        let go = form.button("Open the port and play");
-        form.help("The pause menu then shows what to tell your friends. Bots give their places up to people.");
-        let port = self.port.trim().parse().ok().filter(|port| (1..u16::MAX).contains(port));
-        match (go.then(|| self.config()), port) {
-            (Some(mut config), Some(port)) => {
-                (config.max_players, config.password) = (PLACES, self.password.clone());
-                (config.name, config.bind) =
-                    (format!("{}'s game", desk.settings.name), Some(Server::everywhere(port)));
-                if !["range", CAPTURE].contains(&self.mode) {
-                    let other = if config.map == "arena" {
-                        format!("gen:{}", rand::random_range(1..1000))
-                    } else {
-                        "arena".into()
-                    };
-                    config.rotation = vec![config.map.clone(), other];
-                }
-                desk.play(Plan::Host(Box::new(config)));
-            }
-            (Some(_), None) => *desk.fault = "A port is a number from 1 to 65534.".into(),
-            (None, _) => {}
+        form.toggle("Keep to this machine", &mut self.is_private);
+        if !self.is_private {
+            form.toggle("Ask the router for the port", &mut self.asks_router);
+            form.help("So friends can join from anywhere. The invitation follows once the router has answered.");
         }
+        let copies = !self.opens_port() && form.button("Copy the invitation");
+        form.help("Friends paste it into Join. The pause menu has it too.");
+        let outcome = match (go, copies) {
+            (true, _) => {
+                self.hosted(&desk.settings.name).map(|own| desk.play(Plan::Host(Box::new(own))))
+            }
+            (_, true) => {
+                self.invitation(desk.connector.folder()).map(|own| desk.copied = Some(own))
+            }
+            _ => Ok(()),
+        };
+        outcome.unwrap_or_else(|fault| *desk.fault = format!("{fault:#}"));
         desk.way_back(form);
         "Host"
+    }
+
+    fn opens_port(&self) -> bool {
+        self.asks_router && !self.is_private
+    }
+
+    fn address(&self) -> Result<SocketAddr> {
+        let port = self.port.trim().parse().ok().filter(|port| (1..u16::MAX).contains(port));
+        let port = port.context("A port is a number from 1 to 65534.")?;
+        Ok(if self.is_private {
+            (Ipv4Addr::LOCALHOST, port).into()
+        } else {
+            Server::everywhere(port)
+        })
+    }
+
+    fn invitation(&self, folder: &Path) -> Result<String> {
+        let fingerprint = Identity::load_or_create(folder)?.fingerprint();
+        let invitation = Station::invitation_to(self.address()?, None, &fingerprint);
+        Ok(invitation.context("This machine is on no network.")?.to_string())
+    }
+
+    fn hosted(&self, host: &str) -> Result<Config> {
+        let mut config = self.config();
+        (config.max_players, config.password) = (PLACES, self.password.clone());
+        (config.name, config.bind) = (format!("{host}'s game"), Some(self.address()?));
+        config.open_port = self.opens_port();
+        (config.votes.kick, config.votes.restart, config.votes.map) = (true, true, true);
+        if !["range", CAPTURE].contains(&self.mode) {
+            let house = format!("gen:{}", rand::random_range(1..1000));
+            let other = if config.map == "arena" { house } else { "arena".into() };
+            config.rotation = vec![config.map.clone(), other];
+        }
+        Ok(config)
     }
 
     fn rows(&mut self, form: &mut Form, most_bots: u8) {

@@ -10,16 +10,23 @@ mod games;
 
 mod joining;
 
+mod servers;
+
 mod matches;
 
 mod preferences;
 
+mod replays;
+
+use std::sync::{Arc, OnceLock};
+
+use bevy::clipboard::Clipboard;
 use bevy::prelude::*;
 
 pub(crate) use self::form::NAME;
 use self::form::{Cursor, Form};
 pub(crate) use self::preferences::Monitors;
-use crate::frame::{Connection, Focus};
+use crate::frame::{Connection, CurrentFrame, Focus, Notice};
 use crate::input::{Actions, Layout};
 use crate::interface::hud::block::{Block, Target};
 use crate::interface::hud::mount::{Layer, overlay};
@@ -34,6 +41,8 @@ pub(crate) enum Page {
     Bots,
     Host,
     Join,
+    Players,
+    Replays,
     Settings,
     /// With the page that cancelling leads to.
     Joining(Box<Page>),
@@ -49,6 +58,7 @@ pub(crate) struct Menu {
     cursor: Cursor,
     own_match: matches::Draft,
     join: joining::JoinDraft,
+    replays: replays::Shelf,
     preferences: preferences::Draft,
     /// What was wrong with the last thing tried on this page.
     fault: String,
@@ -63,6 +73,8 @@ struct Desk<'a> {
     /// The page that going back leads to.
     origin: Page,
     next: Option<Next>,
+    /// For the clipboard.
+    copied: Option<String>,
 }
 
 enum Next {
@@ -86,6 +98,16 @@ impl Desk<'_> {
     }
 }
 
+/// Empty until a thread has found it out.
+type Later<T> = Arc<OnceLock<T>>;
+
+fn later<T: Send + Sync + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Later<T> {
+    let answer = Later::default();
+    let reply = answer.clone();
+    std::thread::spawn(move || drop(reply.set(work())));
+    answer
+}
+
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Menu>();
     overlay(app, Layer::Menu, view);
@@ -104,6 +126,7 @@ impl Menu {
     pub(crate) fn open(&mut self, page: Page) {
         (self.page, self.cursor, self.fault) = (page, Cursor::default(), String::new());
         self.join.reopen();
+        self.replays = default();
     }
 }
 
@@ -117,6 +140,7 @@ fn view(
     ),
     (windows, rows): (Query<&Window>, Query<(&Target, &ComputedNode, &UiGlobalTransform)>),
     (mut connector, monitors): (NonSendMut<Connector>, Monitors),
+    (frame, mut notice, clipboard): (Res<CurrentFrame>, ResMut<Notice>, Option<ResMut<Clipboard>>),
     mut exit: MessageWriter<AppExit>,
 ) -> Option<Block> {
     let menu = &mut *menu;
@@ -128,8 +152,14 @@ fn view(
         && connection.wait.is_none()
     {
         joining::remember(&connector, &mut stored);
-        *focus =
-            if std::mem::take(&mut stored.hud.show_keys) { Focus::Away } else { Focus::Playing };
+        let teaches = connector.session().is_some() && std::mem::take(&mut stored.hud.show_keys);
+        // Its host waits for the router's answer, to pass it on.
+        let invites = matches!(&connector.plan, Some(Plan::Host(config)) if config.open_port);
+        *focus = match (invites, teaches) {
+            (true, _) => Focus::Menu,
+            (_, true) => Focus::Away,
+            _ => Focus::Playing,
+        };
         menu.open(Page::Home);
     }
     if *focus != Focus::Menu {
@@ -159,18 +189,29 @@ fn view(
         fault: &mut menu.fault,
         origin: menu.page.origin(),
         next: None,
+        copied: None,
     };
     menu.title = match &menu.page {
-        Page::Home if desk.connector.session().is_none() => games::title(&mut form, &mut desk),
+        Page::Home if desk.connector.source().is_none() => games::title(&mut form, &mut desk),
         Page::Home => games::pause(&mut form, &mut desk, connection.frozen),
         Page::Bots => menu.own_match.against_bots(&mut form, &mut desk),
         Page::Host => menu.own_match.host(&mut form, &mut desk),
         Page::Join => menu.join.page(&mut form, &mut desk),
+        Page::Players => games::players(&mut form, &mut desk, &frame),
+        Page::Replays => menu.replays.page(&mut form, &mut desk),
         Page::Settings => menu.preferences.page(&mut form, &mut desk, &layout, &monitors),
         Page::Joining(_) => joining::wait(&mut form, &mut desk),
         Page::Failed(failure, _) => menu.join.failure(&mut form, &mut desk, failure),
     };
-    let next = desk.next;
+    let Desk { next, copied, .. } = desk;
+    if let Some(text) = copied {
+        let is_copied = clipboard.is_some_and(|mut own| own.set_text(&*text).is_ok());
+        notice.post(if is_copied {
+            "Copied.".into()
+        } else {
+            format!("There is no clipboard. It is {text}")
+        });
+    }
     let page = if let Page::Joining(_) = menu.page {
         form.finish_bare()
     } else {
@@ -184,7 +225,7 @@ fn view(
             } else {
                 menu.page.clone()
             };
-            connector.start(plan, &settings.name);
+            connector.start(plan, &settings);
             menu.open(Page::Joining(Box::new(origin)));
         }
         Some(Next::Resume) => *focus = Focus::Playing,

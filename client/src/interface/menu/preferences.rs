@@ -3,11 +3,13 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::window::Monitor;
+use holdover_shared::protocol::Key;
 use holdover_shared::text::MAX_NAME_CHARS;
 
 use super::form::{Form, Scale};
 use super::{Desk, bindings, crosshair};
 use crate::input::Layout;
+use crate::interface::hud::faint;
 use crate::settings::{Accent, AntiAliasing, Effect, Input, Opponents, Preset, Settings};
 
 const SECTIONS: [&str; 7] = ["Player", "Aim", "Keys", "Crosshair", "Sound", "Display", "Picture"];
@@ -46,7 +48,7 @@ impl Draft {
     ) -> &'static str {
         form.tabs(&mut self.section, &SECTIONS);
         match self.section {
-            0 => player(form, desk.settings),
+            0 => player(form, desk),
             1 => aim(form, desk.settings),
             2 => self.bindings.rows(form, &mut desk.settings.controls, layout),
             3 => crosshair::rows(form, desk.settings),
@@ -59,8 +61,20 @@ impl Draft {
     }
 }
 
-fn player(form: &mut Form, Settings { name, view, hud, .. }: &mut Settings) {
+fn player(form: &mut Form, desk: &mut Desk) {
+    let Settings { name, view, hud, replays, .. } = &mut *desk.settings;
     form.field("Name", name, MAX_NAME_CHARS, false);
+    let id = desk.connector.key.as_ref().map(|key| key.id().to_string());
+    if form.remarked("Copy your id", id.as_deref().unwrap_or("You have none"), faint()) {
+        desk.copied = id.clone().ok();
+    }
+    form.help(match id {
+        Ok(_) => format!(
+            "To move it, copy {} to the other machine.",
+            Key::path(desk.connector.folder()).display()
+        ),
+        Err(fault) => fault.in_brief(),
+    });
     form.number("Field of view", &mut view.field_of_view, Scale::new(60.0..=120.0, 1.0, "°"));
     form.help("Across a screen of 16:9. A wider screen shows more.");
     form.toggle("Head bob", &mut view.head_bob);
@@ -70,6 +84,10 @@ fn player(form: &mut Form, Settings { name, view, hud, .. }: &mut Settings) {
         [(Opponents::Red, "Red"), (Opponents::Yellow, "Yellow"), (Opponents::Magenta, "Magenta")];
     form.choice("Opponents", &mut hud.opponents, &foes);
     form.help("Yellow, with your side in blue, is safe for colour-blind players.");
+    form.toggle("Kill-cam", &mut replays.kill_cam);
+    form.help("After a death, the last seconds through the killer's eyes.");
+    form.toggle("Record my games", &mut replays.record);
+    form.help(format!("Solo games and those that you host, up to {} MB in all.", replays.limit_mb));
     form.toggle("Net graph", &mut hud.net_graph);
     form.toggle("Show the keys next game", &mut hud.show_keys);
 }

@@ -4,17 +4,18 @@ use std::net::UdpSocket;
 use std::time::{Duration, Instant};
 
 use bevy::input::ButtonState;
-use bevy::input::keyboard::{Key, KeyboardInput, NativeKey};
+use bevy::input::keyboard::{Key as Logical, KeyboardInput, NativeKey};
 use bevy::render::RenderApp;
 use bevy::render::render_resource::PipelineCache;
 use bevy::time::TimeUpdateStrategy;
 use holdover_server::admin::Station;
 use holdover_server::{Config, DataFolder};
+use holdover_shared::protocol::{Key, Said};
 use holdover_shared::quic::{Identity, KnownServers};
 use tempfile::TempDir;
 
 use super::*;
-use crate::frame::CurrentFrame;
+use crate::session::Outgoing;
 use crate::settings::{Action, Binding, Store};
 use crate::tools::{Gpu, Studio};
 
@@ -52,9 +53,12 @@ impl Game {
     }
 
     fn stroke(&mut self, key_code: KeyCode, text: Option<&str>) {
+        self.stroke_of(key_code, Logical::Unidentified(NativeKey::Unidentified), text);
+    }
+
+    fn stroke_of(&mut self, key_code: KeyCode, logical: Logical, text: Option<&str>) {
         for state in [ButtonState::Pressed, ButtonState::Released] {
-            let (logical_key, text) =
-                (Key::Unidentified(NativeKey::Unidentified), text.map(Into::into));
+            let (logical_key, text) = (logical.clone(), text.map(Into::into));
             let input = KeyboardInput {
                 key_code,
                 logical_key,
@@ -101,7 +105,7 @@ impl Game {
         self.press(KeyCode::Enter);
     }
 
-    fn until(&mut self, what: &str, condition: impl Fn(&mut Self) -> bool) {
+    fn until(&mut self, what: &str, mut condition: impl FnMut(&mut Self) -> bool) {
         let start = Instant::now();
         while !condition(self) {
             assert!(start.elapsed().as_secs() < 60, "{what}: at {:?}", self.get::<Menu>().page);
@@ -171,7 +175,9 @@ fn every_failure_is_a_sentence_and_a_way_on() {
         station.console.run(command);
         game.reach(title);
         assert!(game.shows(sentence));
-        station.console.run("unban 127.0.0.1");
+        station
+            .console
+            .run(&format!("unban {}", Key::load_or_create(game.folder.path()).unwrap().id()));
         game.press(KeyCode::Enter);
         game.await_play();
     }
@@ -192,7 +198,7 @@ fn the_pause_menu_freezes_a_solo_game_with_its_bots() {
     let clock = |game: &Game| game.get::<CurrentFrame>().seconds_since(default());
     let (before, start) = (clock(&game), Instant::now());
     game.until("three seconds have passed", |_| start.elapsed().as_secs() >= 3);
-    assert_eq!((clock(&game), game.get::<CurrentFrame>().others().count()), (before, 7));
+    assert_eq!((clock(&game), game.get::<CurrentFrame>().standings.len()), (before, 8));
     let resumed = Instant::now();
     game.choose("Resume");
     game.until("the clock goes on", |game| clock(game) > before + 0.5);
@@ -295,19 +301,57 @@ fn no_weapon_effect_or_wound_needs_a_shader_that_loading_has_not_made() {
 }
 
 #[test]
-fn a_hosted_game_tells_what_to_say_to_friends_and_is_not_frozen() {
-    let (mut game, mut config) = (Game::with(""), Config::default());
-    (config.bind, config.password) = (Some("127.0.0.1:0".parse().unwrap()), "sesame".into());
-    game.choose("Host");
-    assert!(game.shows("opens a UDP port"));
-    // The page itself would listen beyond loopback.
-    game.app.world_mut().non_send_mut::<Connector>().start(Plan::Host(Box::new(config)), "Ada");
-    game.app.world_mut().resource_mut::<Menu>().open(Page::Joining(default()));
-    game.await_play();
-    game.press(KeyCode::Escape);
-    game.reach("Menu");
-    let fingerprint = Identity::load_or_create(game.folder.path()).unwrap().fingerprint();
-    assert!(game.shows("127.0.0.1:") && game.shows(&fingerprint.to_string()[..16]));
+fn a_game_that_keeps_to_this_machine_is_joined_by_its_invitation_and_run_by_its_host() {
+    let (mut host, mut friend) = (Game::with("name = 'Ada'"), Game::with("name = 'Bo'"));
+    let port = UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    host.choose("Host");
+    host.go_to("Bots");
+    host.write("0");
+    host.go_to("Port");
+    (0..5).for_each(|_| host.stroke_of(KeyCode::Backspace, Logical::Backspace, None));
+    host.write(&port.to_string());
+    host.choose("Keep to this machine");
+    host.choose("Open the port and play");
+    host.await_play();
+    host.press(KeyCode::Escape);
+    host.reach("Menu");
+    assert!(host.shows("Only this machine can join"));
+    // There is no clipboard here, so it is shown.
+    host.choose("Copy the invitation");
+    let pasted = host.get::<Notice>().0.clone();
+    let fingerprint = Identity::load_or_create(host.folder.path()).unwrap().fingerprint();
+    assert!(pasted.ends_with(&format!("holdover://127.0.0.1:{port}#{fingerprint}")), "{pasted}");
+    friend.join(pasted);
+    friend.until("play", |friend| {
+        host.app.update();
+        *friend.get::<Focus>() == Focus::Playing
+    });
+
+    let mut both = [host, friend];
+    let mut until =
+        |what: &str, who: usize, line: &str, condition: &dyn Fn(&mut [Game; 2]) -> bool| {
+            both[who].app.world_mut().resource_mut::<Outgoing>().chat =
+                Some(Said { text: line.into(), to_team: false });
+            let start = Instant::now();
+            while !condition(&mut both) {
+                assert!(start.elapsed().as_secs() < 60, "{what}");
+                both.iter_mut().for_each(|game| game.app.update());
+            }
+        };
+    until("the vote shows", 0, "!vote restart", &|[_, friend]| {
+        friend.shows("Restart the match? It needs 2")
+    });
+    until("the key votes", 0, "", &|[_, friend]| {
+        friend.press(KeyCode::F2);
+        friend.shows("Restart the match? No")
+    });
+    until("the pause shows", 0, "/pause", &|[_, friend]| {
+        friend.get::<Connection>().frozen && friend.shows("Paused")
+    });
+    let [host, _] = &mut both;
+    host.choose("Players");
+    host.choose("Bo");
+    assert!(host.shows("Muted"));
 }
 
 #[test]
@@ -389,4 +433,44 @@ fn leaving_and_joining_twenty_times_leaks_nothing() {
     (0..20).for_each(|_| visit(&mut game));
     let what = format!("{:?} has shrunk to {first:?}", holdings(&mut game));
     game.until(&what, |game| holdings(game).iter().zip(first).all(|(&now, first)| now <= first));
+}
+
+#[test]
+fn a_solo_game_is_listed_and_can_be_paused_stepped_and_wound_back() {
+    let mut game = Game::with("");
+    game.choose("Range");
+    game.await_play();
+    let start = game.get::<CurrentFrame>().sight.stamp.own.ticks();
+    game.until("two seconds", |game| {
+        game.get::<CurrentFrame>().sight.stamp.own.ticks() > start + 256.0
+    });
+    game.press(KeyCode::Escape);
+    game.choose("Leave");
+    let folder = game.folder.path().join("replays");
+    game.until("the replay is whole", |_| {
+        let mut files = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+        files.any(|path| {
+            holdover_shared::files::read_summary(&path).is_ok_and(|own| own.is_complete)
+        })
+    });
+    std::fs::write(folder.join("notes.replay"), "not one").unwrap();
+    game.choose("Replays");
+    game.until("the list", |game| game.shows("Practice") && game.shows("Unreadable"));
+    game.choose("The Range");
+    game.await_play();
+
+    let seconds = |game: &Game| game.get::<crate::session::Watching>().0.as_ref().unwrap().seconds;
+    game.until("half a second", |game| seconds(game) > 0.5);
+    game.press(KeyCode::Space);
+    let paused_at = seconds(&game);
+    assert!(game.shows("As seen by") && game.get::<CurrentFrame>().state.alive);
+    [KeyCode::Period, KeyCode::Period, KeyCode::Comma].into_iter().for_each(|key| game.press(key));
+    assert!((seconds(&game) * 128.0 - (paused_at * 128.0 + 0.01).floor() - 1.0).abs() < 1e-3);
+    game.press(KeyCode::KeyV);
+    assert!(game.shows("Behind") && game.get::<CurrentFrame>().is_spectating());
+    game.press(KeyCode::ArrowLeft);
+    assert_eq!(seconds(&game), 0.0);
+    game.press(KeyCode::Escape);
+    game.choose("Leave");
+    game.reach("Replays");
 }

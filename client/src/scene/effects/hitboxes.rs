@@ -1,5 +1,7 @@
 //! `debug.hitboxes`: everyone's hitboxes; and for each shot the pose that was seen, in teal, with
 //! the pose that the server tested, in orange and a little thicker so that both show when they agree.
+//!
+//! In a replay, the same orange shows where the server had everyone.
 
 use std::collections::VecDeque;
 
@@ -24,7 +26,12 @@ pub(super) fn plugin(app: &mut App) {
     let mut store = app.world_mut().resource_mut::<GizmoConfigStore>();
     store.config_mut::<DefaultGizmoConfigGroup>().0.line.width = 1.0;
     let wanted = |settings: Res<Settings>| settings.debug.hitboxes;
-    app.add_systems(Update, draw.run_if(wanted).in_set(FrameStep::Draw));
+    app.add_systems(Update, (draw.run_if(wanted), draw_the_present).in_set(FrameStep::Draw));
+}
+
+fn draw_the_present(frame: Res<CurrentFrame>, mut gizmos: Gizmos) {
+    let present = frame.hindsight.iter().flat_map(|hindsight| &hindsight.present);
+    present.filter(|own| own.alive).for_each(|own| outline(&mut gizmos, &own.pose, 0.02, ORANGE));
 }
 
 fn draw(

@@ -13,6 +13,7 @@ use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use holdover_shared::map::{Material, Opacity};
 
+pub(crate) use self::light::Lightmaps;
 use self::light::{Lighting, Lightmapped};
 pub(crate) use self::screens::{Filming, film};
 use crate::frame::{CurrentFrame, FrameStep, Scenery};
@@ -35,6 +36,7 @@ pub(crate) fn plugin(app: &mut App) {
 fn spawn(
     mut commands: Commands,
     (frame, shared, lighting): (Res<CurrentFrame>, Res<Materials>, Res<Lighting>),
+    cache: Option<Res<Lightmaps>>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<SurfaceMaterial>>,
     mut images: ResMut<Assets<Image>>,
@@ -44,11 +46,12 @@ fn spawn(
     let (panes, solids): (Vec<_>, Vec<_>) =
         visible.partition(|piece| piece.material.opacity == Opacity::Blended);
     let mut solids = batches::by_material(solids.into_iter());
-    let lightmap = lighting.bake(solids.iter_mut()).map(|picture| images.add(picture));
+    let lightmap = lighting.bake(solids.iter_mut(), cache.as_deref());
+    let lightmap = lightmap.map(|picture| images.add(picture));
     let mut paint = |material: &Material, lightmap: &Option<Handle<Image>>| {
         let mut paint =
             shared.finish(paint(material, &mut textures, &mut images), material.pattern);
-        paint.extension.lightmap = lightmap.clone();
+        (paint.extension.lightmap, paint.extension.is_still) = (lightmap.clone(), true);
         MeshMaterial3d(materials.add(paint))
     };
     for pane in &panes {
@@ -74,8 +77,10 @@ fn spawn(
     }
     let (mut casters, mut parts) = (batches::casters(map), Vec::new());
     batches::parts(&mut casters, &mut parts);
-    // Any opaque material will do. The players' lets all shadows be drawn alike.
-    let paint = MeshMaterial3d(shared.livery.clone());
+    // Any opaque material will do.
+    let mut plain = Material::default();
+    plain.two_sided = false;
+    let paint = paint(&plain, &None);
     for part in parts {
         commands.spawn((
             Scenery,

@@ -32,7 +32,8 @@ fn spawn(
         map.movers.iter().map(|mover| mover.pieces.iter().filter(|own| own.material.visible));
     let mut movers = Vec::from_iter(visible.map(batches::by_material));
     // Each keeps the light that it has at home.
-    let lightmap = lighting.bake(movers.iter_mut().flatten()).map(|picture| images.add(picture));
+    let lightmap = lighting.bake(movers.iter_mut().flatten(), None);
+    let lightmap = lightmap.map(|picture| images.add(picture));
     for (index, batches) in movers.into_iter().enumerate() {
         let names = (Scenery, Mover(index), Target((map.targets.len() + index) as u8));
         let whole = commands.spawn((names, Transform::default(), Visibility::default())).id();

@@ -28,7 +28,7 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 fn advance(
-    time: Res<Time>,
+    (frame, time): (Res<CurrentFrame>, Res<Time>),
     held: Res<Held>,
     bones: Query<&GlobalTransform>,
     mut swarm: ResMut<Swarm>,
@@ -36,6 +36,9 @@ fn advance(
     let locate = |carrier| {
         if carrier == held.entity { Some(held.place) } else { bones.get(carrier).ok().copied() }
     };
+    if frame.cut {
+        swarm.clear();
+    }
     swarm.advance(time.delta_secs(), locate);
 }
 

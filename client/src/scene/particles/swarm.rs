@@ -104,6 +104,10 @@ impl Swarm {
         }
     }
 
+    pub(super) fn clear(&mut self) {
+        self.particles.clear();
+    }
+
     /// `locate` tells where a carrier is now, unless it has gone.
     pub(super) fn advance(&mut self, dt: f32, locate: impl Fn(Entity) -> Option<GlobalTransform>) {
         let mut offspring = Vec::new();

@@ -1,65 +1,129 @@
-//! `ban`, `unban` and `bans`. The file is the record: it is read for each, and written before a change
-//! takes effect.
+//! Bans and mutes, and who has left lately. The file is the record: it is read for each command, and written
+//! before a change takes effect.
 
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use holdover_shared::protocol::KeyId;
 use holdover_shared::text;
 
+use super::Desk;
 use super::subject::{self, Subject};
-use crate::admin::roster::Roster;
 use crate::backoff::party;
-use crate::net::Remote;
-use crate::store::{Ban, DataFolder, MAX_NOTE_CHARS, Moment};
+use crate::host::Gone;
+use crate::store::{Ban, MAX_NOTE_CHARS, Moment, Sanction};
 
 const LONGEST: Duration = Duration::from_secs(100 * 365 * 86_400);
 /// The most words that a length of time is written in.
 const MAX_TIME_WORDS: usize = 8;
 
-pub(super) fn list(folder: &DataFolder) -> Result<Vec<String>> {
-    let lines =
-        Vec::from_iter(folder.bans()?.iter().map(|ban| format!("{}{}", ban.address, ban.terms())));
-    Ok(if lines.is_empty() { vec!["Nobody is banned.".into()] } else { lines })
-}
+impl Desk<'_> {
+    pub(super) fn sanctions(&self, kind: Sanction) -> Result<Vec<String>> {
+        let all = self.files.folder.sanctions()?;
+        let lines = Vec::from_iter(all.of(kind).iter().map(|own| own.subject() + &own.terms()));
+        let none = || format!("Nobody is {}.", participle(kind).to_lowercase());
+        Ok(if lines.is_empty() { vec![none()] } else { lines })
+    }
 
-pub(super) fn add(
-    server: &Remote,
-    folder: &DataFolder,
-    roster: &Roster,
-    line: &str,
-) -> Result<String> {
-    let (subject, rest) = subject::find(roster, line)?;
-    let address = match subject {
-        Subject::Range(range) => range,
-        Subject::Player(member) => {
-            party(member.connection.context("that is a bot: use `bots N`")?.1.ip())
+    /// Newest first.
+    pub(super) fn recent(&self) -> Result<Vec<String>> {
+        let (now, gone) = self.gone()?;
+        let line = |Gone { name, origin, at }: &Gone| {
+            let address = origin.address.map_or(String::new(), |own| own.to_string());
+            let (minutes, id) = (
+                now.saturating_sub(*at).as_secs() / 60,
+                origin.id.map_or("no id".into(), String::from),
+            );
+            format!("{name:<24} {minutes:>5} min ago  {id:<32}  {address}")
+        };
+        let lines = Vec::from_iter(gone.iter().rev().map(line));
+        Ok(if lines.is_empty() { vec!["Nobody has left.".into()] } else { lines })
+    }
+
+    /// It goes by a player's id. It names their address too if that is asked for, or if they have no id.
+    pub(super) fn impose(&self, kind: Sanction, with_address: bool, line: &str) -> Result<String> {
+        let (_, gone) = self.gone()?;
+        let (subject, rest) = subject::find(&self.roster, &gone, line)?;
+        let (name, id, from) = match subject {
+            Subject::Player(own) => {
+                let (_, address) = own.connection.context("that is a bot: use `bots N`")?;
+                (own.standing.name.clone(), own.id, Some(party(address.ip())))
+            }
+            Subject::Gone(own) => (own.name.clone(), own.origin.id, own.origin.address.map(party)),
+            Subject::Id(id) => (String::new(), Some(id), None),
+            Subject::Range(range) => (String::new(), None, Some(range)),
+        };
+        ensure!(from.is_some() || !with_address, "the address of that id is not known: see recent");
+        let (address, (length, reason)) =
+            (from.filter(|_| with_address || id.is_none()), length_and_reason(rest)?);
+        let until = length.map(|length| Moment(SystemTime::now() + length));
+        let ban = Ban { id, address, name, until, reason: text::clean(reason, MAX_NOTE_CHARS) };
+        let is_replaced = |old: &Ban| old.id == id && (id.is_some() || old.address == address);
+        let dropped = self.change(kind, is_replaced, Some(ban.clone()))?;
+        self.log(kind.word(), &ban);
+        let count = if kind == Sanction::Ban {
+            format!(" Connections dropped: {dropped}.")
+        } else {
+            String::new()
+        };
+        Ok(format!("{} {}{}.{count}", participle(kind), ban.subject(), ban.terms()))
+    }
+
+    /// By an id, an address or a range, or by the name that it was made under, or that its player has now.
+    pub(super) fn lift(&self, kind: Sanction, line: &str) -> Result<String> {
+        let (word, all) = (kind.word(), self.files.folder.sanctions()?);
+        let playing = subject::player(&self.roster, line).ok().filter(|(_, rest)| rest.is_empty());
+        let (range, name) = (Ban::parse_range(line), text::likeness(line.trim_matches('"')));
+        let id = line
+            .parse::<KeyId>()
+            .ok()
+            .or(playing.and_then(|(own, _)| own.id).filter(|_| range.is_none()));
+        let is_exact = |own: &&Ban| {
+            (id.is_some() && own.id == id) || (range.is_some() && own.address == range)
+        };
+        let mut lifted = Vec::from_iter(all.of(kind).iter().filter(is_exact));
+        if lifted.is_empty() {
+            lifted.extend(all.of(kind).iter().filter(|own| text::likeness(&own.name) == name));
+            ensure!(
+                lifted.len() < 2,
+                "several have that name: take an id or an address from {word}s"
+            );
         }
-    };
-    let (length, reason) = length_and_reason(rest)?;
-    let until = length.map(|length| Moment(SystemTime::now() + length));
-    let ban = Ban { address, until, reason: text::clean(reason, MAX_NOTE_CHARS) };
-    let terms = ban.terms();
-    let dropped = apply(server, folder.change_ban(address, Some(ban))?)?;
-    tracing::info!(
-        event = "ban",
-        address = address.to_string(),
-        terms = terms.trim_start_matches([':', ' '])
-    );
-    Ok(format!("Banned {address}{terms}. Connections dropped: {dropped}."))
+        let Some(first) = lifted.first() else {
+            bail!("{} has no {word} of its own: see {word}s", text::clean(line, 60));
+        };
+        self.change(kind, |own| lifted.contains(&own), None)?;
+        lifted.iter().for_each(|own| self.log(&format!("un{word}"), own));
+        Ok(format!("Lifted the {word} of {}.", first.subject()))
+    }
+
+    /// With the server's time.
+    fn gone(&self) -> Result<(Duration, Vec<Gone>)> {
+        self.ask(|driver| (driver.now(), driver.host.gone().cloned().collect()))
+    }
+
+    /// Returns how many connections it has dropped.
+    fn change(
+        &self,
+        kind: Sanction,
+        goes: impl Fn(&Ban) -> bool,
+        new: Option<Ban>,
+    ) -> Result<usize> {
+        let all = self.files.folder.change_sanctions(kind, goes, new)?;
+        self.ask(|driver| driver.set_sanctions(all))
+    }
+
+    fn log(&self, event: &str, ban: &Ban) {
+        let (address, id, terms) =
+            (ban.address.map(|own| own.to_string()), ban.id.map(String::from), ban.terms());
+        let (name, terms) =
+            (Some(&ban.name).filter(|own| !own.is_empty()), terms.trim_start_matches([':', ' ']));
+        tracing::info!(event, "match" = self.roster.match_id.as_deref(), address, id, name, terms);
+    }
 }
 
-pub(super) fn lift(server: &Remote, folder: &DataFolder, line: &str) -> Result<String> {
-    let address =
-        Ban::parse_range(line).context("write an address or a range, as `bans` lists it")?;
-    let banned = folder.bans()?.iter().any(|ban| ban.address == address);
-    ensure!(banned, "{address} has no ban of its own: see bans");
-    apply(server, folder.change_ban(address, None)?)?;
-    tracing::info!(event = "unban", address = address.to_string());
-    Ok(format!("Lifted the ban of {address}."))
-}
-
-fn apply(server: &Remote, bans: Vec<Ban>) -> Result<usize> {
-    server.ask(|driver| driver.set_bans(bans)).context("the server has stopped")
+fn participle(kind: Sanction) -> &'static str {
+    ["Banned", "Muted"][kind as usize]
 }
 
 /// As many words as read as a time are the ban's length. Case means nothing, so `30M` is minutes.

@@ -6,7 +6,7 @@ mod orders;
 
 use holdover_shared::document::within;
 use holdover_shared::map::Team;
-use holdover_shared::protocol::{Column, HudItem, Kill, Phase, Request};
+use holdover_shared::protocol::{Column, Kill, Phase, Request};
 use holdover_shared::sim::PlayerId;
 use holdover_shared::things::Kind;
 use holdover_shared::time::Tick;
@@ -50,7 +50,6 @@ pub(super) struct CaptureTheFlag {
     teams: Teams,
     /// In the order of [`Team::BOTH`].
     flags: Vec<Flag>,
-    overtime: bool,
     news: Option<News>,
 }
 
@@ -59,8 +58,11 @@ impl NamedMode for CaptureTheFlag {
     type Settings = Settings;
 
     fn new(settings: Settings, Config { deathmatch: limits, .. }: &Config) -> Self {
-        let (phases, teams) = (Phases::new(limits), Teams::new(limits));
-        Self { settings, phases, teams, flags: Vec::new(), overtime: false, news: None }
+        let (mut phases, teams) = (Phases::new(limits), Teams::new(limits));
+        if phases.overtime_s == 0.0 {
+            phases.overtime_s = settings.overtime_minutes * 60.0;
+        }
+        Self { settings, phases, teams, flags: Vec::new(), news: None }
     }
 }
 
@@ -73,13 +75,12 @@ impl Mode for CaptureTheFlag {
         let kind = game.things.define(kind).expect("there is room for it");
         let bases = Team::BOTH.into_iter().zip(flag::bases(&game.rules().map));
         self.flags = bases.map(|(team, base)| Flag::raise(game, kind, team, base)).collect();
-        (self.overtime, self.news) = Default::default();
+        self.news = None;
     }
 
     fn tick(&mut self, game: &mut Game) {
         self.teams.tick(game);
         Healing::default().tick(game);
-        self.break_tie(game);
         self.phases.tick(game);
         for team in Team::BOTH {
             self.follow_flag(game, team);
@@ -108,21 +109,10 @@ impl Mode for CaptureTheFlag {
 }
 
 impl CaptureTheFlag {
-    /// A draw at the time limit goes on, once, until the next capture.
-    fn break_tie(&mut self, game: &mut Game) {
-        let is_up = game.status.phase == Phase::Playing
-            && game.status.until.is_some_and(|end| end <= game.tick());
-        let [blue, red] = game.status.team_scores.unwrap_or_default();
-        if is_up && blue == red && !std::mem::replace(&mut self.overtime, true) {
-            game.status.until = Some(game.after(self.settings.overtime_minutes * 60.0));
-            game.status.goal = Some(blue + 1);
-            game.hud = vec![HudItem::Line("Overtime: the next capture wins".into())];
-        }
-    }
-
     fn follow_flag(&mut self, game: &mut Game, team: Team) {
         let flag = &mut self.flags[team as usize];
-        if matches!(game.status.phase, Phase::Countdown | Phase::Results) {
+        let is_half_time = game.tick() < game.starts_at;
+        if is_half_time || matches!(game.status.phase, Phase::Countdown | Phase::Results) {
             return flag.put(game, State::Home);
         }
         let is_overdue = matches!(flag.state, State::Dropped(_, until) if until <= game.tick());

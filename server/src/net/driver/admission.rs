@@ -8,9 +8,10 @@ use holdover_shared::sim::MAX_PLAYERS;
 use quinn_proto::{ConnectionHandle, Incoming};
 
 use super::Driver;
+use crate::game::Origin;
 use crate::host::PeerId;
 use crate::net::gate::Answer;
-use crate::store::Ban;
+use crate::store::Sanctions;
 
 /// Connections at any stage, handshakes included: a full server, and as many again on their way in.
 const MAX_CONNECTIONS: usize = 2 * MAX_PLAYERS;
@@ -18,14 +19,21 @@ const MAX_CONNECTIONS: usize = 2 * MAX_PLAYERS;
 const REFUSALS_PERIOD: Duration = Duration::from_secs(10);
 
 impl Driver {
-    /// Drops those whom the new bans cover, and returns how many that were.
-    pub(crate) fn set_bans(&mut self, bans: Vec<Ban>) -> usize {
-        self.gate.bans = bans;
-        let banned = Vec::from_iter(self.port.sessions.values().filter_map(|session| {
-            Some((session.peer?, self.gate.check_bans(session.address().ip()).err()?))
-        }));
-        banned.iter().for_each(|(peer, goodbye)| self.host.disconnect(*peer, goodbye.clone()));
-        banned.len()
+    /// Mutes those whom the new mutes cover, and drops those whom the bans do. Returns how many it dropped.
+    pub(crate) fn set_sanctions(&mut self, sanctions: Sanctions) -> usize {
+        self.gate.sanctions = sanctions;
+        let mut dropped = 0;
+        for peer in Vec::from_iter(self.peers.keys().copied()) {
+            let seat = self.host.seated().find(|&(own, ..)| own == peer);
+            let id = seat.and_then(|(_, player, _)| self.host.players()[&player].origin.id);
+            let origin = Origin { id, address: self.address_of(peer).map(|own| own.ip()) };
+            self.host.mute(peer, self.now().saturating_add(self.gate.mute_of(origin)));
+            if let Err(goodbye) = self.gate.check_bans(origin) {
+                self.host.disconnect(peer, goodbye);
+                dropped += 1;
+            }
+        }
+        dropped
     }
 
     /// To the first packet of a handshake.
@@ -68,13 +76,21 @@ impl Driver {
     /// Connections that were opened side by side get no more guesses than one after the other would.
     pub(super) fn deliver(&mut self, peer: PeerId, handle: ConnectionHandle, packet: &Packet) {
         let now = self.now();
-        if self.host.awaits_hello(peer) {
-            let address = self.port.sessions[&handle].address().ip();
-            if let Err(goodbye) = self.gate.check_wait(now, self.host.config().limits, address) {
-                return self.host.disconnect(peer, goodbye);
+        let (Packet::Message(hello), true) = (packet, self.host.awaits_hello(peer)) else {
+            return self.host.handle_packet(now, peer, packet);
+        };
+        let session = &self.port.sessions[&handle];
+        let address = session.address().ip().to_canonical();
+        let origin = (self.gate.check_wait(now, self.host.config().limits, address))
+            .and_then(|()| self.host.introduce(peer, hello, (session.binding(), Some(address))))
+            .and_then(|origin| self.gate.check_bans(origin).map(|()| origin));
+        match origin {
+            Ok(origin) => {
+                self.host.handle_packet(now, peer, packet);
+                self.host.mute(peer, now.saturating_add(self.gate.mute_of(origin)));
             }
+            Err(goodbye) => self.host.disconnect(peer, goodbye),
         }
-        self.host.handle_packet(now, peer, packet);
     }
 
     pub(super) fn note_goodbye(&mut self, cause: Cause, address: IpAddr) {

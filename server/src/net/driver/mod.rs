@@ -17,7 +17,7 @@ use super::gate::Gate;
 use super::port::{Arrival, Port};
 use super::session::Event;
 use crate::host::{Host, Output, PeerId};
-use crate::store::Ban;
+use crate::store::Sanctions;
 
 /// The longest nap. The smallest socket buffer holds this much of a flood.
 const NAP: Duration = Duration::from_millis(4);
@@ -55,10 +55,10 @@ pub(crate) struct Driver {
 }
 
 impl Driver {
-    pub(super) fn new(mut host: Host, port: Port, epoch: Instant, bans: Vec<Ban>) -> Self {
+    pub(super) fn new(mut host: Host, port: Port, epoch: Instant, sanctions: Sanctions) -> Self {
         host.in_real_time = true;
         let (mut gate, next_transmit) = (Gate::default(), epoch);
-        gate.bans = bans;
+        gate.sanctions = sanctions;
         let (paused_at, peers, next_survey, refusals, closing) = Default::default();
         Self {
             host,

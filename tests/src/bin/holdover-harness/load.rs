@@ -12,7 +12,9 @@ use holdover_tests::{Setup, Stage};
 
 #[derive(clap::Args)]
 pub(crate) struct Load {
-    #[arg(help = "HOST, HOST:PORT, ::1 or [::1]:PORT")]
+    #[arg(
+        help = "HOST, HOST:PORT, ::1, [::1]:PORT, or an invitation, of which it takes the first address"
+    )]
     #[arg(long, value_name = "ADDR")]
     connect: Address,
     /// 1 to 128
@@ -24,6 +26,9 @@ pub(crate) struct Load {
     /// Shoot at the opponents in view, edges included
     #[arg(long)]
     aim: bool,
+    /// Only watch: the same packets, with no game in them
+    #[arg(long, conflicts_with = "aim")]
+    spectate: bool,
     /// What the players are called [default: Player 1, Player 2 and so on]
     #[arg(long)]
     name: Option<String>,
@@ -33,7 +38,7 @@ pub(crate) struct Load {
     /// Spread the players' round trips evenly, from the link's own up to this
     #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u16).range(..=2000))]
     rtt_up_to: Option<u16>,
-    /// Decides what the players do and which packets are lost
+    /// Decides the players' ids, what they do and which packets are lost
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// Print one JSON object in place of the table
@@ -56,6 +61,7 @@ impl Load {
         let everyone = stage.join_all(|guest| {
             (guest.link.delay, delay) = (delay, delay + step);
             guest.name = self.name.clone().unwrap_or(guest.name.clone());
+            guest.spectate = self.spectate;
             guest.password = self.password.clone().unwrap_or_default();
         })?;
         for &who in &everyone {

@@ -8,9 +8,11 @@ use std::net::SocketAddr;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use holdover_shared::query::{self, Found};
 use holdover_tests::scenarios::{self, Outcome};
 use holdover_tests::{report, stress};
 use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,6 +40,13 @@ enum Command {
     /// Fills a running server with players
     #[command(after_help = EXAMPLES)]
     Load(load::Load),
+    /// Lists the servers on the local network, as the game's Join page does
+    #[command(after_help = "Example:\n  holdover-harness find --json")]
+    Find {
+        /// Print one JSON object in place of the list
+        #[arg(long)]
+        json: bool,
+    },
     /// Joins and leaves a server on this machine, again and again
     #[command(
         after_help = "Example:\n  holdover-harness churn --connect 127.0.0.1:27115 --joins 5000"
@@ -76,6 +85,7 @@ fn main() -> ExitCode {
         }
         Command::Run(run) => run.execute(),
         Command::Load(load) => load.execute(),
+        Command::Find { json } => find(json),
         Command::Churn { connect, joins } => {
             let bar = ProgressBar::new(joins.into());
             stress::churn(connect, joins, || bar.inc(1))
@@ -102,6 +112,23 @@ fn list() -> anyhow::Result<ExitCode> {
         writeln!(std::io::stdout(), "{:<16} {}", scenario.name, scenario.about)?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn find(json: bool) -> anyhow::Result<ExitCode> {
+    let found = query::find_nearby()?;
+    if json {
+        let entry = |Found { address, info, round_trip, .. }: &Found| {
+            let (address, ping_ms) = (address.to_string(), round_trip.as_secs_f64() * 1000.0);
+            json!({ "address": address, "name": info.name, "map": info.map, "players": info.players, "ping_ms": ping_ms })
+        };
+        return done(&json!({ "servers": Vec::from_iter(found.iter().map(entry)) }).to_string());
+    }
+    let line = |Found { address, info, round_trip, .. }: &Found| {
+        let (players, most, millis) = (info.players, info.max_players, round_trip.as_millis());
+        format!("{address}  {} · {} · {players}/{most} · {millis} ms", info.name, info.map)
+    };
+    let lines = Vec::from_iter(found.iter().map(line));
+    done(&if lines.is_empty() { "no server answered".into() } else { lines.join("\n") })
 }
 
 /// Prints the figures, and then any failures.

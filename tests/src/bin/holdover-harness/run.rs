@@ -1,11 +1,13 @@
 //! `run`: scenarios against a server of the harness's own.
 
+use std::fs::File;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::builder::PossibleValuesParser;
+use holdover_shared::files;
 use holdover_shared::link::LinkFlags;
 use holdover_shared::map::MODE_NAMES;
 use holdover_shared::time::TickRate;
@@ -52,6 +54,9 @@ pub(crate) struct Run {
     /// Also write a page that plots the figures against latency
     #[arg(long, value_name = "F.html")]
     report: Option<PathBuf>,
+    /// Save the scenario as a replay. If it has several matches, that is the last, and F-1.replay the first
+    #[arg(long, value_name = "F", requires = "scenario")]
+    record: Option<PathBuf>,
     #[command(flatten)]
     link: LinkFlags,
 }
@@ -110,14 +115,27 @@ impl Run {
 
     fn play(&self, scenario: &Scenario, bars: &MultiProgress) -> Result<Outcome> {
         let progress = bars.add(super::progress(scenario.name));
-        let outcome = scenario.play(Setup { progress: progress.clone(), ..self.setup(scenario) });
+        let mut setup = Setup { progress: progress.clone(), ..self.setup(scenario) };
+        setup.server.record_file.clone_from(&self.record);
+        if let Some(path) = &self.record {
+            File::create(path).with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        let outcome = scenario.play(setup);
         progress.finish_and_clear();
         let mut outcome = outcome?;
+        if let Some(path) = self.record.as_ref().filter(|_| outcome.failure.is_none()) {
+            ensure!(files::read_summary(path)?.is_complete, "{} was cut short", path.display());
+        }
         // Other scenarios would be counted in it.
         outcome.notes.retain(|&(name, _)| name != "process_growth_kb" || self.scenario.is_some());
         if let Some(failure) = &mut outcome.failure {
             let name = self.scenario.is_none().then_some(scenario.name);
-            *failure += &format!("\n  to repeat it: {}", command(name));
+            let (again, file) = (command(name), format!("{}.replay", scenario.name));
+            let watch = match &self.record {
+                Some(path) => format!("holdover --replay {}", quoted(path.display().to_string())),
+                None => format!("{again} --record {file}; holdover --replay {file}"),
+            };
+            *failure += &format!("\n  to repeat it: {again}\n  to watch it: {watch}");
         }
         Ok(outcome)
     }
@@ -128,9 +146,10 @@ fn command(scenario: Option<&str>) -> String {
     let flags = std::env::args_os().skip(2).map(|word| word.to_string_lossy().into_owned());
     let words =
         ["holdover-harness", "run"].into_iter().chain(scenario).map(str::to_owned).chain(flags);
-    let quoted = |word: String| {
-        let plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:=".contains(c));
-        if plain && !word.is_empty() { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
-    };
     words.map(quoted).collect::<Vec<_>>().join(" ")
+}
+
+fn quoted(word: String) -> String {
+    let plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:=".contains(c));
+    if plain && !word.is_empty() { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }

@@ -107,13 +107,13 @@ impl<'a> Form<'a> {
     }
 
     pub(super) fn button(&mut self, label: &str) -> bool {
-        self.labelled(label, "", PAPER)
+        self.remarked(label, "", PAPER)
     }
 
     /// A button with a remark on its right.
-    pub(super) fn labelled(&mut self, label: &str, remark: &str, color: Color) -> bool {
+    pub(super) fn remarked(&mut self, label: &str, remark: &str, color: Color) -> bool {
         let accepted = self.accepted();
-        self.add(label, text(remark, BODY, color));
+        self.add(label, text(remark, SMALL, color));
         accepted
     }
 

@@ -3,12 +3,11 @@
 //! Each texel looks in a quarter of the directions, and then takes in its neighbours' sights. Two that
 //! have a wall between them do not mix, and both get the lesser light, so that none bleeds under it.
 
-use bevy::asset::RenderAssetUsages;
 use bevy::prelude::*;
-use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy::tasks::{ComputeTaskPool, ParallelSlice, TaskPool};
 use holdover_shared::rapier3d::parry::query::PointQuery;
 use holdover_shared::rapier3d::parry::shape::Triangle;
+use image::RgbaImage;
 
 use super::charts::{Chart, WIDTH};
 use super::shine::{Shine, Sight};
@@ -19,29 +18,22 @@ const LIFT_M: f32 = 0.02;
 const MAX_LIGHT: f32 = 2.0;
 
 /// Red, green and blue are the lamps' light, and alpha the share of the sky's. Each is a square root.
-pub(super) fn picture(shine: &Shine, (charts, height): (Vec<Chart>, u32)) -> Image {
+pub(super) fn picture(shine: &Shine, charts: &[Chart], height: u32) -> RgbaImage {
     let bake_all =
         |_, charts: &[Chart]| Vec::from_iter(charts.iter().map(|chart| bake(shine, chart)));
     let pool = ComputeTaskPool::get_or_init(TaskPool::default);
     let baked = charts.par_chunk_map(pool, charts.len().div_ceil(256), bake_all);
-    let mut data = vec![[0; 4]; (WIDTH * height) as usize];
+    let mut picture = RgbaImage::new(WIDTH, height);
     for (chart, lights) in charts.iter().zip(baked.into_iter().flatten()) {
         for (index, light) in (0..).zip(lights) {
             let at = chart.corner + UVec2::new(index % chart.size.x, index / chart.size.x);
             // Many lamps together keep their hue, and come ever closer to the most.
             let lamps = light.truncate() / (MAX_LIGHT + light.truncate().max_element());
-            data[(at.y * WIDTH + at.x) as usize] =
+            picture[(at.x, at.y)].0 =
                 lamps.extend(light.w).to_array().map(|part| (part.sqrt() * 255.0).round() as u8);
         }
     }
-    let size = Extent3d { width: WIDTH, height, depth_or_array_layers: 1 };
-    Image::new(
-        size,
-        TextureDimension::D2,
-        data.into_flattened(),
-        TextureFormat::Rgba8Unorm,
-        RenderAssetUsages::RENDER_WORLD,
-    )
+    picture
 }
 
 /// Row by row.

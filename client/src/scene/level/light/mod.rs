@@ -2,13 +2,16 @@
 //! moves is measured where it is. So a frame costs the same with any number of lamps.
 
 mod bake;
+mod cache;
 mod charts;
 mod mobiles;
 mod shine;
 
+use bevy::asset::RenderAssetUsages;
 use bevy::prelude::*;
 use holdover_shared::map::{Material, Opacity};
 
+pub(crate) use self::cache::Lightmaps;
 pub(super) use self::mobiles::Lightmapped;
 use self::shine::Shine;
 use super::mesh::Face;
@@ -35,6 +38,7 @@ impl Lighting {
     pub(super) fn bake<'a>(
         &self,
         batches: impl Iterator<Item = &'a mut (Material, Vec<Face>)>,
+        cache: Option<&Lightmaps>,
     ) -> Option<Image> {
         let (shine, mut all) = (self.0.as_ref()?, Vec::new());
         for (material, faces) in batches {
@@ -45,6 +49,9 @@ impl Lighting {
             *faces = charts::cut_up(std::mem::take(faces), shine.heart);
             all.extend(faces);
         }
-        (!all.is_empty()).then(|| bake::picture(shine, charts::lay_out(&mut all, shine.heart)))
+        let (charts, height) = (!all.is_empty()).then(|| charts::lay_out(&mut all, shine.heart))?;
+        let bake = || bake::picture(shine, &charts, height);
+        let picture = cache.map_or_else(bake, |cache| cache.get_or((shine, &charts, height), bake));
+        Some(Image::from_dynamic(picture.into(), false, RenderAssetUsages::RENDER_WORLD))
     }
 }

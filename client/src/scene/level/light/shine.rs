@@ -80,6 +80,13 @@ impl Shine {
         }
     }
 
+    /// Its walls and its lamps, as numbers.
+    pub(super) fn makings(&self) -> impl Iterator<Item = Vec3> {
+        let lamp = |own: &Lamp| [own.at, own.light_at(own.range / 2.0), Vec3::splat(own.range)];
+        let corners = self.walls.iter().flat_map(TriMesh::vertices).copied();
+        corners.chain(self.lamps.iter().flat_map(lamp))
+    }
+
     pub(super) fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
         self.walls.as_ref().is_none_or(|walls| {
             walls.cast_local_ray(&Ray::new(from, to - from), 1.0, true).is_none()

@@ -1,9 +1,12 @@
 //! Valve's A2S_INFO, by which a game asks a server how it stands. The server's `admin::query` answers
 //! it, and the protocol's other two questions.
 
+mod nearby;
+
 use std::net::{ToSocketAddrs, UdpSocket};
 use std::time::{Duration, Instant};
 
+pub use self::nearby::{Found, find_nearby};
 use crate::quic::{Address, local_address_for};
 use crate::text::{self, MAX_LINE_CHARS};
 
