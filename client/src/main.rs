@@ -2,6 +2,9 @@
 //!
 //! `session`, `input` and the menus drive the netcode. Everything else only shows `frame::CurrentFrame`.
 
+// Otherwise Windows opens a console beside the game.
+#![cfg_attr(not(test), windows_subsystem = "windows")]
+
 mod engine;
 
 mod settings;
@@ -35,11 +38,16 @@ use std::process::ExitCode;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    cli::run().map_or_else(
-        |error| {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    // What is printed goes to the terminal that started the game, if one did.
+    #[cfg(windows)]
+    let has_console = winsafe::AttachConsole(winsafe::PidParent::Parent).is_ok();
+    let Err(error) = cli::run() else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    // After a double click, nobody can read that. A script passes arguments, and is never kept waiting.
+    #[cfg(windows)]
+    if !has_console && std::env::args_os().len() == 1 {
+        let (text, look) = (format!("{error:#}"), winsafe::co::MB::ICONERROR);
+        winsafe::HWND::NULL.MessageBox(&text, "Holdover", look).ok();
+    }
+    ExitCode::FAILURE
 }

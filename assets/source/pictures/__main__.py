@@ -1,8 +1,8 @@
-"""Writes every picture to `assets/pictures`, and the textures in `assets/trenchbroom`."""
+"""Writes every picture to `assets/pictures`, the textures in `assets/trenchbroom`, and the icon."""
 
 from pathlib import Path
 
-from . import editor, particles, ramp, targets
+from . import editor, icon, particles, ramp, targets
 
 FOLDER = Path(__file__).resolve().parents[2] / "pictures"
 PICTURES = {
@@ -22,3 +22,6 @@ TEXTURES = FOLDER.parent / "trenchbroom" / "textures"
 TEXTURES.mkdir(parents=True, exist_ok=True)
 for name, texture in editor.textures().items():
     texture.save(TEXTURES / f"{name}.png", optimize=True)
+
+icon.icon().save(FOLDER.parent / "icon.png", optimize=True)
+icon.icon().save(FOLDER.parent / "icon.ico")

@@ -20,13 +20,14 @@ use crate::settings::Binding;
 struct Desk {
     app: App,
     window: Entity,
+    _folder: tempfile::TempDir,
 }
 
 impl Desk {
     /// A game that has been clicked on.
     fn new() -> Self {
         let mut session = Session::staged(Config::default(), &Hello::default()).unwrap();
-        let mut app = App::new();
+        let (mut app, folder) = (App::new(), tempfile::tempdir().unwrap());
         app.add_plugins((
             TimePlugin,
             InputPlugin,
@@ -37,9 +38,9 @@ impl Desk {
         .add_message::<WindowFocused>()
         .insert_resource(Settings::default())
         .insert_resource(session.first_frame().unwrap())
-        .insert_non_send(Connector::playing("".as_ref(), Source::Server(Box::new(session))));
+        .insert_non_send(Connector::playing(folder.path(), Source::Server(Box::new(session))));
         let window = app.world_mut().spawn((Window::default(), CursorOptions::default())).id();
-        let mut desk = Self { app, window };
+        let mut desk = Self { app, window, _folder: folder };
         desk.click();
         desk.frames(10, 60);
         desk

@@ -1,12 +1,15 @@
-//! The window: its title, mode and monitor, the size at which the world is drawn, and pictures of it.
+//! The window: its title, icon, mode and monitor, the size at which the world is drawn, and pictures of it.
 
 use std::time::SystemTime;
 
 use bevy::camera::RenderTarget;
+use bevy::ecs::system::NonSendMarker;
 use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
-use bevy::window::{PresentMode, WindowMode};
+use bevy::window::{PresentMode, WindowCreated, WindowMode};
+use bevy::winit::WINIT_WINDOWS;
+use winit::window::Icon;
 
 use crate::frame::{FrameStep, Notice};
 use crate::input::Actions;
@@ -27,7 +30,17 @@ pub(crate) fn plugin(app: &mut App) {
         Camera { order: 1, is_active: false, ..default() },
     ));
     app.world_mut().spawn((Enlarger, screen(), GlobalZIndex(-1)));
-    app.add_systems(Update, (dress, scale, photograph).after(FrameStep::Effects));
+    app.add_systems(Update, (dress, scale, photograph).after(FrameStep::Effects))
+        .add_systems(Update, give_icon.run_if(on_message::<WindowCreated>));
+}
+
+fn give_icon(_on_the_main_thread: NonSendMarker) -> Result {
+    let picture = image::load_from_memory(include_bytes!("../../../assets/icon.png"))?;
+    let icon = Icon::from_rgba(picture.to_rgba8().into_raw(), picture.width(), picture.height())?;
+    WINIT_WINDOWS.with_borrow(|all| {
+        all.windows.values().for_each(|window| window.set_window_icon(Some(icon.clone())));
+    });
+    Ok(())
 }
 
 fn dress(

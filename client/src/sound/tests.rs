@@ -144,6 +144,7 @@ fn the_tune_and_the_wind_loop_without_a_gap_or_a_click() {
 struct Listener {
     app: App,
     heard: Vec<Sound>,
+    _folder: tempfile::TempDir,
 }
 
 impl Listener {
@@ -151,16 +152,16 @@ impl Listener {
         let mut session = Session::staged(Config::default(), &Hello::default()).unwrap();
         let first = session.first_frame().unwrap();
         session.host().unwrap().teleport(first.me, feet, Aim::from_degrees(yaw, pitch), false);
-        let mut app = App::new();
+        let (mut app, folder) = (App::new(), tempfile::tempdir().unwrap());
         app.add_plugins((TimePlugin, crate::frame::plugin, crate::session::plugin))
             .add_plugins((crate::scene::happenings::plugin, mixing))
             .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
             .insert_resource(Settings::default())
             .insert_resource(first)
-            .insert_non_send(Connector::playing("".as_ref(), Source::Server(Box::new(session))));
+            .insert_non_send(Connector::playing(folder.path(), Source::Server(Box::new(session))));
         app.update();
         app.insert_resource(crate::frame::Connection::default());
-        let mut listener = Self { app, heard: Vec::new() };
+        let mut listener = Self { app, heard: Vec::new(), _folder: folder };
         listener.listen(1.0, Intent::default());
         listener.heard.clear();
         listener
