@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Sourced by the other scripts. `need_packages PURPOSE...` installs the system packages that are
-# missing, after naming them. Without apt, dnf or pacman it leaves everything to cargo.
+# missing, after naming them. Without apt, dnf or pacman it leaves everything to cargo. Any other
+# word than a purpose is the name of a Debian package.
 
 packages_for() {
     case "$1 $2" in
@@ -9,6 +10,7 @@ packages_for() {
     "apt-get test") echo xvfb xdotool python3-venv iproute2 nftables ;;
     "apt-get lint") echo shellcheck ;;
     "apt-get compare") echo build-essential openarena-server iproute2 python3 ;;
+    "apt-get "*) echo "$2" ;;
     "dnf build") echo gcc pkgconf-pkg-config alsa-lib-devel systemd-devel wayland-devel \
         libxkbcommon-devel libxkbcommon-x11 libXcursor libXi libX11-xcb vulkan-loader mesa-vulkan-drivers ;;
     "dnf test") echo xorg-x11-server-Xvfb xdotool python3 ;;
