@@ -9,6 +9,9 @@ env:
   CARGO_TARGET_DIR: ${{ github.workspace }}/target
 
 jobs:
+  lint:
+    uses: ./.github/workflows/lint.yml
+
   test:
     strategy:
       fail-fast: false
