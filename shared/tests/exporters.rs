@@ -157,3 +157,27 @@ fn json_that_would_fill_the_memory_is_refused_in_one_file_or_spread_over_many() 
     let files = Vec::from_iter([("map.toml", map.as_bytes())].into_iter().chain(models));
     assert!(refusal(&files).contains("kB of glTF entries"), "{}", refusal(&files));
 }
+
+#[test]
+fn features_and_lifts_that_lead_nowhere_count_against_their_limits() {
+    for (name, limit) in [("@pad", 512), ("@lift", 64)] {
+        let mut model = Model::with_floor();
+        (0..limit).for_each(|_| model.place(json!({ "name": name })));
+        assert!(load(&model).warnings[0].contains("needs `to`"));
+        model.place(json!({ "name": name }));
+        let message = refusal(&[("a.glb", &model.glb())]);
+        assert!(message.contains(&format!("the limit is {limit}")), "{message}");
+    }
+}
+
+#[test]
+fn a_lamps_colour_of_megabytes_is_not_read_again_for_each_node() {
+    let mut model = Model::with_floor();
+    let lights = json!([{ "type": "point", "color": "x".repeat(4 << 20) }]);
+    model.json["extensions"] = json!({ "KHR_lights_punctual": { "lights": lights } });
+    let node = json!({ "extensions": { "KHR_lights_punctual": { "light": 0 } } });
+    (0..20_000).for_each(|_| model.place(node.clone()));
+    let (bundle, start) = (Bundle::pack([("a.glb", &model.glb()[..])]), std::time::Instant::now());
+    assert!(bundle.build().unwrap().warnings[0].contains("its lamps"));
+    assert!(start.elapsed().as_secs() < 20);
+}

@@ -3,7 +3,6 @@
 
 use glam::Vec3;
 use gltf::json::Node;
-use serde::Deserialize;
 use serde_json::Value;
 
 use super::schema::Root;
@@ -27,11 +26,15 @@ pub(super) fn of(root: &Root, node: &Node) -> Option<Lamp> {
         (light(root, node).filter(|own| own["type"] != "directional")?, Lamp::usual());
     let number = |key: &str| light[key].as_f64().map(|number| number as f32);
     let reach = usual.range * (number("intensity").unwrap_or(1.0).max(0.0) / USUAL_CANDELAS).sqrt();
-    let color =
-        Vec3::deserialize(&light["color"]).unwrap_or(Vec3::ONE).clamp(Vec3::ZERO, Vec3::ONE);
     Some(Lamp {
-        color,
+        color: color(&light["color"]).unwrap_or(Vec3::ONE),
         range: number("range").unwrap_or(reach).clamp(RANGES_M[0], RANGES_M[1]),
         ..usual
     })
+}
+
+/// Three linear parts. It builds no error, which would quote all of a long string for each node.
+pub(super) fn color(value: &Value) -> Option<Vec3> {
+    let part = |index: usize| Some(value.get(index)?.as_f64()?.clamp(0.0, 1.0) as f32);
+    Some(Vec3::new(part(0)?, part(1)?, part(2)?))
 }

@@ -105,7 +105,10 @@ impl Model {
                 let plan = Plan::new(label.clone(), table, *is_lift, None);
                 match plan.check() {
                     Ok(()) => movers.push((object.depth, draft.add_mover(label, plan)?)),
-                    Err(fault) => draft.warn(|| format!("{label} does not move: it {fault}")),
+                    Err(fault) => {
+                        draft.spend(Budget::Movers, 1)?;
+                        draft.warn(|| format!("{label} does not move: it {fault}"));
+                    }
                 }
             }
             draft.building = movers.last().map(|&(_, mover)| mover).or(outermost);
@@ -120,7 +123,11 @@ impl Model {
                     table.to = table.to.map(|to| whole.transform_point3(to));
                     match self.placed(word, *table, node, placement).map_err(named)?.read_as(word) {
                         Ok(feature) => draft.add_feature(label, feature)?,
-                        Err(fault) => draft.warn(|| format!("{label} is left out: it {fault}")),
+                        Err(fault) => {
+                            // It counts all the same, since measuring its mesh took work.
+                            draft.spend(Budget::Features, 1)?;
+                            draft.warn(|| format!("{label} is left out: it {fault}"));
+                        }
                     }
                 }
                 (Role::Target { kind, rail_m, speed, .. }, _) => {

@@ -114,10 +114,7 @@ impl<W: FnMut(String)> Properties<W> {
 
     /// A colour is text, as in TOML, or the linear parts that Blender's colour picker stores.
     fn lamp(&mut self, usual: Lamp) -> Lamp {
-        let color = |value: &Value| {
-            let part = |index: usize| Some(value.get(index)?.as_f64()?.clamp(0.0, 1.0) as f32);
-            hex_color(value).ok().or_else(|| Some(Vec3::new(part(0)?, part(1)?, part(2)?)))
-        };
+        let color = |value: &Value| hex_color(value).ok().or_else(|| super::lamp::color(value));
         Lamp {
             color: self.take("color", "a colour such as #ffe0b0", color).unwrap_or(usual.color),
             range: self
