@@ -10,6 +10,7 @@
 mod command_clock;
 mod controls;
 mod delay;
+mod event;
 mod flights;
 mod frame;
 mod kill_cam;
@@ -30,10 +31,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
-use glam::Vec3;
 
 pub(crate) use self::controls::Controls;
 pub use self::controls::Intent;
+pub use self::event::{Event, Shot};
 pub use self::flights::{Blast, Projectile};
 pub use self::frame::{Death, Frame, Hindsight, Usable};
 use self::kill_cam::KillCam;
@@ -46,58 +47,16 @@ pub(crate) use self::projector::Projector;
 use self::snapshots::Snapshots;
 pub use self::stats::Stats;
 pub use self::vantage::Vantage;
-use crate::map::{Edition, Map, MapId, Ray};
+use crate::map::{Edition, Map, MapId};
 use crate::protocol::{
-    Binding, Capabilities, ClientMessage, Finish, Hello, Key, Kill, Malformed, Packet, Request,
-    Said, ServerMessage, ToClient, ToServer, Verdict, Welcome, require,
+    Binding, Capabilities, ClientMessage, Hello, Key, Malformed, Packet, Request, Said,
+    ServerMessage, ToClient, ToServer, Welcome, require,
 };
-use crate::sim::{Buttons, Hit, PlayerId, Pose, Rules};
-use crate::time::Tick;
-use crate::view::{Impact, View};
+use crate::sim::{Buttons, Rules};
+use crate::view::View;
 
-#[derive(Clone, Debug)]
-pub enum Event {
-    /// A whole snapshot has arrived.
-    Snapshot(Tick),
-    /// This player fired. A replay never repeats it.
-    Shot(Shot),
-    Verdict(Verdict),
-    Kill(Kill),
-    /// From a player, or else from the server.
-    Chat {
-        from: Option<PlayerId>,
-        said: Said,
-    },
-    /// This player has been wounded, from an eye at this point.
-    Hurt(Vec3),
-    /// This player has run a drill to its end, now or earlier in the race.
-    Finish(Finish),
-    /// The player nearest to a shot's path, in the pose that the server tested.
-    Tested {
-        shot: Tick,
-        player: PlayerId,
-        pose: Pose,
-    },
-}
-
-#[derive(Clone, Debug)]
-pub struct Shot {
-    /// The command that fired it.
-    pub id: Tick,
-    /// Its slot.
-    pub weapon: u8,
-    /// One, or each pellet. A projectile has none: see [`Frame::projectiles`].
-    pub bullets: Vec<(Ray, Impact)>,
-    /// The frame that it was aimed from.
-    pub seen: Arc<View>,
-}
-
-impl Shot {
-    /// What the server's verdict should be.
-    pub fn hits(&self) -> impl Iterator<Item = Hit> {
-        self.bullets.iter().filter_map(|(_, impact)| impact.hit)
-    }
-}
+/// The most events that wait for the first frame. A server can put that off for ever.
+const MAX_EARLY_EVENTS: usize = 1024;
 
 pub struct Replica {
     /// From the welcome on.
@@ -190,6 +149,9 @@ impl Replica {
     /// snapshot has arrived. Between two levels, the last view of the old one is repeated.
     pub fn advance(&mut self, now: Duration, intent: &Intent) -> Option<Frame> {
         self.build_view(now, intent);
+        if self.shown.is_none() {
+            self.events.drain(..self.events.len().saturating_sub(MAX_EARLY_EVENTS));
+        }
         let flights = self.play().map(|(play, snapshots)| play.flights(snapshots));
         let (own, (projectiles, blasts)) = (self.shown.as_ref()?, flights.unwrap_or_default());
         self.death.take_if(|death| death.life != own.state.life);
@@ -417,5 +379,27 @@ impl Replica {
             _ => return Err(Malformed("a message out of turn".into())),
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn chat_does_not_pile_up_while_a_server_withholds_the_first_snapshot() {
+        let mut replica = Replica::new(&Hello::default());
+        let welcome =
+            Welcome { server_name: String::new(), you: Default::default(), rewind_cap_ms: 0 };
+        let chat = (0..5000)
+            .map(|line| ToClient::Chat { from: None, said: Said::to_all(line.to_string()) });
+        for message in [ToClient::Welcome(welcome)].into_iter().chain(chat) {
+            replica.handle_packet(Duration::ZERO, &Packet::Message(message.encode())).unwrap();
+            assert!(replica.advance(Duration::ZERO, &Intent::default()).is_none());
+        }
+        assert_eq!(replica.events.len(), MAX_EARLY_EVENTS);
+        assert!(
+            matches!(replica.events.back(), Some(Event::Chat { said, .. }) if said.text == "4999")
+        );
     }
 }
