@@ -3,8 +3,9 @@
 use glam::Vec3;
 use holdover_shared::files::Recipe;
 use holdover_shared::sim::{
-    Aim, Buttons, Command, FireMode, PlayerState, Round, Rules, Sight, WeaponSpec, Zone,
+    Aim, Buttons, Command, FireMode, Make, PlayerState, Round, Rules, Sight, WeaponSpec, Zone,
 };
+use serde::Deserialize;
 
 const CLICK: Buttons = Buttons(Buttons::FIRE.0 | Buttons::PULL.0);
 
@@ -279,4 +280,10 @@ fn nonsense_in_a_weapons_file_is_refused_by_key_and_line() {
     }
     let nine = [file, &file[file.find("[[weapon]]").unwrap()..].repeat(2)].concat();
     assert!(WeaponSpec::from_toml(&nine).unwrap_err().to_string().contains("1 to 8"));
+}
+
+#[test]
+fn a_program_that_deserializes_a_weapon_itself_gets_its_model() {
+    let file: toml::Value = toml::from_str(include_str!("../../assets/weapons.toml")).unwrap();
+    assert_eq!(WeaponSpec::deserialize(file["weapon"][1].clone()).unwrap().model, Make::Heron);
 }

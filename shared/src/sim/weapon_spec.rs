@@ -43,26 +43,18 @@ struct WeaponsFile {
 }
 
 /// One `[[weapon]]`. `assets/weapons.toml` explains each key.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, remote = "Self")]
+#[derive(Clone, Debug)]
 pub struct WeaponSpec {
     pub name: String,
-    #[serde(default, rename = "model")]
     pub design: Design,
     /// The first release's name for the design.
-    #[serde(skip)]
     pub model: Make,
     sound: Option<Design>,
-    #[serde(deserialize_with = "within::<_, _, 1, 1000>")]
     pub magazine: u16,
     /// At most one round leaves in a tick, and the slowest server has 1,200 ticks a minute.
-    #[serde(deserialize_with = "within::<_, _, 10, 1200>")]
     pub rounds_per_minute: u16,
-    #[serde(deserialize_with = "within::<_, _, 0, 60>")]
     pub reload_seconds: f64,
-    #[serde(default, deserialize_with = "within::<_, _, 0, 10>")]
     pub draw_seconds: f64,
-    #[serde(deserialize_with = "within::<_, _, 1, 4000>")]
     pub range: f32,
     /// Never empty. A life starts in the first.
     pub modes: Vec<FireMode>,
@@ -75,9 +67,40 @@ pub struct WeaponSpec {
     pub sights: Sights,
 }
 
+/// How a [`WeaponSpec`] is read. It is apart, since the one key `model` fills two fields.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, remote = "WeaponSpec")]
+struct WeaponTable {
+    name: String,
+    #[serde(default, rename = "model")]
+    design: Design,
+    #[serde(skip)]
+    model: Make,
+    sound: Option<Design>,
+    #[serde(deserialize_with = "within::<_, _, 1, 1000>")]
+    magazine: u16,
+    #[serde(deserialize_with = "within::<_, _, 10, 1200>")]
+    rounds_per_minute: u16,
+    #[serde(deserialize_with = "within::<_, _, 0, 60>")]
+    reload_seconds: f64,
+    #[serde(default, deserialize_with = "within::<_, _, 0, 10>")]
+    draw_seconds: f64,
+    #[serde(deserialize_with = "within::<_, _, 1, 4000>")]
+    range: f32,
+    modes: Vec<FireMode>,
+    burst: Option<Burst>,
+    pellets: Option<Pellets>,
+    projectile: Option<ProjectileSpec>,
+    damage: Damage,
+    spread: Spread,
+    recoil: Recoil,
+    sights: Sights,
+}
+
 impl<'de> Deserialize<'de> for WeaponSpec {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        Self::deserialize(input).map(|spec| Self { model: Make::nearest(spec.design), ..spec })
+        WeaponTable::deserialize(input)
+            .map(|spec| Self { model: Make::nearest(spec.design), ..spec })
     }
 }
 
