@@ -39,6 +39,7 @@ pub(crate) use self::bundle::{MAX_BUNDLE_BYTES, MAX_FILES, Source};
 pub use self::collision::{Collision, Ray};
 use self::draft::Draft;
 pub use self::drill::{Cue, Drill};
+pub(crate) use self::feature::PAD_ARC_M;
 pub use self::feature::{Effect, Feature, Gift, Pickup};
 pub(crate) use self::fixture::MAX_RADIOS;
 pub use self::fixture::{Lens, Screen, Shows};

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::stream::{decode, encode};
 use super::{Cause, Goodbye, MAX_SERVER_MESSAGE_BYTES};
 use crate::map::{Edition, Outline};
-use crate::sim::{Rules, WeaponSpec};
+use crate::sim::{PlayerId, Rules, Wake, WeaponSpec};
 
 /// A set. The default is the empty one, of the first release.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,11 +62,15 @@ impl Capabilities {
         if self.has(Self::SECOND_EDITION) { Edition::Second } else { Edition::First }
     }
 
-    pub(crate) fn outline(self) -> Outline {
-        if self.has(Self::SECOND_EDITION) { Outline::Round } else { Outline::Square }
-    }
-
     pub fn has(self, wanted: Self) -> bool {
         self.shared_with(wanted) == wanted
+    }
+}
+
+impl Wake {
+    /// Its owner moves as both ends know how to, given what they can both do.
+    pub fn shared(owner: PlayerId, capabilities: Capabilities) -> Self {
+        let is_round = capabilities.has(Capabilities::SECOND_EDITION);
+        Self::with_outline(owner, if is_round { Outline::Round } else { Outline::Square })
     }
 }

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::movement::TOP_FALL_SPEED;
 use super::slide::HALF_WIDTH_M;
 use super::{Body, Buttons, Command};
-use crate::map::{Effect, Feature, Map};
+use crate::map::{Effect, Feature, Map, PAD_ARC_M};
 
 /// In metres a second.
 const CLIMB_SPEED: f32 = 3.6;
@@ -14,8 +14,6 @@ const SHOULDER_M: f32 = 0.1;
 const GRASP_M: f32 = 0.45;
 /// One who looks down more steeply than this, in radians, descends by moving towards a ladder.
 const DESCENDING_PITCH: f32 = -0.7;
-/// How far a pad's arc rises above its higher end, in metres.
-pub(crate) const PAD_ARC_M: f32 = 1.2;
 
 impl Body {
     /// Those that its box reaches into.

@@ -29,7 +29,6 @@ use serde::{Deserialize, Serialize};
 pub use self::blast::Detonation;
 pub use self::command::{Aim, Buttons, Command, Sight, Stamp};
 pub use self::eye::{Eye, EyeTrail};
-pub(crate) use self::features::PAD_ARC_M;
 pub use self::footing::Footing;
 pub use self::holes::{Anchor, Hole, Holes};
 pub use self::movement::{Body, RUN_SPEED};

@@ -11,7 +11,6 @@ use super::{
     Stamp, Victim,
 };
 use crate::map::{Outline, Ray, Terrain, facing};
-use crate::protocol::Capabilities;
 use crate::time::{PredictedTime, Tick};
 
 /// The most that one player has in flight. One more sets off the oldest.
@@ -55,14 +54,13 @@ impl Wake {
         Self { owner, ..Self::default() }
     }
 
-    /// Its owner moves as both ends know how to, given what they can both do.
-    pub fn shared(owner: PlayerId, capabilities: Capabilities) -> Self {
-        Self { outline: capabilities.outline(), ..Self::new(owner) }
+    pub(crate) fn with_outline(owner: PlayerId, outline: Outline) -> Self {
+        Self { outline, ..Self::new(owner) }
     }
 
     /// Forgets its owner's calls and projectiles.
     pub fn clear(&mut self) {
-        *self = Self { outline: self.outline, ..Self::new(self.owner) };
+        *self = Self::with_outline(self.owner, self.outline);
     }
 
     /// Like [`PlayerState::step`], for the command with a number. `trail` is of the steps before it.

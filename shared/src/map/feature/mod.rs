@@ -10,6 +10,8 @@ use super::{Map, Team};
 
 /// A step looks at each of them.
 pub(super) const MAX_FEATURES: usize = 512;
+/// How far a pad's arc rises above its higher end, in metres.
+pub(crate) const PAD_ARC_M: f32 = 1.2;
 
 /// A box along the level's axes. A flag and a pickup have no size.
 #[derive(Clone, Debug, PartialEq)]

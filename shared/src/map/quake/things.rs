@@ -10,8 +10,8 @@ use super::model::{Mesh, metres};
 use super::skin::{Fill, Look};
 use super::{GRAVITY, Level, UNITS_PER_M};
 use crate::document::{DocumentError, linear};
+use crate::map::PAD_ARC_M;
 use crate::map::budget::Budget;
-use crate::sim::PAD_ARC_M;
 
 /// Quake's yaw of an object that is not turned.
 const UNTURNED: f64 = 90.0;
