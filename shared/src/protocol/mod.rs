@@ -32,7 +32,6 @@ pub use self::key::{Binding, Key, KeyId};
 pub use self::messages::{
     ClientMessage, Column, HudItem, MAX_COLUMNS, MAX_HUD_ITEMS, Prompt, ServerMessage, Sidelines,
 };
-pub(crate) use self::motion::MAX_LEGS;
 pub use self::scores::{
     Finish, Kill, MAX_RUNNERS, Outcome, Phase, Race, Role, Runner, Standing, Status,
 };

@@ -12,7 +12,7 @@ use crate::sim::{End, Ending, Leg, MAX_PLAYERS, PlayerId, Run, Runs, Wake};
 use crate::time::Tick;
 
 /// The most legs in a world. With everything else at its largest, they fit in a snapshot's parts.
-pub(crate) const MAX_LEGS: usize = 256;
+const MAX_LEGS: usize = 256;
 /// No leg is older, in ticks: the longest fuse at the highest rate, and more.
 const MAX_AGE: usize = 1 << 13;
 const ENDINGS: [Ending; 3] = [Ending::Bounced, Ending::WentOff, Ending::Struck];

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Replay, clock_time, damaged_after};
-use crate::protocol::{Discharge, MAX_LEGS, Moment};
+use crate::protocol::{Discharge, Moment};
 use crate::sim::Leg;
 use crate::view::Footage;
 
@@ -56,9 +56,7 @@ fn is_confirmed(earlier: &Footage, moment: &Moment, shot: &Discharge) -> bool {
             let launch = Leg::launch(name, projectile, ray, shot.sight.stamp);
             legs.iter().any(|leg| Leg { end: None, ..*leg } == launch)
         };
-        // A world that is half full may have had no room for all of a round's projectiles.
-        let is_crowded = 2 * legs.len() >= MAX_LEGS && spec.pellets.is_some();
-        return shot.verdict.hits.is_empty() && (is_crowded || shot.rays().all(is_there));
+        return shot.verdict.hits.is_empty() && shot.rays().all(is_there);
     }
     earlier.scene_of(shot, true).is_some_and(|scene| {
         let hits = shot.rays().filter_map(|ray| scene.trace(rules, shooter, ray, spec.range).hit);
