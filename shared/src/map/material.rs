@@ -12,7 +12,7 @@ pub struct Material {
     pub pattern: Pattern,
     pub substance: Substance,
     pub texture: Option<Texture>,
-    pub details: Details,
+    pub(super) details: Details,
     pub opacity: Opacity,
     pub two_sided: bool,
     pub roughness: f32,
@@ -43,21 +43,18 @@ impl Default for Material {
     }
 }
 
-/// Textures besides the colour's, as glTF lays them out. All lie on the same coordinates.
+/// Textures besides the colour's. See [`Material::textures`].
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Details {
-    pub normal: Option<Texture>,
-    /// In red.
-    pub occlusion: Option<Texture>,
-    /// Green scales the material's roughness, and blue its metalness.
-    pub roughness: Option<Texture>,
-    /// It scales the material's glow.
-    pub glow: Option<Texture>,
+pub(super) struct Details {
+    pub(super) normal: Option<Texture>,
+    pub(super) occlusion: Option<Texture>,
+    pub(super) roughness: Option<Texture>,
+    pub(super) glow: Option<Texture>,
 }
 
 impl Material {
-    /// The colour's, and then the details in their order.
+    /// As glTF lays them out, all on the same coordinates: the colour; the normals; the occlusion, in
+    /// red; what scales the roughness, in green, and the metalness, in blue; and what scales the glow.
     pub fn textures(&self) -> [Option<&Texture>; 5] {
         let Details { normal, occlusion, roughness, glow } = &self.details;
         [&self.texture, normal, occlusion, roughness, glow].map(Option::as_ref)

@@ -47,7 +47,7 @@ pub(crate) use self::laws::USUAL_SPEED;
 pub use self::laws::{Life, Movement};
 pub use self::light::{Lamp, Light, Sky};
 pub use self::marker::{Marker, Team};
-pub use self::material::{Details, Material, Opacity, Pattern, Stops, Substance, Texture, Wrap};
+pub use self::material::{Material, Opacity, Pattern, Stops, Substance, Texture, Wrap};
 pub(crate) use self::mover::MAX_MOVERS;
 pub use self::mover::{Mover, Trigger};
 pub(crate) use self::nearby::Effort;

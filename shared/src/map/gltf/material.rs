@@ -11,7 +11,8 @@ use gltf::json::{self, Index};
 use super::container::Container;
 use super::{find, role};
 use crate::document::DocumentError;
-use crate::map::{Details, Material, Opacity, Substance, Texture, Wrap};
+use crate::map::material::Details;
+use crate::map::{Material, Opacity, Substance, Texture, Wrap};
 
 /// The opacity of a surface that lets all light through, such as Blender's glass.
 const GLASS_ALPHA: f32 = 0.25;
