@@ -7,12 +7,24 @@ use serde::{Deserialize, Serialize};
 
 /// Fractions of a tick are counted in 256ths, so that both ends blend with the same number.
 pub(crate) const SUBTICKS: i64 = 256;
+/// Over a century at the highest rate.
+const TICK_LIMIT: i64 = 1 << 40;
 
 /// Server time. A command is numbered with the tick at which it is due.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Tick(pub i64);
 
 impl Tick {
+    /// Whether a match can be at it. Up to there, an `f64` of ticks keeps every one of its 256ths.
+    pub(crate) fn is_possible(self) -> bool {
+        (0..TICK_LIMIT).contains(&self.0)
+    }
+
+    /// The same for one that a match may yet be waiting for.
+    pub(crate) fn is_possible_deadline(self) -> bool {
+        (0..2 * TICK_LIMIT).contains(&self.0)
+    }
+
     /// The 16 bits that go on the wire.
     pub(crate) fn shorten(self) -> u16 {
         self.0 as u16

@@ -76,7 +76,7 @@ impl Sidelines {
     }
 
     pub(crate) fn is_sound(&self) -> bool {
-        self.healths.len() <= MAX_PLAYERS && self.respawn_at.is_none_or(is_possible)
+        self.healths.len() <= MAX_PLAYERS && self.respawn_at.is_none_or(Tick::is_possible_deadline)
     }
 }
 
@@ -121,10 +121,6 @@ impl Column {
     }
 }
 
-fn is_possible(tick: Tick) -> bool {
-    (0..1 << 41).contains(&tick.0)
-}
-
 /// Something that a mode puts on a HUD.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -143,7 +139,9 @@ impl HudItem {
         let clean = |words: &String| text::clean(words, MAX_HUD_CHARS);
         match self {
             Self::Line(words) => Some(Self::Line(clean(words))),
-            Self::Timer(words, end) => is_possible(*end).then(|| Self::Timer(clean(words), *end)),
+            Self::Timer(words, end) => {
+                end.is_possible_deadline().then(|| Self::Timer(clean(words), *end))
+            }
             Self::Marker(words, at) => (at.length() < 1e5).then(|| Self::Marker(clean(words), *at)),
         }
     }

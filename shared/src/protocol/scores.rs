@@ -146,7 +146,7 @@ impl Status {
             *line = text::clean(line, MAX_LINE_CHARS);
         }
         let mut ticks = self.until.into_iter().chain(self.race.as_ref().map(|race| race.start));
-        require(ticks.all(|tick| (0..1 << 41).contains(&tick.0)), "an impossible tick")?;
+        require(ticks.all(Tick::is_possible_deadline), "an impossible tick")?;
         let runners = self.race.as_ref().map_or(&[][..], |race| &race.runners);
         let sound = |Runner { hit_at, .. }: &Runner| {
             hit_at.len() <= MAX_TARGETS && hit_at.iter().flatten().all(|time| time.is_finite())

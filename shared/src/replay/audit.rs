@@ -23,7 +23,7 @@ impl Replay {
     pub fn audit(&self, mut progress: impl FnMut(f64)) -> Audit {
         let (mut audit, mut footage) = (Audit::default(), Footage::new(self.rules.clone()));
         for reel in &self.contents.reels {
-            let seconds = self.seconds_to(reel.first);
+            let seconds = self.header.seconds_to(reel.first);
             progress(seconds);
             let moments = reel.moments(&self.rules).unwrap_or_else(|fault| {
                 audit.fault.get_or_insert(damaged_after(seconds, &fault));
@@ -35,7 +35,7 @@ impl Replay {
                     if is_confirmed(&footage, &moment, shot) {
                         audit.confirmed += 1;
                     } else if audit.fault.is_none() {
-                        let at = clock_time(self.seconds_to(moment.tick));
+                        let at = clock_time(self.header.seconds_to(moment.tick));
                         audit.fault = Some(format!("a shot at {at} does not have its verdict"));
                     }
                 }

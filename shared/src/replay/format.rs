@@ -76,10 +76,15 @@ impl Header {
         write_record(out, Kind::Level, level)
     }
 
+    /// From the start, and zero before it.
+    pub(super) fn seconds_to(&self, tick: Tick) -> f64 {
+        self.rate.millis((tick - self.start).max(0) as f64) / 1000.0
+    }
+
     pub(crate) fn read(payload: &[u8]) -> Result<Self, Malformed> {
         let header: Self = decode::<_, { 2 * MAX_DOCUMENT_BYTES }>(payload)?;
         // Dates end with the year 9999.
-        let is_sound = (0..1 << 40).contains(&header.start.0) && header.began < 253_402_300_800;
+        let is_sound = header.start.is_possible() && header.began < 253_402_300_800;
         require(is_sound, "an impossible time").map(|()| header)
     }
 }
@@ -169,7 +174,7 @@ impl PackedReel {
     pub(crate) fn read(mut payload: Bytes) -> Result<Self, Malformed> {
         require(payload.len() >= 20, "cut short")?;
         let [first, last] = [(); 2].map(|()| Tick(payload.get_i64_le()));
-        require(Tick(0) <= first && first <= last && last.0 < 1 << 40, "an impossible tick")?;
+        require(first.is_possible() && last.is_possible() && first <= last, "an impossible tick")?;
         let length = payload.get_u32_le() as usize;
         require(length <= payload.len(), "cut short")?;
         Ok(Self { first, last, notes: payload.split_to(length), moments: payload })

@@ -25,7 +25,6 @@ use crate::protocol::{Kill, Malformed, Phase, require};
 use crate::replica::Event;
 use crate::sim::{PlayerId, Rules, WeaponSpec};
 use crate::text::{self, MAX_LINE_CHARS};
-use crate::time::Tick;
 
 /// The longest replay. A longer match goes on in another.
 pub const MAX_LENGTH: Duration = Duration::from_secs(2 * 3600);
@@ -63,7 +62,7 @@ pub struct Replay {
     rules: Arc<Rules>,
     level_bytes: usize,
     damage: Option<String>,
-    start: Tick,
+    header: Header,
     contents: Contents,
 }
 
@@ -107,8 +106,7 @@ impl Replay {
                 .map_err(|fault| refuse("its weapons", &fault))?,
         };
         let damage = ending.err().map(|fault| damaged_after(summary.seconds, &fault));
-        let (rules, start) = (Arc::new(rules), header.start);
-        Ok(Self { summary, rules, level_bytes, damage, start, contents })
+        Ok(Self { summary, rules: Arc::new(rules), level_bytes, damage, header, contents })
     }
 
     pub fn summary(&self) -> &Summary {
@@ -132,10 +130,6 @@ impl Replay {
     /// In order. Those of a warm-up are left out once a match follows it.
     pub fn highlights(&self) -> &[Highlight] {
         &self.contents.highlights
-    }
-
-    fn seconds_to(&self, tick: Tick) -> f64 {
-        self.rules.rate.millis((tick - self.start).max(0) as f64) / 1000.0
     }
 }
 
@@ -166,8 +160,7 @@ impl Contents {
             }
             self.boards.extend((index % spacing == 0).then(|| (index, board.clone())));
             for (tick, note) in &notes.dated {
-                let seconds = header.rate.millis((*tick - header.start).max(0) as f64) / 1000.0;
-                self.take(&mut board, seconds, note)?;
+                self.take(&mut board, header.seconds_to(*tick), note)?;
             }
             self.reels.push(reel);
         }

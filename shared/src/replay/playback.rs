@@ -47,7 +47,8 @@ impl Playback {
     pub fn new(replay: Replay) -> Self {
         let (seat, vantage, loaded, news, death, standings) = Default::default();
         let projector = Projector::new(Footage::new(replay.rules.clone()));
-        let (clock, server_name) = (replay.start.0 as f64, replay.summary.server.as_str().into());
+        let (clock, server_name) =
+            (replay.header.start.0 as f64, replay.summary.server.as_str().into());
         Self {
             replay,
             clock,
@@ -68,12 +69,12 @@ impl Playback {
 
     /// From the start.
     pub fn seconds(&self) -> f64 {
-        (self.clock - self.replay.start.0 as f64) / self.hz()
+        (self.clock - self.replay.header.start.0 as f64) / self.hz()
     }
 
     /// The next frame is that many seconds from the start, or at the nearer end.
     pub fn seek(&mut self, seconds: f64) {
-        self.clock = self.replay.start.0 as f64;
+        self.clock = self.replay.header.start.0 as f64;
         self.wind(seconds);
         (self.news, self.death) = (None, None);
         self.projector.cut();
@@ -106,10 +107,7 @@ impl Playback {
         news.board.ledger.me = self.seat.unwrap_or(WATCHER);
 
         let mut frame = self.projector.frame(self.watcher(&mut news.board), self.seat, self.clock);
-        for shot in frame.shots() {
-            let holes = shot.bullets.iter().filter_map(|(_, end)| end.hole(frame.me, shot.id));
-            holes.for_each(|hole| news.board.ledger.predict_hole(hole));
-        }
+        frame.shots().for_each(|shot| news.board.ledger.predict_holes(frame.me, shot));
         news.board.ledger.retract_holes(earliest);
         let events = news.read_to(&self.replay, frame.sight.stamp.view.from);
         news.board.overlay.blast_hit &= !is_fresh;
@@ -202,7 +200,7 @@ impl News {
         let (next_reel, board) =
             boards[boards.partition_point(is_before).saturating_sub(1)].clone();
         let mut news = Self { board, waiting: VecDeque::new(), next_reel };
-        news.read_to(replay, tick.max(replay.start));
+        news.read_to(replay, tick.max(replay.header.start));
         news
     }
 

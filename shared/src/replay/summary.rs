@@ -126,7 +126,7 @@ impl Summary {
             server: text::clean(&header.server, MAX_LINE_CHARS),
             map: text::clean(&header.map, MAX_LINE_CHARS),
             began: SystemTime::UNIX_EPOCH + Duration::from_secs(header.began),
-            seconds: header.rate.millis((last.last - header.start).max(0) as f64) / 1000.0,
+            seconds: header.seconds_to(last.last),
             is_complete,
             scores: last.notes()?.scores,
         })

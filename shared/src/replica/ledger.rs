@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use super::Event;
+use super::{Event, Shot};
 use crate::map::MAX_RADIOS;
 use crate::protocol::{Malformed, Radio, Standing, Status, ToClient, require};
 use crate::sim::{Hole, Holes, MAX_PLAYERS, PlayerId};
@@ -91,9 +91,11 @@ impl Ledger {
         };
     }
 
-    pub(crate) fn predict_hole(&mut self, hole: Hole) {
-        self.predicted.push_back(hole);
-        self.shown = None;
+    pub(crate) fn predict_holes(&mut self, shooter: PlayerId, shot: &Shot) {
+        for hole in shot.bullets.iter().filter_map(|(_, end)| end.hole(shooter, shot.id)) {
+            self.predicted.push_back(hole);
+            self.shown = None;
+        }
     }
 
     /// Drops the predicted holes of the shots up to `last`.

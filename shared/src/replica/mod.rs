@@ -361,8 +361,7 @@ impl Replica {
             // The map turned up elsewhere while these were on their way.
             (ToClient::Chunk(_), _, Phase::Ready(..)) => {}
             (ToClient::Begin(tick), _, Phase::Ready(rules, Some(since))) => {
-                // Up to here, a time in ticks keeps every one of its 256ths in an `f64`.
-                require((0..1 << 40).contains(&tick.0), "an impossible tick")?;
+                require(tick.is_possible(), "an impossible tick")?;
                 let (rules, round_trip) = (rules.clone(), now.saturating_sub(*since));
                 let snapshots = Snapshots::after(tick);
                 self.phase =

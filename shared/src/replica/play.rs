@@ -157,8 +157,7 @@ impl Play {
         let speaks = self.prediction.newest() < due || now >= self.speaks_at;
         while self.prediction.newest() < due {
             if let Some(shot) = self.issue_command(now, snapshots) {
-                let holes = shot.bullets.iter().filter_map(|(_, end)| end.hole(self.me, shot.id));
-                holes.for_each(|hole| ledger.predict_hole(hole));
+                ledger.predict_holes(self.me, &shot);
                 events.push_back(Event::Shot(shot));
             }
             stats.first_command.get_or_insert(self.prediction.newest());

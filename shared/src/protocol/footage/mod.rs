@@ -115,7 +115,7 @@ pub(crate) fn unpack(rules: &Rules, bytes: &[u8]) -> Result<Vec<Moment>, Malform
         Some((Tick(i64::from_le_bytes(*first)), bits, sheets))
     };
     let (first, bits, sheets) = parts().ok_or_else(|| Malformed("cut short".into()))?;
-    require((0..1 << 40).contains(&first.0), "an impossible tick")?;
+    require(first.is_possible(), "an impossible tick")?;
     let max_shots = bits.len() * 8 / VERDICT_BITS;
     let (mut input, mut bits) = (Decoder::new(sheets), Reader::new(bits));
 
