@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::Deserialize;
 
-use super::{MapFile, Spot, add_solids, placement};
+use super::{MapFile, Spot, placement, solids};
 use crate::document::{self, DocumentError, point, refuse, within};
 use crate::map::draft::Draft;
 use crate::map::{Cue, Drill, Duty, Rail, Spawn, Stock, Target, TargetKind, shoot_house};
@@ -126,7 +126,7 @@ impl House {
         let mut house: MapFile =
             document::parse(&shoot_house::generate_on(self.seed, shoot_house::FOOTING))?;
         house.boxes.iter_mut().for_each(|solid| solid.at += self.at);
-        add_solids(&house, &|_| "of the house".to_owned(), draft)?;
+        solids::add(&house, &|_| "of the house".to_owned(), draft)?;
         // Each room has a silhouette and then a box.
         timeline.extend(house.targets.iter().enumerate().map(|(index, target)| Showing {
             time: 0.0,

@@ -3,6 +3,7 @@
 mod drills;
 mod models;
 mod movers;
+mod solids;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -14,18 +15,17 @@ use toml::Spanned;
 
 use self::drills::DrillTable;
 use self::models::Models;
-use super::budget::Budget;
+use self::solids::{Paint, Solid};
 use super::bundle::Source;
 use super::draft::Draft;
 use super::feature::{FeatureTable, Word};
 use super::gltf::Marks;
 use super::mover::MoverTable;
-use super::solid::{self, BOX, Faces, RAMP};
 use super::{
-    Edition, Lamp, Lens, Life, MODE_NAMES, Marker, Material, ModeName, Movement, Opacity, Pattern,
-    Screen, Sky, Spawn, Stock, Stops, Substance, Sun, Target, Team, Triangle, Viewpoint,
+    Edition, Lamp, Lens, Life, MODE_NAMES, Marker, ModeName, Movement, Screen, Sky, Spawn, Stock,
+    Stops, Sun, Target, Team, Viewpoint,
 };
-use crate::document::{self, DocumentError, hex_color, point, refuse, within};
+use crate::document::{self, DocumentError, point, refuse, within};
 
 /// The highest that the sun stands at dusk, in degrees.
 const DUSK_PITCH: f32 = 7.0;
@@ -87,36 +87,6 @@ struct MapFile {
     drills: Vec<Spanned<DrillTable>>,
     #[serde(default)]
     views: BTreeMap<String, Viewpoint>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Paint {
-    /// Linear.
-    #[serde(deserialize_with = "hex_color")]
-    color: Vec3,
-    #[serde(default)]
-    pattern: Pattern,
-    substance: Option<Substance>,
-    #[serde(default, deserialize_with = "within::<_, _, 0, 1>")]
-    glow: f32,
-    #[serde(default)]
-    stops: Stops,
-    visible: Option<bool>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Solid {
-    /// The middle of its base.
-    #[serde(deserialize_with = "point")]
-    at: Vec3,
-    #[serde(deserialize_with = "size")]
-    size: Vec3,
-    #[serde(default, deserialize_with = "within::<_, _, -360, 360>")]
-    yaw: f32,
-    material: Spanned<String>,
-    repeat: Option<Repeat>,
 }
 
 #[derive(Deserialize)]
@@ -223,14 +193,6 @@ impl Prop {
     }
 }
 
-impl Solid {
-    fn triangles(&self, faces: Faces) -> impl Iterator<Item = Triangle> {
-        let turn = Quat::from_rotation_y(self.yaw.to_radians());
-        copies(self.at, self.repeat)
-            .flat_map(move |base| solid::triangles(faces, base, turn, self.size))
-    }
-}
-
 /// Adds the map that the file `name` describes in `text`.
 pub(super) fn read(
     name: &str,
@@ -242,7 +204,7 @@ pub(super) fn read(
     let breaks: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
     let line = |span: Range<usize>| breaks.partition_point(|&offset| offset < span.start) + 1;
 
-    let paints = add_solids(&file, &|span| format!("on line {}", line(span)), draft)?;
+    let paints = solids::add(&file, &|span| format!("on line {}", line(span)), draft)?;
     for spawn in &file.spawns {
         let &SpawnTable { at, yaw, team } = spawn.get_ref();
         let team = team.filter(|_| draft.takes_second_edition());
@@ -318,56 +280,10 @@ pub(super) fn read(
     Ok(())
 }
 
-/// `place` says where a part of the text is, after the name of what is there. Returns each material's piece.
-fn add_solids<'a>(
-    file: &'a MapFile,
-    place: &dyn Fn(Range<usize>) -> String,
-    draft: &mut Draft,
-) -> Result<BTreeMap<&'a String, usize>, DocumentError> {
-    let mut pieces = BTreeMap::new();
-    for (name, &Paint { color, pattern, substance, glow, stops, visible }) in &file.materials {
-        let glow = color * f32::from(glow > 0.0 && draft.takes_second_edition()) * glow;
-        let (color, visible) = (color.extend(1.0), visible.unwrap_or(true));
-        let substance = substance.unwrap_or(Substance::likely(pattern, Opacity::Opaque));
-        let material = Material {
-            color,
-            pattern,
-            substance,
-            glow,
-            stops,
-            visible,
-            two_sided: false,
-            ..Material::default()
-        };
-        pieces.insert(name, draft.add_piece(material)?);
-    }
-    for (kind, faces, solids) in [("box", BOX, &file.boxes), ("ramp", RAMP, &file.ramps)] {
-        for solid in solids {
-            let material = solid.material.get_ref();
-            let object = || format!("the {kind} {}", place(solid.material.span()));
-            let Some(&piece) = pieces.get(material) else {
-                refuse!("{}: material {material:.100?} is not among the [materials]", object());
-            };
-            let each = solid::triangles_in(faces);
-            draft.spend(Budget::Triangles, each * copies(solid.at, solid.repeat).len())?;
-            let first = draft.pieces[piece].triangles.len();
-            draft.pieces[piece].triangles.extend(solid.triangles(faces));
-            draft.vet(piece, first, object)?;
-        }
-    }
-    Ok(pieces)
-}
-
 fn mode<'de, D: Deserializer<'de>>(input: D) -> Result<usize, D::Error> {
     let name = String::deserialize(input)?;
     let known = MODE_NAMES.iter().position(|known| *known == name);
     known.ok_or_else(|| Error::unknown_variant(&name, MODE_NAMES))
-}
-
-fn size<'de, D: Deserializer<'de>>(input: D) -> Result<Vec3, D::Error> {
-    let size = point(input)?;
-    let solid = size.min_element() >= 0.0 && size.cmpeq(Vec3::ZERO).bitmask().count_ones() <= 1;
-    solid.then_some(size).ok_or_else(|| Error::custom("no side may be negative, and only one zero"))
 }
 
 #[cfg(test)]

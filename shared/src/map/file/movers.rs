@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::MapFile;
 use super::models::Models;
+use super::{MapFile, placement};
 use crate::document::{DocumentError, refuse};
 use crate::map::draft::Draft;
 use crate::map::gltf::Marks;
@@ -32,7 +32,12 @@ pub(super) fn add(
             plan.check().map_err(|fault| DocumentError(format!("{object} {fault}")))?;
             draft.building = Some(draft.add_mover(&object, plan)?);
             if let Some(model) = &table.model {
-                models.place(model, [table.placement()].into_iter(), Marks::default(), draft)?;
+                models.place(
+                    model,
+                    [placement(table.at, table.yaw)].into_iter(),
+                    Marks::default(),
+                    draft,
+                )?;
             }
             draft.building = None;
         }

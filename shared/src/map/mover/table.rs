@@ -1,7 +1,7 @@
 //! A door or a lift as it is written, in a TOML table or in an object's custom properties, and how it
 //! is built from that.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Quat, Vec3};
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -131,12 +131,5 @@ impl Plan {
                 piece(Paint::Safety.material(), &looks::stripes(size, self.is_lift)),
             ],
         }
-    }
-}
-
-impl MoverTable {
-    /// Of its model.
-    pub(in crate::map) fn placement(&self) -> Affine3A {
-        Affine3A::from_rotation_translation(Quat::from_rotation_y(self.yaw.to_radians()), self.at)
     }
 }
