@@ -33,6 +33,19 @@ fn a_kick_needs_its_quorum_and_keeps_that_id_out_for_a_while() -> Result<()> {
 }
 
 #[test]
+fn joining_again_during_the_vote_is_no_escape_from_a_kick() -> Result<()> {
+    let (mut stage, [ada, bo, cy, eve]) = gather(OPEN, Faults::NONE)?;
+    say(&mut stage, ada, "!vote kick Player 4");
+    stage.leave(eve);
+    let back = stage.knock("Not Eve", stage[eve].key.clone())?;
+    assert!(stage[back].is_playing());
+    [bo, cy].into_iter().for_each(|who| drop(say(&mut stage, who, "!yes")));
+    assert_eq!(stage[back].goodbye.as_ref().map(|own| own.cause), Some(Cause::Kicked));
+    assert_eq!(stage.playing(), [ada, bo, cy]);
+    Ok(())
+}
+
+#[test]
 fn a_vote_that_runs_out_fails_and_its_caller_waits() -> Result<()> {
     let (mut stage, [ada, bo]) = gather(OPEN, Faults::NONE)?;
     say(&mut stage, ada, "!vote restart");

@@ -55,7 +55,10 @@ impl Host {
         admission::check_role(&self.config, &hello)?;
         let origin = self.admission.origin(peer).map_or_else(Origin::default, |origin| *origin);
         admission::check_id(&self.config, origin)?;
-        self.votes.check_bar(now, origin)?;
+        let is_admin = self.config.players.admins.has(origin.id);
+        if !is_admin {
+            self.votes.check_bar(now, origin)?;
+        }
         // A game that has lost its link comes back sooner than the server notices, and so does one that crashed.
         let is_twin = |(_, seat): &(_, &Seat)| {
             let has_crashed = origin.id.is_some() && now > seat.heard_at + TWIN_SILENCE;
@@ -65,8 +68,7 @@ impl Host {
         if let Some((&twin, _)) = self.clients.seats.iter().find(is_twin) {
             self.disconnect(twin, Goodbye::new(Cause::TimedOut, "the link was lost"));
         }
-        let is_expected = self.admission.has_played(hello.ticket, origin)
-            || self.config.players.admins.has(origin.id);
+        let is_expected = is_admin || self.admission.has_played(hello.ticket, origin);
         if self.drained.is_some() && !is_expected {
             return Err(Goodbye::new(Cause::Shutdown, "the server closes after this match"));
         }

@@ -41,7 +41,8 @@ struct Ballot {
 
 /// A map is its index in the rotation.
 enum Motion {
-    Kick(PeerId, Origin),
+    /// With when it was called.
+    Kick(PeerId, Origin, Duration),
     Restart,
     Map(usize),
     NextMap(Vec<usize>),
@@ -58,10 +59,7 @@ impl Votes {
     }
 
     pub(super) fn check_bar(&self, now: Duration, origin: Origin) -> Result<(), Goodbye> {
-        let is_them = |own: Origin| {
-            if own.id.is_some() { own.id == origin.id } else { share_address(own, origin) }
-        };
-        let bar = self.barred.iter().find(|&&(own, until)| now < until && is_them(own));
+        let bar = self.barred.iter().find(|&&(own, until)| now < until && may_be(own, origin));
         bar.map_or(Ok(()), |(_, until)| {
             let text =
                 format!("you were voted off: try again in {} s", (*until - now).as_secs() + 1);
@@ -181,19 +179,27 @@ impl Host {
         ));
         match ballot.motion {
             _ if !is_carried => {}
-            Motion::Kick(peer, origin) => {
-                remember(&mut self.votes.barred, (origin, self.now + BAR));
-                self.disconnect(
-                    peer,
-                    Goodbye::new(Cause::Kicked, "voted off by the other players"),
-                );
-            }
+            Motion::Kick(peer, origin, called) => self.vote_off(peer, origin, called),
             Motion::Restart => self.restart(),
             Motion::Map(index) => {
                 self.rotation.choose(index);
                 self.is_moving_on = true;
             }
             Motion::NextMap(indices) => self.rotation.choose(indices[winner]),
+        }
+    }
+
+    /// They may have joined again since the vote was `called`. Others at their address who were there before stay.
+    fn vote_off(&mut self, peer: PeerId, origin: Origin, called: Duration) {
+        remember(&mut self.votes.barred, (origin, self.now + BAR));
+        let theirs = self.clients.seats.iter().filter(|(_, seat)| {
+            let own = self.game.players[&seat.id].origin;
+            may_be(origin, own)
+                && (origin.id.is_some() || seat.joined_at >= called)
+                && !self.config.players.admins.has(own.id)
+        });
+        for peer in Vec::from_iter(theirs.map(|(&own, _)| own).chain([peer])) {
+            self.disconnect(peer, Goodbye::new(Cause::Kicked, "voted off by the other players"));
         }
     }
 
@@ -212,7 +218,8 @@ impl Host {
                 let (&peer, _) = seat
                     .filter(|_| !is_safe)
                     .ok_or("Neither you, a bot nor an admin can be voted off.")?;
-                Ok((Motion::Kick(peer, target.origin), format!("Kick {}?", target.standing.name)))
+                let question = format!("Kick {}?", target.standing.name);
+                Ok((Motion::Kick(peer, target.origin, self.now), question))
             }
             "map" if rules.map => {
                 let wanted = likeness(rest);
@@ -275,6 +282,11 @@ impl Host {
             ends,
         }
     }
+}
+
+/// Whether `other` is taken for someone `known`: by their id, or without one by their address.
+fn may_be(known: Origin, other: Origin) -> bool {
+    if known.id.is_some() { known.id == other.id } else { share_address(known, other) }
 }
 
 fn share_address(a: Origin, b: Origin) -> bool {
