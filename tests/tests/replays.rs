@@ -1,7 +1,7 @@
 //! A replay shows what happened and what each player saw, whatever has become of its file.
 
 #[path = "support/duel.rs"]
-#[allow(dead_code)]
+#[expect(dead_code, reason = "other tests use the rest")]
 mod duel;
 
 use std::cell::RefCell;
@@ -248,6 +248,30 @@ fn each_match_is_a_file_with_its_result_and_nothing_private() -> Result<()> {
     }
     assert_eq!(lines, ["good luck"]);
     assert!(!std::fs::read(path)?.windows(6).any(|bytes| bytes == b"sesame"));
+    Ok(())
+}
+
+#[test]
+fn a_flood_of_chat_in_a_pause_spoils_no_replay_and_leaves_nobody_deaf() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let (mut stage, [ada, _]) =
+        duel::arena(ModeName::Deathmatch, |config| config.record = Some(folder.path().into()))?;
+    stage.host(|host| host.pause()).unwrap();
+    // Some 10 MB, which is more than a reel holds.
+    for _ in 0..10 {
+        stage.run(1.0);
+        stage.host(|host| (0..1000).for_each(|_| host.say(&"🙂".repeat(240))));
+    }
+    stage.run(2.0);
+    stage.host(|host| host.say("still there?"));
+    stage.until("she hears it", |stage| {
+        stage[ada].chat.iter().any(|(_, line)| line == "still there?")
+    })?;
+    drop(stage);
+    for entry in folder.path().read_dir()? {
+        let replay = files::read_replay(&entry?.path())?;
+        assert_eq!((replay.damage(), replay.summary().is_complete), (None, true));
+    }
     Ok(())
 }
 

@@ -112,6 +112,17 @@ impl Clients {
         tested.into_iter().for_each(|tested| self.send(peer, tested.encode()));
     }
 
+    /// Tells those who had fallen behind, and no longer are, how things stand.
+    pub(super) fn catch_up(&mut self, game: &Game) {
+        for (&peer, seat) in &mut self.seats {
+            for message in seat.backlog.catch_up(game, seat.id) {
+                let packet = seat.reads(&message).then(|| seat.post(&message, &message.encode()));
+                self.outputs.extend(packet.flatten().map(|packet| Output::Send(peer, packet)));
+            }
+            seat.backlog.waiting = 0;
+        }
+    }
+
     /// In a pause, those who have come in during it get the tick that it stands at, again and again.
     pub(super) fn send_stills(&mut self, now: Duration, game: &Game) {
         for (&peer, seat) in &mut self.seats {
@@ -136,10 +147,6 @@ impl Clients {
             (Deltas::default(), Veil::default(), game.history.newest());
         for (&peer, seat) in &mut self.seats {
             let mut send = |packet| self.outputs.push_back(Output::Send(peer, packet));
-            for message in seat.backlog.catch_up(game, seat.id) {
-                seat.reads(&message).then(|| seat.post(&message, &message.encode()).map(&mut send));
-            }
-            seat.backlog.waiting = 0;
             let live = || (newest.clone(), Vec::new());
             let (world, news) =
                 seat.delay.as_mut().map_or_else(live, |own| own.advance(tick, newest));

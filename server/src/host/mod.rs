@@ -265,6 +265,7 @@ impl Host {
             self.clients.release_holes(&self.game);
             self.keep_recording();
         }
+        self.clients.catch_up(&self.game);
         match stands {
             true => self.clients.send_stills(time, &self.game),
             false => self.clients.send_snapshots(time, &self.game),

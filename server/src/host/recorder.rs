@@ -16,6 +16,11 @@ use crate::config::Config;
 use crate::game::{Game, MatchEvent, Message, Player};
 use crate::store::{Archive, Job};
 
+/// A reel ends only at a tick, so in a pause all news goes into one, and one with too much cannot be read.
+/// After so many bytes the match goes on in another replay. Each message counts as at least the second.
+const MAX_BYTES_AT_ONE_TICK: usize = 2 << 20;
+const MIN_MESSAGE_BYTES: usize = 64;
+
 #[derive(Default)]
 pub(super) struct Recorder {
     archive: Archive,
@@ -26,6 +31,8 @@ pub(super) struct Recorder {
 struct Take {
     reel: Reel,
     ends: Tick,
+    /// Of news, since the last tick.
+    bytes: usize,
     /// Those who have left since the scores were cleared, oldest first.
     gone: Vec<Scorecard>,
     /// From the results on.
@@ -45,7 +52,8 @@ impl Recorder {
         game: &Game,
         waits: bool,
     ) -> Option<PathBuf> {
-        if self.take.as_ref().is_some_and(|take| game.tick >= take.ends) {
+        let is_over = |take: &Take| game.tick >= take.ends || take.bytes > MAX_BYTES_AT_ONE_TICK;
+        if self.take.as_ref().is_some_and(is_over) {
             self.stop(game);
         }
         let place = config.replay_place().filter(|_| !self.is_on())?;
@@ -58,7 +66,7 @@ impl Recorder {
             reel.add_moment(Arc::new(Moment::new(tick, world.clone(), Vec::new(), Vec::new())));
         }
         let ends = game.tick + game.rules.rate.ticks_in(MAX_LENGTH);
-        self.take = Some(Take { reel, ends, gone: Vec::new(), result: None });
+        self.take = Some(Take { reel, ends, bytes: 0, gone: Vec::new(), result: None });
         game.published().for_each(|(to, message)| self.hear(to, &message, &message.encode()));
         Some(path)
     }
@@ -73,7 +81,10 @@ impl Recorder {
         if self.take.as_ref().is_some_and(|take| take.reel.is_full(game.rules.rate, game.tick)) {
             self.flush(game);
         }
-        self.take.iter_mut().for_each(|take| take.reel.add_moment(moment.clone()));
+        if let Some(take) = &mut self.take {
+            take.reel.add_moment(moment);
+            take.bytes = 0;
+        }
     }
 
     pub(super) fn hear(&mut self, to: Option<PlayerId>, message: &Message, bytes: &[u8]) {
@@ -85,6 +96,7 @@ impl Recorder {
         };
         if let Some(take) = self.take.as_mut().filter(|_| is_kept) {
             take.reel.add_note(Note::Message(to, bytes.to_vec()));
+            take.bytes += bytes.len().max(MIN_MESSAGE_BYTES);
         }
     }
 
