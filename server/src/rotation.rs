@@ -29,7 +29,6 @@ pub(crate) struct Rotation {
     failures: usize,
     /// The server's. Without them each map has those of the built-in weapons that it needs.
     weapons: Option<Arms>,
-    /// Its levels keep nothing that is only drawn.
     is_dedicated: bool,
 }
 
@@ -72,8 +71,8 @@ impl Rotation {
         let (mut first, mut entries, mut common) = (None, Vec::new(), None);
         for Turn { map, terms } in config.turns() {
             let weapons = terms.weapons.clone().or(config.weapons.clone());
-            let mut level = Recipe { map, weapons, ..config.recipe() }.load().inspect(report)?;
-            config.is_dedicated.then(|| level.forget_looks());
+            let recipe = Recipe { map, weapons, ..config.recipe() };
+            let level = load_level(&recipe, config.is_dedicated).inspect(report)?;
             if config.weapons.is_some() && terms.weapons.is_none() {
                 common.get_or_insert_with(|| weapons_of(&level));
             }
@@ -159,11 +158,7 @@ impl Rotation {
             let recipe =
                 Recipe { map: next.turn.map.clone(), weapons: None, rate: self.current.rules.rate };
             let is_dedicated = self.is_dedicated;
-            self.loading = Some(std::thread::spawn(move || {
-                let mut level = recipe.load()?;
-                is_dedicated.then(|| level.forget_looks());
-                Ok(level)
-            }));
+            self.loading = Some(std::thread::spawn(move || load_level(&recipe, is_dedicated)));
         }
     }
 
@@ -253,7 +248,7 @@ impl Rotation {
     pub(crate) fn stay_on(&mut self, map: String) {
         let recipe = Recipe { map, weapons: None, rate: self.current.rules.rate };
         if recipe.map != self.current.map
-            && let Ok(level) = recipe.load()
+            && let Ok(level) = load_level(&recipe, self.is_dedicated)
         {
             self.play(armed(level, self.weapons.as_ref()));
         }
@@ -303,6 +298,13 @@ impl Rotation {
     fn set_current(&mut self, level: Loaded) {
         discard(std::mem::replace(&mut self.current, level));
     }
+}
+
+/// A dedicated server's keeps nothing that is only drawn.
+pub(crate) fn load_level(recipe: &Recipe, is_dedicated: bool) -> Result<Loaded, FileError> {
+    let mut level = recipe.load()?;
+    is_dedicated.then(|| level.forget_looks());
+    Ok(level)
 }
 
 fn armed(level: Loaded, weapons: Option<&Arms>) -> Loaded {

@@ -7,6 +7,7 @@ use holdover_shared::protocol::Phase;
 
 use super::{Desk, first_word};
 use crate::modes;
+use crate::rotation::load_level;
 
 impl Desk<'_> {
     pub(super) fn start(&self) -> Result<String> {
@@ -66,10 +67,8 @@ impl Desk<'_> {
 
     fn load(&self, map: &str) -> Result<Loaded> {
         let config = &self.roster.config;
-        let mut level =
-            Recipe { map: config.find_map(map.trim_matches('"')), ..config.recipe() }.load()?;
-        config.is_dedicated.then(|| level.forget_looks());
-        Ok(level)
+        let recipe = Recipe { map: config.find_map(map.trim_matches('"')), ..config.recipe() };
+        Ok(load_level(&recipe, config.is_dedicated)?)
     }
 }
 
