@@ -42,11 +42,6 @@ impl Game {
         }
     }
 
-    /// How many there have been on this server.
-    pub fn side_changes(&self) -> u32 {
-        self.side_changes
-    }
-
     /// While players are being asked: how many are ready, and how many must be.
     pub(crate) fn readiness(&self) -> Option<(usize, usize)> {
         let (_, wanted) = self.asked_if_ready.filter(|&(tick, _)| tick == self.tick)?;

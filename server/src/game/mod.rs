@@ -78,7 +78,8 @@ pub struct Game {
     /// When the mode last asked, and for how many.
     asked_if_ready: Option<(Tick, usize)>,
     pub(crate) is_hurried: bool,
-    side_changes: u32,
+    /// How often the teams have changed sides on this server.
+    pub(crate) side_changes: u32,
     /// The tick's shots, until they land together.
     shots: Vec<Ruling>,
     detonations: Vec<Detonation>,

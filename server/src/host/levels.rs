@@ -79,7 +79,7 @@ impl Host {
 
     /// With the game's count of changes of sides.
     pub(super) fn score_period(&self) -> (ScorePeriod, u32) {
-        (ScorePeriod::of(self.level_serial, self.game.status.phase), self.game.side_changes())
+        (ScorePeriod::of(self.level_serial, self.game.status.phase), self.game.side_changes)
     }
 
     /// Those of the level's entry, or else of the settings.

@@ -91,7 +91,7 @@ impl Host {
     }
 
     /// Whether the match's clock stands.
-    pub fn is_paused(&self) -> bool {
+    pub(crate) fn is_paused(&self) -> bool {
         self.pause.holds(self.game.tick)
     }
 

@@ -129,7 +129,7 @@ impl Server {
     }
 
     /// The same for a server that would listen on `address`.
-    pub fn addresses_of(address: SocketAddr) -> Vec<(Address, bool)> {
+    pub(crate) fn addresses_of(address: SocketAddr) -> Vec<(Address, bool)> {
         let bound = address.ip();
         let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
         let usable =
