@@ -1,7 +1,6 @@
 //! A death through the killer's eyes: what it shows, what it keeps back, and when it ends.
 
 #[path = "support/duel.rs"]
-#[allow(dead_code)]
 mod duel;
 
 use anyhow::Result;

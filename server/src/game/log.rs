@@ -1,4 +1,4 @@
-//! Writes a match's events to the log. `docs/hosting.md` lists their fields.
+//! Writes a match's events to the log. `docs/community.md` lists their fields.
 
 use holdover_shared::protocol::{Kill, Role, Standing};
 use holdover_shared::replay::Scores;

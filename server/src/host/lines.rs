@@ -44,7 +44,7 @@ impl Host {
             }),
         };
         let (Ok(answer) | Err(answer)) = answer;
-        answer.lines().for_each(|line| self.game.say(Some(id), line));
+        self.tell(peer, &answer);
     }
 
     /// Whether a line that everyone reads may come from a player just now.
