@@ -1,7 +1,9 @@
 //! A replay's controls on the screen: a track with its kills and captures, and a button for each key.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
-use holdover_shared::replay::clock_time;
+use holdover_shared::replay::{Highlight, clock_time};
 
 use super::hud::block::{Block, Target, block, card, chip, column, row, text};
 use super::hud::mount::{Layer, overlay};
@@ -40,8 +42,8 @@ pub(crate) fn plugin(app: &mut App) {
 struct Memory {
     /// Where the pointer last was along the track, since the button went down on it.
     grip: Option<f32>,
-    /// With the player whose kills stand out, and the address of the highlights.
-    marks: Option<((u8, usize), Vec<Block>)>,
+    /// With the player whose kills stand out, and the highlights that they were made of.
+    marks: Option<(u8, Arc<[Highlight]>, Vec<Block>)>,
 }
 
 fn view(
@@ -73,10 +75,9 @@ fn view(
         deck.obey(*action);
     }
 
-    let watched = frame.vantage.watched().unwrap_or(frame.me);
-    let key = (watched.0, deck.highlights.as_ptr().addr());
-    memory.marks.take_if(|(known, _)| *known != key);
-    let (_, marks) = memory.marks.get_or_insert_with(|| (key, marks(deck, watched.0)));
+    let (watched, all) = (frame.vantage.watched().unwrap_or(frame.me).0, deck.highlights.clone());
+    memory.marks.take_if(|known| known.0 != watched || !Arc::ptr_eq(&known.1, &all));
+    let (.., marks) = memory.marks.get_or_insert_with(|| (watched, all, marks(deck, watched)));
     let parts =
         [heading(deck, &frame, &prompts), self::track(deck, marks), buttons(deck, &prompts, over)];
     let place = Node {
