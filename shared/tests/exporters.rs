@@ -165,7 +165,7 @@ fn features_and_lifts_that_lead_nowhere_count_against_their_limits() {
         (0..limit).for_each(|_| model.place(json!({ "name": name })));
         assert!(load(&model).warnings[0].contains("needs `to`"));
         model.place(json!({ "name": name }));
-        let message = refusal(&[("a.glb", &model.glb())]);
+        let message = refusal(&[("a.glb", &model.glb()[..])]);
         assert!(message.contains(&format!("the limit is {limit}")), "{message}");
     }
 }
