@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Replay, clock_time, damaged_after};
-use crate::protocol::{Discharge, MAX_LEGS, Moment};
+use crate::protocol::{Discharge, Moment};
 use crate::sim::Leg;
 use crate::view::Footage;
 
@@ -23,7 +23,7 @@ impl Replay {
     pub fn audit(&self, mut progress: impl FnMut(f64)) -> Audit {
         let (mut audit, mut footage) = (Audit::default(), Footage::new(self.rules.clone()));
         for reel in &self.contents.reels {
-            let seconds = self.seconds_to(reel.first);
+            let seconds = self.header.seconds_to(reel.first);
             progress(seconds);
             let moments = reel.moments(&self.rules).unwrap_or_else(|fault| {
                 audit.fault.get_or_insert(damaged_after(seconds, &fault));
@@ -35,7 +35,7 @@ impl Replay {
                     if is_confirmed(&footage, &moment, shot) {
                         audit.confirmed += 1;
                     } else if audit.fault.is_none() {
-                        let at = clock_time(self.seconds_to(moment.tick));
+                        let at = clock_time(self.header.seconds_to(moment.tick));
                         audit.fault = Some(format!("a shot at {at} does not have its verdict"));
                     }
                 }
@@ -56,9 +56,7 @@ fn is_confirmed(earlier: &Footage, moment: &Moment, shot: &Discharge) -> bool {
             let launch = Leg::launch(name, projectile, ray, shot.sight.stamp);
             legs.iter().any(|leg| Leg { end: None, ..*leg } == launch)
         };
-        // A world that is half full may have had no room for all of a round's projectiles.
-        let is_crowded = 2 * legs.len() >= MAX_LEGS && spec.pellets.is_some();
-        return shot.verdict.hits.is_empty() && (is_crowded || shot.rays().all(is_there));
+        return shot.verdict.hits.is_empty() && shot.rays().all(is_there);
     }
     earlier.scene_of(shot, true).is_some_and(|scene| {
         let hits = shot.rays().filter_map(|ray| scene.trace(rules, shooter, ray, spec.range).hit);
