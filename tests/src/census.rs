@@ -21,6 +21,8 @@ const SURVEY_S: f64 = 1.0;
 const STAY_S: f64 = 8.0;
 /// The share of those who are put next to a pad or a teleporter.
 const RIDERS: f64 = 0.1;
+/// The box that a standing player needs over a step's height, from their feet, in metres.
+const ROOM_M: [Vec3; 2] = [Vec3::new(-0.31, 0.45, -0.31), Vec3::new(0.31, 1.8, 0.31)];
 /// Ever more rays look for a line between a pair: 144, 1,296 and, before a leak is counted, 20,736.
 const BEARINGS: [u8; 3] = [2, 6, 24];
 /// A figure that is farther than this from its player, in metres, slides in from somewhere.
@@ -47,7 +49,9 @@ impl Census {
     /// all of the level is looked at.
     pub(crate) fn of(stage: &mut Stage, viewers: &[Who]) -> Self {
         let (map, everyone) = (stage[viewers[0]].view().rules.map.clone(), stage.playing());
-        let places = Vec::from_iter(Graph::new(map.clone()).places());
+        // Whoever is put partly inside a wall passes into it, and sees out of it in every direction.
+        let has_room = |&feet: &Vec3| !map.collision.overlaps(ROOM_M.map(|corner| feet + corner));
+        let places = Vec::from_iter(Graph::new(map.clone()).places().filter(has_room));
         let rides = map
             .features
             .iter()

@@ -29,16 +29,22 @@ impl Sightlines<'_> {
         let joints = JOINTS.map(|bone| placement.transform_point3(bones[bone].translation.into()));
         // A hand may reach through a wall, and is not looked for there.
         let joints = joints.into_iter().filter(|&joint| self.is_clear(pose.eye(), joint));
-        let sun = self.map.sun.direction();
-        let shadows = [pose.eye(), pose.feet.midpoint(pose.eye())].into_iter();
-        let shadows = shadows.filter(|&at| self.is_clear(at, at + sun * SUN_M)).filter_map(|at| {
-            self.wall(Ray { origin: at, direction: -sun }, SHADOW_M)
-                .map(|far| at - sun * (far - BERTH_M))
-        });
-        std::iter::once(pose.eye()).chain(joints).chain(shadows).any(|point| {
+        std::iter::once(pose.eye()).chain(joints).chain(self.shadows(pose)).any(|point| {
             self.is_clear(eye, point)
                 || self.map.screens.iter().any(|own| self.shows(own, eye, point))
         })
+    }
+
+    /// Where the shadows of the head and of the waist fall.
+    fn shadows(&self, pose: &Pose) -> impl Iterator<Item = Vec3> {
+        let (sun, points) =
+            (self.map.sun.direction(), [pose.eye(), pose.feet.midpoint(pose.eye())]);
+        points.into_iter().filter(move |&at| self.is_clear(at, at + sun * SUN_M)).filter_map(
+            move |at| {
+                let far = self.wall(Ray { origin: at, direction: -sun }, SHADOW_M)?;
+                Some(at - sun * (far - BERTH_M))
+            },
+        )
     }
 
     /// It looks from points in so many `bearings`, at the full distance and at a share of it.

@@ -122,6 +122,40 @@ fn whoever_is_beyond_a_teleporter_is_there_in_the_first_frame() -> Result<()> {
 }
 
 #[test]
+fn a_teleporter_tells_nothing_to_one_who_stands_on_the_floor_over_it() -> Result<()> {
+    let teleporter = "[[teleporter]]\nat = [4, 0, 8]\nsize = [2, 2.4, 0.4]\nto = [0, 0, -3]\n";
+    let floor = "[[box]]\nat = [4, 3.3, 8]\nsize = [4, 0.2, 4]\nmaterial = 'm'\n";
+    let (mut stage, both) = duel(&(wall() + teleporter + floor), |_| {})?;
+    for (feet, is_told) in [(Vec3::new(4.0, 3.5, 8.0), false), (Vec3::new(4.0, 0.0, 8.8), true)] {
+        stage.place(both[0], feet, 0.0)?;
+        stage.run(1.0);
+        assert_eq!(knows(&stage, both), is_told, "{feet}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_life_begins_with_whoever_is_in_sight_even_if_they_were_hidden_a_moment_before() -> Result<()> {
+    let (mut stage, both @ [viewer, opponent]) = duel(&wall(), |_| {})?;
+    for ticks in [1, 1, 1, 2, 2, 3] {
+        stage.place(viewer, NEAR, 0.0)?;
+        stage.place(opponent, NEAR + Vec3::X, 0.0)?;
+        stage.run(0.503);
+        let life = stage[viewer].view().state.life;
+        for (who, feet, wait) in [(opponent, FAR, ticks), (viewer, FAR + Vec3::X, 0)] {
+            let id = stage[who].id();
+            stage.host(move |host| host.teleport(id, feet, Aim::default(), false));
+            stage.run(f64::from(wait) / 128.0);
+        }
+        while stage[viewer].view().state.life == life {
+            stage.run(0.001);
+        }
+        assert!(knows(&stage, both), "after {ticks} ticks");
+    }
+    Ok(())
+}
+
+#[test]
 fn team_mates_are_always_sent() -> Result<()> {
     let (mut stage, both) = duel(&wall(), |config| config.set_mode(Some("team-deathmatch")))?;
     assert!(!knows(&stage, both));

@@ -9,6 +9,7 @@ mod polygon;
 mod projectiles;
 mod proof;
 mod region;
+mod shadow;
 mod subject;
 mod viewer;
 mod walls;
@@ -29,8 +30,8 @@ use self::viewer::Viewer;
 use self::walls::{Effort, Except, Probe, Walls};
 use crate::game::{Game, Player};
 
-/// The most work that a second takes, however many play: some 50 ms.
-const EFFORT_PER_S: f32 = 2_500_000.0;
+/// The most work that a second takes, however many play: some 70 ms. It falls with thrift.
+const EFFORT_PER_S: f32 = 3_500_000.0;
 /// With more players than the first number the work is done more coarsely, by up to the second's factor.
 const THRIFT: (f32, f32) = (20.0, 4.0);
 /// Past this factor, detail hides nobody.
@@ -59,8 +60,9 @@ struct Survey<'a> {
     game: &'a Game,
     level: &'a Level,
     subjects: &'a [Subject],
-    /// Those whose regions have moved, and those that have moved far.
-    moved: u128,
+    /// Those whose body's region has moved, and those whose shadow's has.
+    moved: [u128; 2],
+    /// Those who have moved far.
     leapt: u128,
     /// A bit for each that is not at home.
     movers_away: u64,
@@ -124,18 +126,18 @@ impl Culler {
         let Self { level, subjects, viewers, projectiles, effort } = self;
         let Some(level) = level.get() else { return };
         let thrift = (game.players().count() as f32 / THRIFT.0).clamp(1.0, THRIFT.1);
-        let income = (EFFORT_PER_S * game.rules.rate.step_s() / thrift.sqrt()) as i32;
+        let income = (EFFORT_PER_S * game.rules.rate.step_s() / thrift) as i32;
         effort.update(|left| (left.max(0) + income).min(RESERVE));
 
-        let (mut moved, mut leapt, mut noises) = (0, 0, Vec::<(PlayerId, Noise)>::new());
+        let (mut moved, mut leapt, mut noises) = ([0; 2], 0, Vec::<(PlayerId, Noise)>::new());
         let except = Except { detail: thrift > CROWDED, ..Except::MOVERS };
         let mut sides = BTreeMap::<_, u128>::new();
         for Player { standing, state, .. } in game.players().filter(|own| own.is_present()) {
             let (subject, own) = (&mut subjects[usize::from(standing.id.0)], bit(standing.id));
-            if let Some(metres) = subject.follow(&game.rules, state, (&level.walls, except, effort))
-            {
-                (moved, leapt) = (moved | own, if metres > LEAP_M { leapt | own } else { leapt });
-            }
+            let was = subject.place();
+            let parts = subject.follow(&game.rules, state, (&level.walls, except, effort));
+            moved = [0, 1].map(|part| moved[part] | if parts[part] { own } else { 0 });
+            leapt |= if was.distance(subject.place()) > LEAP_M { own } else { 0 };
             noises.extend(subject.noises(state).map(|noise| (standing.id, noise)));
             *sides.entry(standing.team.map(|team| team as u8)).or_default() |= own;
         }

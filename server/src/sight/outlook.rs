@@ -1,7 +1,7 @@
 //! Where a player's eye may get to before their client hears again, and how far their body shows.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use holdover_shared::map::{Effect, Map, Mover, Ray, Shows};
+use holdover_shared::map::{Effect, Feature, Map, Mover, Ray, Shows};
 use holdover_shared::sim::Body;
 
 use super::region::{CROUCH_M, Reach, Region};
@@ -15,13 +15,15 @@ const ARMED_M: f32 = 0.7;
 const FALLEN_M: f32 = 1.2;
 const CROWN_M: f32 = 0.25;
 /// From a player's axis to their shoulder, in metres.
-pub(super) const SHOULDER_M: f32 = 0.35;
+const SHOULDER_M: f32 = 0.35;
 /// A client shows a tick no sooner than at this share of its lead.
 const SOONEST: f32 = 0.6;
 /// Whatever a runner does, they go on as if for this long, in seconds. It takes as long to get going.
 const INERTIA_S: f32 = 0.055;
 /// A player this close to a door or a lift, in metres, may call it.
 const CALL_M: f32 = 4.0;
+/// How much farther a pad or a teleporter is when a wall stands before all of it, in metres.
+const DETOUR_M: f32 = 0.5;
 /// The most pads and teleporters that are followed for one player.
 const MAX_RIDES: usize = 4;
 
@@ -55,6 +57,7 @@ pub(super) fn figure(body: &Body, alive: bool, seconds: f32) -> Reach {
         radius,
         up: CROWN_M + way.y.max(0.0),
         down: centre.y - body.feet.y - way.y.min(0.0),
+        plunge: -body.velocity.y,
     }
 }
 
@@ -65,18 +68,37 @@ pub(super) fn eyes(
     body: &Body,
     (seconds, push): (f32, f32),
 ) -> impl Iterator<Item = Reach> {
-    let own = eye(map, body, seconds, push);
-    let is_near = move |at: Vec3, size: Vec3| {
-        let half = size / 2.0 + Vec3::new(SHOULDER_M, 0.0, SHOULDER_M);
-        let gap = ((at + Vec3::Y * half.y - own.centre).abs() - half).max(Vec3::ZERO);
-        gap.xz().length() < own.radius + own.lean.length() && gap.y < own.up.max(own.down) + 1.7
+    let (own, speed) = (eye(map, body, seconds, push), body.speed().max(map.movement.speed) + push);
+    let carried = rides.iter().filter_map(move |&index| {
+        let ride = &map.features[index];
+        let left = seconds - way_into(map, ride, body, &own)? / speed;
+        Some(eye(map, &body.carried_by(map, ride)?, left.max(INERTIA_S), push))
+    });
+    std::iter::once(own).chain(carried.take(MAX_RIDES))
+}
+
+/// How many metres a body has to go to touch a ride, if it can while its eye stays within `reach`.
+fn way_into(map: &Map, ride: &Feature, body: &Body, reach: &Reach) -> Option<f32> {
+    let half = ride.size.xz() / 2.0;
+    let gap =
+        |from: Vec2| ((ride.at.xz() - from).abs() - half - SHOULDER_M).max(Vec2::ZERO).length();
+    let (way, after_inertia) = (gap(body.feet.xz()), gap(body.feet.xz() + reach.lean));
+    // Its eye gets lowest in a crouch.
+    let lowest =
+        reach.centre.y - reach.down - (body.eye().y - body.feet.y) + CROUCH_M * (1.0 - body.crouch);
+    let is_level =
+        lowest < ride.at.y + ride.size.y && reach.centre.y + reach.up + CROWN_M > ride.at.y;
+    (is_level && way.min(after_inertia) < reach.radius).then_some(())?;
+
+    let origin = body.feet.midpoint(body.eye());
+    let is_open = |side: &Vec2| {
+        let corner = (ride.at.xz() + half * side).extend(origin.y).xzy();
+        let (direction, length) = (corner - origin).normalize_and_length();
+        length == 0.0 || map.collision.cast(Ray { origin, direction }, length).is_none()
     };
-    let near = rides
-        .iter()
-        .map(|&index| &map.features[index])
-        .filter(move |ride| is_near(ride.at, ride.size));
-    let carried = near.filter_map(move |ride| body.carried_by(map, ride)).take(MAX_RIDES);
-    std::iter::once(own).chain(carried.map(move |body| eye(map, &body, seconds, push)))
+    let sides = [[0.0, 0.0], [0.9, 0.9], [0.9, -0.9], [-0.9, 0.9], [-0.9, -0.9]].map(Vec2::from);
+    let detour = if sides.iter().any(is_open) { 0.0 } else { DETOUR_M };
+    (way.min(after_inertia) + detour < reach.radius).then_some(way + detour)
 }
 
 fn eye(map: &Map, body: &Body, seconds: f32, push: f32) -> Reach {
@@ -108,6 +130,7 @@ fn eye(map: &Map, body: &Body, seconds: f32, push: f32) -> Reach {
         up: on_foot.max(rise(velocity.y + push)) + CROUCH_M * body.crouch,
         down: stairs.max((push - velocity.y) * seconds + fall(seconds) - sunk)
             + CROUCH_M * (1.0 - body.crouch),
+        plunge: -velocity.y,
     }
 }
 

@@ -62,7 +62,7 @@ impl Projectiles {
                 (own.has_gone_off == [false, true]).then(|| Noise::new(Source::Blast, own.at));
             for (&id, viewer) in viewers.iter_mut() {
                 let is_in_doubt = own.shown_to & bit(id) == 0 && (has_moved || viewer.has_moved);
-                let look = || viewer.look_for(&own.subject, &mut Default::default(), survey);
+                let look = || viewer.look_for(&own.subject, 0, &mut Default::default(), survey);
                 if !viewer.veil.hides(shooter) || (is_in_doubt && look() != Finding::Hidden) {
                     own.shown_to |= bit(id);
                 }

@@ -2,8 +2,8 @@
 //!
 //! Often one wall stands between the whole of both, and it is the one that did last time. Otherwise each
 //! line from corner to corner must be blocked. That could miss a slit, so the outermost corners of each
-//! region, and some points between them, also look at the other's outline. The shadow of one wall after
-//! another is cut out of that, until nothing is left or a line gets through.
+//! region, some points between them and its centre also look at the other's outline. The shadow of one
+//! wall after another is cut out of that, until nothing is left or a line gets through.
 
 use glam::{Vec3, Vec4};
 
@@ -153,6 +153,7 @@ impl Proof<'_> {
                 let (from, sole) = (outlines[end][index], self.blinders[end][corners[end][index]]);
                 *post = (from, if sole != 0 { sole } else { self.blindfold(end, from, other)? });
             }
+            self.blindfold(end, self.ends[end].centre, other)?;
             for index in 0..4 {
                 self.blindfold_between(
                     end,

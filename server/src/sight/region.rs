@@ -13,18 +13,18 @@ const SPOKES: [Vec2; 3] = [Vec2::X, Vec2::new(0.5, 0.866), Vec2::new(-0.5, 0.866
 const INSCRIBED: f32 = 0.866;
 /// The share of its slack by which a region is moved ahead.
 const AHEAD: f32 = 0.5;
+/// How long a region lasts for one who drops, in seconds. Otherwise they would need a new one in every tick.
+const PLUNGE_S: f32 = 0.08;
+/// The share of its way that a runner goes aside, to get round something.
+const SIDESTEP: f32 = 0.4;
 /// How far a corner keeps from a wall, in metres.
-const BERTH_M: f32 = 0.05;
+pub(super) const BERTH_M: f32 = 0.05;
 /// No eye gets this close to a wall that stops its body, in metres.
 const EMBEDDED_M: f32 = 0.15;
 /// How far a crouch lowers the eye, in metres.
 pub(super) const CROUCH_M: f32 = 0.55;
 /// Whoever may rise or fall farther than this, in metres, may pass a wall above or below.
 const STOREY_M: f32 = 2.0;
-/// A shadow that falls farther than this, in metres, is too faint to tell anything.
-const MAX_SHADOW_M: f32 = 25.0;
-/// How far towards the sun a wall is looked for, in metres.
-const SUN_M: f32 = 200.0;
 
 /// An upright cylinder round a point that is in the open. All are in metres.
 #[derive(Clone, Copy, Default)]
@@ -35,17 +35,23 @@ pub(super) struct Reach {
     pub(super) radius: f32,
     pub(super) up: f32,
     pub(super) down: f32,
+    /// How fast it drops, in metres a second.
+    pub(super) plunge: f32,
 }
 
 impl Reach {
     pub(super) fn ball(centre: Vec3, radius: f32) -> Self {
-        Self { centre, lean: Vec2::ZERO, radius, up: radius, down: radius }
+        Self { centre, lean: Vec2::ZERO, radius, up: radius, down: radius, plunge: 0.0 }
     }
 
     /// `slack` is sideways and upwards. More of it lies ahead than behind.
     pub(super) fn grown(self, slack: Vec2) -> Self {
         let lean = self.lean + self.lean.normalize_or_zero() * slack.x * AHEAD;
-        let (radius, up, down) = (self.radius + slack.x, self.up + slack.y, self.down + slack.y);
+        let (radius, up, down) = (
+            self.radius + slack.x,
+            self.up + slack.y,
+            self.down + slack.y.max(self.plunge * PLUNGE_S),
+        );
         Self { lean, radius, up, down, ..self }
     }
 
@@ -93,6 +99,17 @@ impl Region {
                     break;
                 }
             }
+            // What stands in the way may be a post or a corner, which one runs round.
+            for turn in [SPOKES[1], SPOKES[1] * Vec2::new(1.0, -1.0)] {
+                if (centre + way - tip).dot(way) > 0.01 {
+                    let aside = turn.rotate(way.xz()).extend(0.0).xzy() * SIDESTEP;
+                    let via = advance(&near, centre, aside).0;
+                    let rest =
+                        (centre + way - via).clamp_length_max(way.length() - via.distance(centre));
+                    let end = advance(&near, via, rest).0;
+                    tip = if (end - tip).dot(way) > 0.01 { end } else { tip };
+                }
+            }
             [below, above].map(|end| advance(&near, tip, Vec3::Y * (end.y - tip.y)).0)
         };
         Self::of(
@@ -104,36 +121,11 @@ impl Region {
         )
     }
 
-    /// The ground and the walls that the shadow of a body within `reach` may fall on, if the sun shines there.
-    pub(super) fn shadow(reach: Reach, sun: Vec3, (walls, except, effort): Probe) -> Option<Self> {
-        let go = |from: Vec3, way: Vec3| {
-            let share = walls.first([from, from + way], except, effort);
-            from + way * (share - BERTH_M / way.length().max(BERTH_M)).max(0.0)
-        };
-        let side = sun.cross(Vec3::Y).normalize_or(Vec3::X) * reach.radius;
-        let [low, high] = [-reach.down, reach.up].map(|height| go(reach.centre, Vec3::Y * height));
-        let lean = reach.lean.extend(0.0).xzy();
-        let [a, b] = [side, -side].map(|side| go(reach.centre, side + lean) - reach.centre);
-        let rows = [low, low.midpoint(high), high].map(|at| [at + a, at, at + b]);
-        let mut roof = None;
-        let is_lit = |&at: &Vec3| {
-            let sun = at + sun * SUN_M;
-            roof = roof.filter(|&wall| walls.get(wall).blocks(sun, at).is_some());
-            roof = roof.or_else(|| walls.blocker([sun, at], except, effort));
-            roof.is_none()
-        };
-        rows.as_flattened().iter().rev().any(is_lit).then_some(())?;
-        // The head may be that much farther from the sun.
-        let away = go(high, side.cross(Vec3::Y) + lean) - high;
-        // One that falls on nothing is not seen.
-        let land = |at: Vec3| {
-            Some(go(at, -sun * MAX_SHADOW_M))
-                .filter(|end| end.distance(at) < MAX_SHADOW_M - 2.0 * BERTH_M)
-        };
-        let fall = |row: [Vec3; 3]| row.map(|at| land(at).unwrap_or(at));
-        let (foot, waist, head) = (rows[0], fall(rows[1]), fall(rows[2].map(|at| at + away)));
-        let strip = |lane: usize| [foot[lane], foot[lane + 1], head[lane + 1], head[lane]];
-        Some(Self::of(head[1], [strip(0), strip(1), [waist[0], waist[1], waist[2], head[1]]]))
+    /// That between up to [`CORNERS`] points, of which the first is its centre.
+    pub(super) fn of_points(points: &[Vec3]) -> Option<Self> {
+        let quad =
+            |quad: usize| [0, 1, 2, 3].map(|corner| points[(4 * quad + corner) % points.len()]);
+        Some(Self::of(*points.first()?, [0, 1, 2].map(quad)))
     }
 
     fn of(centre: Vec3, quads: [[Vec3; 4]; 3]) -> Self {

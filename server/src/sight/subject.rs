@@ -4,12 +4,15 @@ use glam::{Vec2, Vec3};
 use holdover_shared::protocol::{Noise, Source};
 use holdover_shared::sim::{Footing, PlayerState, Pose, Rules};
 
-use super::outlook::{self, Anchor, SHOULDER_M};
+use super::outlook::{self, Anchor};
 use super::region::{Reach, Region};
+use super::shadow::Shadow;
 use super::walls::Probe;
 
 /// How far a body moves before its regions do, sideways and upwards, in metres.
 const SLACK_M: Vec2 = Vec2::new(0.35, 0.25);
+/// Half the width of the shadow of a body with its arms, in metres.
+const TRUNK_M: f32 = 0.45;
 /// A client blends a figure over a lost snapshot or two: so many ticks, and so many seconds more.
 const BLEND: (f32, f32) = (1.0, 0.02);
 /// How far a projectile's smoke and fire show, and how far it flies before its region moves, in metres.
@@ -20,7 +23,7 @@ const EARSHOT_M: [f32; 2] = [30.0, 400.0];
 #[derive(Default)]
 pub(super) struct Subject {
     body: Anchor,
-    shadow: Option<Region>,
+    shadow: Shadow,
     /// Their life, and the rounds that they had fired in it.
     last: (u8, u32),
     footing: Footing,
@@ -28,23 +31,27 @@ pub(super) struct Subject {
 
 impl Subject {
     pub(super) fn regions(&self) -> impl Iterator<Item = &Region> {
-        std::iter::once(&self.body.region).chain(&self.shadow)
+        std::iter::once(&self.body.region).chain(&self.shadow.region)
     }
 
-    /// Returns how far its regions have moved, in metres, if they have.
-    pub(super) fn follow(
-        &mut self,
-        rules: &Rules,
-        state: &PlayerState,
-        probe: Probe,
-    ) -> Option<f32> {
-        let (seconds, was) = (BLEND.0 * rules.rate.step_s() + BLEND.1, self.body.reach.centre);
-        let needed = outlook::figure(&state.body, state.alive, seconds);
-        self.body.follow(needed, SLACK_M, probe).then(|| {
-            let trunk = Reach { radius: SHOULDER_M + SLACK_M.x, ..self.body.reach };
-            self.shadow = Region::shadow(trunk, rules.map.sun.direction(), probe);
-            was.distance(needed.centre)
-        })
+    /// Returns whether its body's region has moved, and whether its shadow's has.
+    pub(super) fn follow(&mut self, rules: &Rules, state: &PlayerState, probe: Probe) -> [bool; 2] {
+        let seconds = BLEND.0 * rules.rate.step_s() + BLEND.1;
+        let (needed, sun) =
+            (outlook::figure(&state.body, state.alive, seconds), rules.map.sun.direction());
+        let now = [needed.centre, needed.centre.midpoint(state.body.feet)];
+        let soon = now.map(|at| at + state.body.velocity * seconds);
+        let has_moved = self.body.follow(needed, SLACK_M, probe);
+        let is_cast = has_moved || self.shadow.is_left_by(soon, sun, probe);
+        if is_cast {
+            self.shadow.cast(Reach { radius: TRUNK_M, ..needed }, [now, soon], sun, probe);
+        }
+        [has_moved, is_cast]
+    }
+
+    /// Where its body's region was made.
+    pub(super) fn place(&self) -> Vec3 {
+        self.body.reach.centre
     }
 
     /// Returns whether its region has moved.

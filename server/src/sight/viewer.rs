@@ -78,8 +78,11 @@ impl Viewer {
     /// Of its `opponents`, those stay hidden for whom there is still a proof.
     pub(super) fn renew_proofs(&mut self, opponents: u128, survey: &Survey) {
         self.veil.players &= opponents;
-        let in_doubt = self.veil.players & if self.has_moved { u128::MAX } else { survey.moved };
-        slots(in_doubt).for_each(|slot| self.judge(slot, survey));
+        let [bodies, shadows] =
+            survey.moved.map(|moved| if self.has_moved { u128::MAX } else { moved });
+        for slot in slots(self.veil.players & shadows) {
+            self.judge(slot, usize::from(bodies >> slot & 1 == 0), survey);
+        }
     }
 
     /// Tries to hide the others, for as long as there is effort to spare.
@@ -88,29 +91,31 @@ impl Viewer {
             slots(opponents & !self.veil.players).take_while(|_| survey.has_effort_to_spare())
         {
             if self.pairs[slot].shown_until <= survey.game.tick {
-                self.judge(slot, survey);
+                self.judge(slot, 0, survey);
             }
         }
     }
 
-    fn judge(&mut self, slot: usize, survey: &Survey) {
+    fn judge(&mut self, slot: usize, proven: usize, survey: &Survey) {
         let mut hints = self.pairs[slot].hints;
-        let finding = self.look_for(&survey.subjects[slot], &mut hints, survey);
+        let finding = self.look_for(&survey.subjects[slot], proven, &mut hints, survey);
         let hold = HOLD_S[usize::from(finding == Finding::InPlainSight)] * survey.thrift.powi(2);
         self.pairs[slot] = Pair { shown_until: survey.game.after(hold), hints };
         self.veil.players &= !(1 << slot);
         self.veil.players |= u128::from(finding == Finding::Hidden) << slot;
     }
 
+    /// The first so many of its regions are `proven` hidden already.
     pub(super) fn look_for(
         &self,
         subject: &Subject,
+        proven: usize,
         hints: &mut [Hint; 2],
         survey: &Survey,
     ) -> Finding {
         let lenses = self.screens.iter().map(|&index| &survey.level.screens[index][1]);
         for eye in self.eyes.iter().map(|own| &own.region).chain(lenses) {
-            for (part, region) in subject.regions().enumerate() {
+            for (part, region) in subject.regions().enumerate().skip(proven) {
                 match self.look([eye, region], &mut hints[part], survey) {
                     Finding::Hidden => {}
                     finding if part == 0 => return finding,

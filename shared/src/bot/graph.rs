@@ -51,6 +51,7 @@ impl Graph {
     }
 
     /// Some 2 m apart, all over the floor that can be reached from a spawn and that leads back to one.
+    /// Some are closer to a wall or a ceiling than a standing player fits.
     pub fn places(&self) -> impl Iterator<Item = Vec3> {
         self.whole().places.iter().map(|place| place.feet)
     }

@@ -127,9 +127,11 @@ impl Play {
         if after.life != before.life {
             self.controls = Controls::of(after);
             // Earlier snapshots hid those who are in sight of where the new life begins.
-            let lacks =
-                |id| self.shown.as_ref().is_some_and(|view| view.scene.figure(id).is_none());
-            if snapshot.world.figures().any(|figure| lacks(figure.id)) {
+            let lacks = |earlier: &Snapshot| {
+                snapshot.world.figures().any(|own| earlier.world.figure(own.id).is_none())
+            };
+            let shown = self.shown.as_ref().map(|view| view.sight.stamp.view.from);
+            if shown.is_some_and(|tick| snapshots.since(tick).any(lacks)) {
                 self.view_clock.leap_to(snapshot.tick.0 as f64);
             }
         }

@@ -60,6 +60,11 @@ impl Snapshots {
         &self.whole[&tick]
     }
 
+    /// Oldest first.
+    pub(super) fn since(&self, tick: Tick) -> impl Iterator<Item = &Snapshot> {
+        self.whole.range(tick..).map(|(_, snapshot)| snapshot)
+    }
+
     fn assemble(&mut self, part: Part) -> Result<Option<Bytes>, Malformed> {
         if part.count == 1 {
             return Ok(Some(part.payload));
