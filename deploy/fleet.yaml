@@ -1,4 +1,4 @@
-# An Agones fleet. Put the image that deploy/Dockerfile builds where your cluster can pull it.
+# An Agones fleet. Put the image that scripts/image builds where your cluster can pull it.
 apiVersion: agones.dev/v1
 kind: Fleet
 metadata:
@@ -22,7 +22,7 @@ spec:
             fsGroup: 10001
           containers:
             - name: holdover
-              image: holdover-server:0.1.0
+              image: holdover-server:0.2.0
               args: [--agones, --map, arena, --log-format, json]
               resources:
                 requests: { cpu: 250m, memory: 64Mi }
