@@ -39,12 +39,14 @@ impl Sightlines<'_> {
     fn shadows(&self, pose: &Pose) -> impl Iterator<Item = Vec3> {
         let (sun, points) =
             (self.map.sun.direction(), [pose.eye(), pose.feet.midpoint(pose.eye())]);
-        points.into_iter().filter(move |&at| self.is_clear(at, at + sun * SUN_M)).filter_map(
-            move |at| {
+        points
+            .into_iter()
+            .filter(|_| self.map.light.has_players_shadows())
+            .filter(move |&at| self.is_clear(at, at + sun * SUN_M))
+            .filter_map(move |at| {
                 let far = self.wall(Ray { origin: at, direction: -sun }, SHADOW_M)?;
                 Some(at - sun * (far - BERTH_M))
-            },
-        )
+            })
     }
 
     /// It looks from points in so many `bearings`, at the full distance and at a share of it.

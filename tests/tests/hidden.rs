@@ -94,7 +94,10 @@ fn a_mirror_a_monitor_and_a_long_shadow_each_give_an_opponent_away() {
     assert!(is_sent(&(wall() + monitor), |_| {}));
     let narrow = slab("box", 0.0, 8.0, "m");
     assert!(!is_sent(&narrow, |_| {}));
-    assert!(is_sent(&format!("sun = {{ yaw = 90, pitch = 7 }}\n{narrow}"), |_| {}));
+    for (sky, is_cast) in [("day", true), ("dusk", false)] {
+        let level = format!("sun = {{ yaw = 90, pitch = 7 }}\nsky = '{sky}'\n{narrow}");
+        assert_eq!(is_sent(&level, |_| {}), is_cast, "{sky}");
+    }
 }
 
 #[test]

@@ -45,6 +45,7 @@ pub(crate) struct Avatar {
     weapon: Entity,
     blob: Entity,
     audience: Audience,
+    has_shadow: bool,
     dead_for: f32,
 }
 
@@ -70,8 +71,11 @@ fn come_and_go(
     let audience_of = |id| if id == frame.subject() { Audience::Feeds } else { Audience::All };
     let is_there =
         |id| frame.scene.figure(id).is_some() || (id == frame.me && !frame.is_spectating());
+    let has_shadow = frame.rules.map.light.has_players_shadows();
     let stale = index.0.extract_if(.., |&id, &mut entity| {
-        !is_there(id) || avatars.get(entity).is_ok_and(|own| own.audience != audience_of(id))
+        let differs =
+            |own: &Avatar| (own.audience, own.has_shadow) != (audience_of(id), has_shadow);
+        !is_there(id) || avatars.get(entity).is_ok_and(differs)
     });
     stale.for_each(|(_, entity)| commands.entity(entity).despawn());
 
@@ -91,8 +95,8 @@ fn come_and_go(
             let blob =
                 (Mesh3d(square.0.clone()), MeshMaterial3d(materials.blob.clone()), NotShadowCaster);
             let blob = commands.spawn((blob, layers, ChildOf(root))).id();
-            if audience == Audience::Feeds {
-                // The weapon in front of the eye would always lie in the shadow of the head.
+            // The weapon in front of the eye would always lie in the shadow of the head.
+            if audience == Audience::Feeds || !has_shadow {
                 for part in [root, weapon] {
                     commands.entity(part).insert(NotShadowCaster);
                 }
@@ -105,11 +109,23 @@ fn come_and_go(
             } else {
                 soldier.death.seconds()
             };
-            let avatar =
-                Avatar { bones, weapon_place: default(), weapon, blob, audience, dead_for };
+            let avatar = Avatar {
+                bones,
+                weapon_place: default(),
+                weapon,
+                blob,
+                audience,
+                has_shadow,
+                dead_for,
+            };
             commands.entity(root).insert((skin, avatar)).id()
         });
     }
+}
+
+/// Otherwise they stand on blobs.
+fn cast_shadows(frame: &CurrentFrame, settings: &Settings) -> bool {
+    settings.graphics.has(Effect::Shadows) && frame.rules.map.light.has_players_shadows()
 }
 
 /// Hides those of whom neither body nor shadow can be in the picture.
@@ -124,7 +140,7 @@ fn cull(
     mut avatars: Query<&mut Visibility, With<Avatar>>,
 ) -> Result {
     let (map, inward) = (&frame.rules.map, frame.rotation().inverse());
-    let (shadows, direction) = (settings.graphics.has(Effect::Shadows), -map.sun.direction());
+    let (shadows, direction) = (cast_shadows(&frame, &settings), -map.sun.direction());
     let may_see = |middle: Vec3, radius| eye.may_see(inward * (middle - frame.camera), radius);
     for Figure { id, pose, racing, .. } in frame.figures() {
         let shadow_shows = || {
@@ -215,7 +231,7 @@ fn lay_blobs(
     for (avatar, root) in &avatars {
         let (mut place, mut visibility) = blobs.get_mut(avatar.blob)?;
         let down = Ray { origin: root.translation + Vec3::Y * 0.3, direction: Vec3::NEG_Y };
-        let wanted = !settings.graphics.has(Effect::Shadows);
+        let wanted = !cast_shadows(&frame, &settings);
         let ground = wanted.then(|| frame.terrain().cast(down, BLOB_FADE_M)).flatten();
         visibility.set_if_neq(shown(ground.is_some()));
         if let Some((drop, normal)) = ground {

@@ -2,6 +2,7 @@
 //!
 //! Rays of sunlight are followed past the edges of their body. A shadow leaps where a body does not:
 //! into a sunbeam, onto a girder or off a ledge. So that of their head and waist is looked for in every tick.
+//! In a crowd, which is when detail is passed over, only the body's four corners are followed.
 
 use glam::{Vec3, Vec3Swizzles};
 
@@ -31,12 +32,13 @@ pub(super) struct Shadow {
 impl Shadow {
     /// Whether that of `marks` falls outside the region.
     pub(super) fn is_left_by(&mut self, marks: Marks, sun: Vec3, probe: Probe) -> bool {
-        marks.into_iter().zip(self.falls).any(|(at, was)| {
-            let is_new = |fall: Vec3| was.is_none_or(|was| was.distance(fall) > SLACK_M);
-            !self.is_roofed(at, sun, probe)
-                && landing(at, sun, probe).is_some_and(is_new)
-                && self.is_lit(at, sun, probe)
-        })
+        !probe.1.detail
+            && marks.into_iter().zip(self.falls).any(|(at, was)| {
+                let is_new = |fall: Vec3| was.is_none_or(|was| was.distance(fall) > SLACK_M);
+                !self.is_roofed(at, sun, probe)
+                    && landing(at, sun, probe).is_some_and(is_new)
+                    && self.is_lit(at, sun, probe)
+            })
     }
 
     /// For a body within `trunk`, whose marks are at `now` and are about to be at `soon`.
@@ -48,7 +50,13 @@ impl Shadow {
         let sides = [side, -side].map(|side| go(trunk.centre, side + lean) - trunk.centre);
         // The head may be that much farther from the sun.
         let far = go(high, side.cross(Vec3::Y) + lean);
-        let edges = [low, now[1], now[0], far].map(|at| sides.map(|side| at + side));
+        let edges = [far, low, now[0], now[1]].map(|at| sides.map(|side| at + side));
+        if probe.1.detail {
+            let corners =
+                edges[..2].as_flattened().iter().filter_map(|&at| landing(at, sun, probe));
+            self.region = Region::of_points(&Vec::from_iter(corners));
+            return;
+        }
 
         let mut fall = |at: Vec3| self.is_lit(at, sun, probe).then(|| landing(at, sun, probe))?;
         let falls = soon.map(&mut fall);

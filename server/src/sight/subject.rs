@@ -42,7 +42,8 @@ impl Subject {
         let now = [needed.centre, needed.centre.midpoint(state.body.feet)];
         let soon = now.map(|at| at + state.body.velocity * seconds);
         let has_moved = self.body.follow(needed, SLACK_M, probe);
-        let is_cast = has_moved || self.shadow.is_left_by(soon, sun, probe);
+        let is_cast = rules.map.light.has_players_shadows()
+            && (has_moved || self.shadow.is_left_by(soon, sun, probe));
         if is_cast {
             self.shadow.cast(Reach { radius: TRUNK_M, ..needed }, [now, soon], sun, probe);
         }

@@ -80,7 +80,7 @@ impl Viewer {
         self.veil.players &= opponents;
         let [bodies, shadows] =
             survey.moved.map(|moved| if self.has_moved { u128::MAX } else { moved });
-        for slot in slots(self.veil.players & shadows) {
+        for slot in slots(self.veil.players & (bodies | shadows)) {
             self.judge(slot, usize::from(bodies >> slot & 1 == 0), survey);
         }
     }

@@ -14,6 +14,13 @@ pub struct Light {
     pub is_baked: bool,
 }
 
+impl Light {
+    /// They cast none at dusk. It would be 15 m long, and a client must be told of whoever's shadow it may see.
+    pub fn has_players_shadows(&self) -> bool {
+        self.sky != Sky::Dusk
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
