@@ -92,11 +92,11 @@ jobs:
       - name: Save it
         run: |
           version=$(sed -n 's/^version = "\(.*\)"$/\1/p' Cargo.toml)
-          podman save "holdover-server:$version" | gzip >"holdover-server-$version-image.tar.gz"
+          podman save "holdover-server:$version" | xz >"holdover-server-$version-image.tar.xz"
       - uses: actions/upload-artifact@v4
         with:
           name: release-image
-          path: holdover-server-*-image.tar.gz
+          path: holdover-server-*-image.tar.xz
           if-no-files-found: error
 
   draft:

@@ -1,4 +1,4 @@
-//! Prints the packets of a short duel, as `docs/formats.md` describes them. A release that adds to the
+//! Prints the packets of a short match, as `docs/formats.md` describes them. A release that adds to the
 //! protocol keeps a new recording, with
 //! `cargo run -p holdover-tests --example record_exchange tests/samples/N > tests/samples/N/exchange.txt`.
 
@@ -10,24 +10,19 @@ use base64::prelude::*;
 use glam::Vec2;
 use holdover_server::{Config, Host, Output};
 use holdover_shared::files::Shelf;
-use holdover_shared::protocol::{Hello, Packet, Request, Said};
+use holdover_shared::protocol::{Hello, Packet};
 use holdover_shared::replica::{Intent, Replica};
 use holdover_shared::sim::Buttons;
 
 const FRAME_MS: u64 = 25;
 
-/// The second player wounds the first, who kills them, shoots the wall, and steps aside.
-fn script(player: usize, millis: u64, replica: &mut Replica) -> Intent {
+/// After the countdown both fire a rocket, hidden from each other. The first player then walks
+/// through a door, and watches the second fire again.
+fn script(player: usize, millis: u64) -> Intent {
     let mut intent = Intent::default();
     match (player, millis) {
-        (0, 200) => replica.say(&Said::to_all("gl hf")),
-        (0, 225) => replica.audit(true),
-        (0, 250) => replica.ask(Request::LeaveDrill),
-        (1, 200) => replica.rename("Second"),
-        (1, 700) => intent.pressed = Buttons::FIRE,
-        (0, 900..1500) => intent.held = Buttons::FIRE,
-        (0, 1500..1900) => (intent.walk, intent.turn) = (Vec2::X, Vec2::X * 0.01),
-        (0, 1900) => intent.draw = Some(1),
+        (_, 3900) | (1, 6400) => intent.pressed = Buttons::FIRE,
+        (0, 4300..6300) => intent.walk = Vec2::Y,
         _ => {}
     }
     intent
@@ -36,14 +31,15 @@ fn script(player: usize, millis: u64, replica: &mut Replica) -> Intent {
 fn main() -> Result<()> {
     let folder = PathBuf::from(std::env::args_os().nth(1).context("name a folder of samples")?);
     let mut config = Config::default();
-    config.map = folder.join("duel.toml").display().to_string();
+    config.map = folder.join("map.toml").display().to_string();
     (config.weapons, config.tick_rate) = (Some(folder.join("weapons.toml")), 40.try_into()?);
+    config.deathmatch.warm_up_seconds = 0.0;
     let mut host = Host::new(config, 1)?;
     let peers = [(); 2].map(|()| host.connect(Duration::ZERO));
     let mut clients =
-        ["First", "x"].map(|name| (Replica::new(&Hello::new(name, "")), Shelf::default()));
+        ["First", "Second"].map(|name| (Replica::new(&Hello::new(name, "")), Shelf::default()));
 
-    for millis in (1..=110).map(|frame| frame * FRAME_MS) {
+    for millis in (1..=280).map(|frame| frame * FRAME_MS) {
         let now = Duration::from_millis(millis);
         let print = |way: &str, packet: &Packet| {
             let kind = if matches!(packet, Packet::Datagram(_)) { "datagram" } else { "message" };
@@ -51,7 +47,7 @@ fn main() -> Result<()> {
         };
         for (player, (replica, shelf)) in clients.iter_mut().enumerate() {
             shelf.serve(replica)?;
-            let intent = script(player, millis, replica);
+            let intent = script(player, millis);
             replica.advance(now, &intent);
             while let Some(packet) = replica.poll_transmit() {
                 print(["first", "second"][player], &packet);

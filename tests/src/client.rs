@@ -61,6 +61,8 @@ pub struct Client {
     pub(crate) tamper: Option<Tamper>,
     /// It has broken the rules, so its figures say nothing about the netcode.
     pub(crate) cheated: bool,
+    /// It speaks as the first release does, with no capabilities and no id. Set it before the connection opens.
+    pub(crate) is_old: bool,
     /// What it does without a pilot.
     by_hand: Intent,
     replica: Option<Replica>,
@@ -92,6 +94,7 @@ impl Client {
             pilot: None,
             tamper: None,
             cheated: false,
+            is_old: false,
             by_hand: Intent::default(),
             replica: None,
             dealt,
@@ -190,7 +193,7 @@ impl Client {
             if let Arrival::Packet(packet) = &arrival {
                 (self.port, at, packet).hash(trace);
             }
-            if let Err(goodbye) = self.receive(at, arrival) {
+            if let Err(goodbye) = self.receive(backend, at, arrival) {
                 self.tally.add(Count::Disconnects, self.is_playing());
                 // What came just before the end still counts.
                 self.advance(self.local(at), &Intent::default());
@@ -234,7 +237,12 @@ impl Client {
         time.mul_f64(1.0 + self.guest.drift) + Duration::from_secs(self.port as u64)
     }
 
-    fn receive(&mut self, at: Duration, arrival: Arrival) -> Result<(), Goodbye> {
+    fn receive(
+        &mut self,
+        backend: &mut dyn Backend,
+        at: Duration,
+        arrival: Arrival,
+    ) -> Result<(), Goodbye> {
         let local = self.local(at);
         match (arrival, &mut self.replica) {
             (Arrival::Ended(goodbye), _) => return Err(goodbye),
@@ -248,8 +256,13 @@ impl Client {
                 let Guest { name, password, spectate, ticket, .. } = self.guest.clone();
                 let hello = Hello { spectate, ticket, ..Hello::new(&name, &password) };
                 let proving = |key| Replica::with_key(&hello, key, binding);
-                self.replica =
-                    Some(self.key.as_ref().map_or_else(|| Replica::new(&hello), proving));
+                let mut replica = self.key.as_ref().map_or_else(|| Replica::new(&hello), proving);
+                if self.is_old {
+                    // A plain hello goes in place of its own.
+                    replica.poll_transmit();
+                    backend.send(self.port, Packet::Message(hello.encode()));
+                }
+                self.replica = Some(replica);
             }
         }
         Ok(())

@@ -154,14 +154,19 @@ mod tests {
 
     #[test]
     fn settings_of_version_1_still_open_with_every_value() {
-        let sample = include_str!("../../../tests/samples/1/settings.toml");
-        let settings = toml::Value::try_from(document::parse::<Settings>(sample).unwrap()).unwrap();
-        for (key, stored) in sample.parse::<toml::Table>().unwrap() {
-            match stored.as_table() {
-                Some(table) => table
-                    .iter()
-                    .for_each(|(inner, stored)| assert_eq!(&settings[&key][inner], stored)),
-                None => assert_eq!(settings[&key], stored),
+        for sample in [
+            include_str!("../../../tests/samples/1/settings.toml"),
+            include_str!("../../../tests/samples/2/settings.toml"),
+        ] {
+            let settings =
+                toml::Value::try_from(document::parse::<Settings>(sample).unwrap()).unwrap();
+            for (key, stored) in sample.parse::<toml::Table>().unwrap() {
+                match stored.as_table() {
+                    Some(table) => table
+                        .iter()
+                        .for_each(|(inner, stored)| assert_eq!(&settings[&key][inner], stored)),
+                    None => assert_eq!(settings[&key], stored),
+                }
             }
         }
     }

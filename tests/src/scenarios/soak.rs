@@ -8,18 +8,19 @@ use rand::seq::IndexedRandom;
 
 use super::crew;
 use crate::pilots::{Marksman, Roamer};
-use crate::{Stage, Who};
+use crate::{Guest, Stage, Who};
 
 /// The link on which queues are measured, before and after.
 const CALM: Faults = Faults::new(60, 0, 0.0);
 
 pub(super) fn soak(stage: &mut Stage) -> Result<()> {
     let mut present = stage.join_all(|guest| guest.link = CALM)?;
+    let takes_old = takes_old_clients(stage)?;
     let before = backlog_at_rest(stage)?;
     crew(stage, &present, Marksman::new);
     let end = stage.now().as_secs_f64() + stage.setup.seconds;
     while stage.now().as_secs_f64() < end {
-        mischief(stage, &mut present)?;
+        mischief(stage, &mut present, takes_old)?;
         let pause = stage.dice.random_range(0.0..2.0);
         stage.run(pause);
     }
@@ -31,13 +32,28 @@ pub(super) fn soak(stage: &mut Stage) -> Result<()> {
         present.iter().all(|&who| stage[who].is_playing())
     })?;
     let after = backlog_at_rest(stage)?;
-    stage.notes.extend([("backlog_before", before as f64), ("backlog_after", after as f64)]);
+    let old = present.iter().filter(|&&who| stage[who].is_old).count();
+    let counts = [("backlog_before", before), ("backlog_after", after), ("old_clients", old)];
+    stage.notes.extend(counts.map(|(name, count)| (name, count as f64)));
     ensure!(after <= before + before / 5, "queues and tables grew from {before} items to {after}");
     ensure!(stage.figures().disconnects == 0, "someone was dropped");
     Ok(())
 }
 
-fn mischief(stage: &mut Stage, present: &mut [Who]) -> Result<()> {
+/// A level or a mode that needs a newer game turns them away.
+fn takes_old_clients(stage: &mut Stage) -> Result<bool> {
+    let guest = Guest { link: CALM, ..stage.guest("Elder") };
+    let who = stage.admit(guest)?;
+    stage[who].is_old = true;
+    stage.until("the server answers", |stage| {
+        stage[who].is_playing() || stage[who].goodbye.is_some()
+    })?;
+    let is_in = stage[who].is_playing();
+    stage.leave(who);
+    Ok(is_in)
+}
+
+fn mischief(stage: &mut Stage, present: &mut [Who], takes_old: bool) -> Result<()> {
     let seat = stage.dice.random_range(0..present.len());
     let (who, seconds) = (present[seat], stage.dice.random_range(0.05..3.0));
     let links = [Faults::PROFILES.map(|(_, link)| link).as_slice(), &[stage.setup.link]].concat();
@@ -46,8 +62,9 @@ fn mischief(stage: &mut Stage, present: &mut [Who]) -> Result<()> {
         _ if !stage[who].is_playing() => {}
         0 | 1 => {
             stage.leave(who);
-            let guest = crate::Guest { link, ..stage.guest("Newcomer") };
+            let guest = Guest { link, ..stage.guest("Newcomer") };
             present[seat] = stage.admit(guest)?;
+            stage[present[seat]].is_old = takes_old && stage.dice.random_bool(0.5);
             crew(stage, &present[seat..=seat], Marksman::new);
         }
         2 => stage.blackout(who, seconds),

@@ -1,6 +1,8 @@
 //! What a release stored or sent still opens. The samples never change: see `docs/formats.md`.
 //! Settings and bans are tested beside their readers, which are private.
 
+mod second_release;
+
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -13,6 +15,7 @@ use holdover_shared::protocol::{Hello, Key, Outcome, Packet};
 use holdover_shared::quic::KnownServers;
 use holdover_shared::replica::{Event, Intent, Replica};
 use holdover_shared::sim::PlayerId;
+use serde_json::Value;
 
 const FINGERPRINT: &str = "1207a7fe98532fc546eb7aa99a942a1b877a01eb5b94b3a7a7e0c4a6ce030d7b";
 /// Where the recorded duel leaves the first player, and how many holes.
@@ -22,6 +25,11 @@ const HOLES: usize = 7;
 /// Read at run time, since a cached test program may have been built in another checkout.
 fn sample(name: &str) -> PathBuf {
     Path::new(&std::env::var_os("CARGO_MANIFEST_DIR").unwrap()).join("samples/1").join(name)
+}
+
+/// One of the second release's.
+fn second(name: &str) -> PathBuf {
+    sample("../2").join(name)
 }
 
 fn folder_with(name: &str) -> Result<tempfile::TempDir> {
@@ -49,7 +57,7 @@ fn an_identity_that_was_saved_on_windows_is_the_same() -> Result<()> {
 #[test]
 fn a_players_key_keeps_its_id() -> Result<()> {
     let folder = tempfile::tempdir()?;
-    std::fs::write(Key::path(folder.path()), include_str!("../samples/2/player_key.toml"))?;
+    std::fs::write(Key::path(folder.path()), include_str!("../../samples/2/player_key.toml"))?;
     // OpenSSL gives the same.
     assert_eq!(
         Key::load_or_create(folder.path())?.id().to_string(),
@@ -80,20 +88,30 @@ fn drill_results_are_found_and_kept() -> Result<()> {
     Ok(())
 }
 
+/// A path is read from the file's folder, so only its end is compared.
+fn assert_holds(read: &Value, stored: &Value) {
+    match (read, stored) {
+        (_, Value::Object(table)) => {
+            table.iter().for_each(|(key, own)| assert_holds(&read[key], own))
+        }
+        (Value::Array(read), Value::Array(stored)) => {
+            assert_eq!(read.len(), stored.len(), "{stored:?}");
+            read.iter().zip(stored).for_each(|(read, stored)| assert_holds(read, stored));
+        }
+        (Value::String(read), Value::String(stored)) => {
+            assert!(Path::new(read).ends_with(stored), "{read} for {stored}")
+        }
+        _ => assert_eq!(read, stored),
+    }
+}
+
 #[test]
 fn a_config_keeps_every_value() -> Result<()> {
-    let config = serde_json::to_value(Config::load(&sample("server.toml"))?)?;
-    let stored: toml::Table = std::fs::read_to_string(sample("server.toml"))?.parse()?;
-    for (key, value) in stored {
-        match serde_json::to_value(value)? {
-            serde_json::Value::Object(table) => {
-                table.iter().for_each(|(inner, value)| assert_eq!(&config[&key][inner], value));
-            }
-            serde_json::Value::String(file) if file.ends_with(".toml") => {
-                assert!(Path::new(config[&key].as_str().unwrap()).ends_with(file));
-            }
-            value => assert_eq!(config[&key], value, "{key}"),
-        }
+    for file in [sample("server.toml"), second("server.toml")] {
+        let config = Config::load(&file)?;
+        let stored: toml::Table = std::fs::read_to_string(&file)?.parse()?;
+        assert_holds(&serde_json::to_value(&config)?, &serde_json::to_value(stored)?);
+        config.check()?;
     }
     Ok(())
 }
@@ -119,10 +137,14 @@ fn a_map_and_weapons_have_all_their_parts() -> Result<()> {
 }
 
 /// Calls `frame` every 25 ms of the recording, with each packet of that instant and its sender.
-fn replay(mut frame: impl FnMut(Duration, Vec<(&str, Packet)>) -> Result<()>) -> Result<()> {
-    let text = std::fs::read_to_string(sample("exchange.txt"))?;
+fn replay(
+    file: &Path,
+    last_ms: u64,
+    mut frame: impl FnMut(Duration, Vec<(&str, Packet)>) -> Result<()>,
+) -> Result<()> {
+    let text = std::fs::read_to_string(file)?;
     let mut lines = text.lines().map(|line| Vec::from_iter(line.split(' '))).peekable();
-    for millis in (25..=2750).step_by(25) {
+    for millis in (25..=last_ms).step_by(25) {
         let mut packets = Vec::new();
         while let Some(words) = lines.next_if(|words| words[0] == millis.to_string()) {
             let kind = if words[2] == "datagram" { Packet::Datagram } else { Packet::Message };
@@ -141,7 +163,7 @@ fn the_server_plays_the_duel_that_recorded_clients_played() -> Result<()> {
     (config.weapons, config.tick_rate) = (Some(sample("weapons.toml")), 40.try_into()?);
     let mut host = Host::new(config, 1)?;
     let peers = [(); 2].map(|()| host.connect(Duration::ZERO));
-    replay(|now, packets| {
+    replay(&sample("exchange.txt"), 2750, |now, packets| {
         for (sender, packet) in packets.iter().filter(|(sender, _)| *sender != "server") {
             host.handle_packet(now, peers[usize::from(*sender == "second")], packet);
         }
@@ -163,7 +185,7 @@ fn the_server_plays_the_duel_that_recorded_clients_played() -> Result<()> {
 #[expect(deprecated, reason = "it also drives the replica as a program of the first release does")]
 fn the_client_sees_the_duel_that_a_recorded_server_sent() -> Result<()> {
     let (mut replica, mut shelf) = (Replica::new(&Hello::default()), Shelf::default());
-    replay(|now, packets| {
+    replay(&sample("exchange.txt"), 2750, |now, packets| {
         shelf.serve(&mut replica)?;
         replica.frame(now, &Intent::default());
         let mut sent = packets.iter().filter(|(sender, _)| *sender == "server");
