@@ -7,11 +7,17 @@ where bundled C, C++ and shaders keep theirs. The texts beside this file stand i
 crate leaves out.
 """
 
+import io
 import json
 import re
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
+
+# As `cargo metadata` gives it.
+Crate = dict[str, Any]
 
 HERE = Path(__file__).parent
 # In the order in which one is taken from a crate that offers a choice.
@@ -40,11 +46,11 @@ COMMENT = re.compile(
 COPYRIGHT = re.compile(r"copyright:? +(\(c\)|©|\d{4})|FileCopyrightText", re.IGNORECASE)
 
 
-def cargo(*arguments):
+def cargo(*arguments: str) -> str:
     return subprocess.check_output(["cargo", *arguments, "--locked"], cwd=HERE, encoding="utf-8")
 
 
-def linked_crates(target, packages):
+def linked_crates(target: str, packages: tuple[str, ...]) -> list[Crate]:
     chosen = [f"--package={name}" for name in packages] or ["--workspace"]
     tree = cargo(
         "tree", *chosen, f"--target={target}", "--edges=normal,no-proc-macro", "--prefix=none"
@@ -58,11 +64,11 @@ def linked_crates(target, packages):
     ]
 
 
-def read(path):
+def read(path: Path) -> str:
     return path.read_text(encoding="utf-8", errors="replace")
 
 
-def notices(crate):
+def notices(crate: Crate) -> Iterator[tuple[str, str]]:
     """Yields where each text is from, and the text."""
     name, folder = crate["name"], Path(crate["manifest_path"]).parent
     has_licence = False
@@ -94,7 +100,8 @@ def notices(crate):
         yield licence, notice + "\n\n" + read(HERE / f"{licence}.txt")
 
 
-def main(target, *packages):
+def main(target: str, *packages: str) -> None:
+    assert isinstance(sys.stdout, io.TextIOWrapper)
     sys.stdout.reconfigure(encoding="utf-8")
     print(f"Holdover for {target} contains these crates, unchanged.")
     print("The source of each is at its address, under the licence that follows its name.")

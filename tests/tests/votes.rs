@@ -63,6 +63,14 @@ fn a_vote_that_runs_out_fails_and_its_caller_waits() -> Result<()> {
 }
 
 #[test]
+fn a_vote_that_a_new_level_ends_is_called_off_aloud() -> Result<()> {
+    let (mut stage, [ada, bo]) = gather(OPEN, Faults::NONE)?;
+    say(&mut stage, ada, "!vote map gen:2");
+    stage.host(|host| host.change_level(host.level().clone()));
+    stage.until("it is called off", |stage| heard(stage, bo).contains("The vote is off."))
+}
+
+#[test]
 fn by_default_only_the_next_map_is_voted_on() -> Result<()> {
     let settings = "map = 'arena'\nrotation = ['gen:1', 'gen:2', 'gen:3']\n\
         deathmatch = { time_limit_minutes = 0.05, warm_up_seconds = 0 }";

@@ -5,10 +5,11 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use bevy::tasks::futures::now_or_never;
 use holdover_server::admin::Station;
 use holdover_server::{Config, DataFolder, Host, Output, PeerId, Server};
 use holdover_shared::link::Faults;
-use holdover_shared::protocol::{Binding, Goodbye, Packet};
+use holdover_shared::protocol::{Binding, Cause, Goodbye, Packet};
 use holdover_shared::quic::{
     ConnectError, Dialled, Fingerprint, Identity, Invitation, KnownServers, Line, Reactor, Relay,
 };
@@ -131,6 +132,9 @@ impl Transport for Quic {
     }
 
     fn receive(&mut self) -> Result<Option<(Duration, Packet)>, Goodbye> {
+        if self.hosted().is_some_and(|station| now_or_never(station.quit()).is_some()) {
+            return Err(Goodbye::new(Cause::Shutdown, "an admin has stopped your game"));
+        }
         match (self.line.receive(), self.line.ended()) {
             (None, Some(goodbye)) => Err(goodbye.clone()),
             (arrival, _) => {

@@ -106,16 +106,16 @@ impl Station {
         Ok(station)
     }
 
-    /// What the router has answered. There is nothing unless the settings have it asked.
-    pub fn outside(&self) -> Option<Outside> {
-        self.router.as_ref().map(|router| router.outside.borrow().clone())
+    /// What the router has answered.
+    pub fn outside(&self) -> Outside {
+        self.router.as_ref().map_or(Outside::Unasked, |router| router.outside.borrow().clone())
     }
 
     /// Calls `tell` whenever that changes. It never resolves.
-    pub(crate) async fn follow_router(&self, tell: impl Fn(&Result<SocketAddr, String>)) {
+    pub(crate) async fn follow_router(&self, tell: impl Fn(Outside)) {
         if let Some(mut outside) = self.router.as_ref().map(|router| router.outside.clone()) {
             while outside.changed().await.is_ok() {
-                outside.borrow_and_update().clone().iter().for_each(&tell);
+                tell(self.outside());
             }
         }
         std::future::pending().await
@@ -123,7 +123,8 @@ impl Station {
 
     /// What to send to friends. There is none on a machine without a network.
     pub fn invitation(&self) -> Option<Invitation> {
-        let outside = self.outside().flatten().and_then(Result::ok);
+        let outside =
+            if let Outside::Open(address) = self.outside() { Some(address) } else { None };
         Self::invitation_to(self.server.address, outside, &self.server.fingerprint)
     }
 

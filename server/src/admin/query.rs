@@ -109,7 +109,7 @@ fn players(roster: &Roster) -> Vec<u8> {
 }
 
 fn rules(roster: &Roster) -> Vec<u8> {
-    let (config, limits) = (&roster.config, roster.config.deathmatch);
+    let (config, limits) = (&roster.config, roster.limits);
     let rules = [
         ("mode", roster.info().mode),
         ("protocol", VERSION.to_string()),

@@ -8,7 +8,7 @@ use holdover_shared::query::Info;
 use holdover_shared::text;
 use holdover_shared::time::Tick;
 
-use crate::config::Config;
+use crate::config::{Config, MatchLimits};
 use crate::game::Player;
 use crate::host::PeerId;
 use crate::net::{Driver, Remote};
@@ -18,6 +18,7 @@ const MAX_TITLE_CHARS: usize = 100;
 
 pub(super) struct Roster {
     pub(super) config: Config,
+    pub(super) limits: MatchLimits,
     /// As its recipe names it.
     pub(super) level: String,
     pub(super) map: String,
@@ -54,6 +55,7 @@ impl Roster {
         };
         Self {
             config: host.config().clone(),
+            limits: host.limits(),
             level: host.level().map.clone(),
             map: host.level().rules.map.name.clone(),
             status: host.status().clone(),

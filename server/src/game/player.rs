@@ -150,7 +150,7 @@ impl Player {
     }
 
     pub(crate) fn scorecard(&self) -> Scorecard {
-        Scorecard::new(&self.standing, self.origin.id, self.shots, self.damage)
+        Scorecard::new(&self.standing, self.origin.id, self.shots.0, self.shots.1, self.damage)
     }
 
     /// Whether they are alive, and close enough to work something at `point`.

@@ -12,7 +12,7 @@ use holdover_shared::time::{Tick, ViewTime};
 use holdover_shared::view::Scene;
 
 use super::{Gone, Host, PeerId};
-use crate::config::Config;
+use crate::config::{Config, MatchLimits};
 use crate::game::{Game, MatchEvent, Mode, Player};
 use crate::rotation::Rotation;
 
@@ -63,6 +63,11 @@ impl Host {
 
     pub fn config(&self) -> &Config {
         &self.config
+    }
+
+    /// Those of this level, whose entry in the rotation may have its own.
+    pub(crate) fn limits(&self) -> MatchLimits {
+        self.rotation.terms.limits(self.config.deathmatch)
     }
 
     /// Tells everyone something, as the server.
@@ -129,7 +134,7 @@ impl Host {
     /// It follows this level, whatever a vote says.
     pub(crate) fn play_next(&mut self, level: Loaded) {
         self.rotation.queue(level);
-        self.votes.close();
+        self.close_votes();
     }
 
     pub(crate) fn next_map(&self) -> &str {
@@ -170,7 +175,7 @@ impl Host {
         let old = std::mem::replace(&mut self.rotation, rotation);
         let goes_on = self.rotation.take_over(old) && self.rotation.mode(&config) == mode;
         self.config = config;
-        self.votes.close();
+        self.close_votes();
         self.call_up_bots();
         // A range that had no end must now make way for other maps.
         let endless = self.game.status.phase == Phase::Free && !rotated && self.config.rotates();

@@ -78,7 +78,7 @@ impl Host {
             self.end_match();
             self.stop_recording();
             self.pause.end(now, self.game.rules.rate);
-            self.votes.close();
+            self.close_votes();
             self.game.begin(&mut *self.mode);
         }
         let role = if hello.spectate { Role::Spectator } else { Role::Person };

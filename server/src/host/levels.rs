@@ -40,7 +40,7 @@ impl Host {
         self.clients.broadcast_news(&mut self.game);
         self.stop_recording();
         self.pause.end(self.now, self.game.rules.rate);
-        self.votes.close();
+        self.close_votes();
         (self.kill_cams, self.is_moving_on) = (KillCams::default(), false);
         if !keep_places {
             self.game.players_mut().for_each(Player::clear_score);

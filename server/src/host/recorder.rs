@@ -57,7 +57,7 @@ impl Recorder {
             self.stop(game);
         }
         let place = config.replay_place().filter(|_| !self.is_on())?;
-        let header = Header::new(&config.name, (&level.rules, &level.weapons), game.tick);
+        let header = Header::new(&config.name, &level.rules, &level.weapons, game.tick);
         self.archive.waits = waits;
         let path = self.archive.begin(place, header, level.bundle.bytes.clone());
 

@@ -53,11 +53,6 @@ impl Votes {
         self.open.is_some()
     }
 
-    /// For a new level, or a new rotation.
-    pub(super) fn close(&mut self) {
-        (self.open, self.has_asked) = (None, false);
-    }
-
     pub(super) fn check_bar(&self, now: Duration, origin: Origin) -> Result<(), Goodbye> {
         let bar = self.barred.iter().find(|&&(own, until)| now < until && may_be(own, origin));
         bar.map_or(Ok(()), |(_, until)| {
@@ -112,6 +107,14 @@ impl Host {
         ));
         self.votes.open = Some(ballot);
         Ok(String::new())
+    }
+
+    /// For a new level, or a new rotation.
+    pub(super) fn close_votes(&mut self) {
+        self.votes.has_asked = false;
+        if let Some(ballot) = self.votes.open.take() {
+            self.say(&format!("{} The vote is off.", ballot.title));
+        }
     }
 
     pub(super) fn cast(&mut self, peer: PeerId, choice: u8) -> Answer {

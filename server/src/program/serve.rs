@@ -1,13 +1,12 @@
 //! Runs the server until a signal or the console stops it.
 
 use std::io::{IsTerminal, stderr, stdin, stdout};
-use std::net::SocketAddr;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use holdover_shared::files::FileError;
 
 use super::{Cli, LogFormat, print};
-use crate::admin::{Agones, JsonLines, Logs, Station};
+use crate::admin::{Agones, JsonLines, Logs, Outside, Station};
 use crate::config::Config;
 use crate::store::DataFolder;
 
@@ -75,10 +74,11 @@ fn run(Cli { config, data_dir, overrides, watch, agones, agones_port, .. }: Cli)
     outcome
 }
 
-fn news_of_the_router(station: &Station, outside: &Result<SocketAddr, String>) -> String {
+fn news_of_the_router(station: &Station, outside: Outside) -> String {
     match outside {
-        Ok(address) => format!("friends anywhere join {address}{}", invitation(station)),
-        Err(reason) => format!("no public address: {reason}"),
+        Outside::Open(address) => format!("friends anywhere join {address}{}", invitation(station)),
+        Outside::Closed(reason) => format!("no public address: {reason}"),
+        Outside::Unasked | Outside::Asking => "no public address yet".into(),
     }
 }
 
@@ -111,11 +111,11 @@ fn greeting(station @ Station { server, query, rcon, metrics, .. }: &Station) ->
     let behind_router =
         !addresses.iter().any(|(address, public)| *public && !address.host.contains(':'));
     let router = match (station.outside(), behind_router) {
-        (Some(_), _) => "; the router is being asked to forward the same",
-        (None, true) => {
+        (Outside::Unasked, true) => {
             "; for friends elsewhere, forward the same on your router, or give --open-port"
         }
-        (None, false) => "",
+        (Outside::Unasked, false) => "",
+        _ => "; the router is being asked to forward the same",
     };
     lines
         .push(format!("open UDP port {}{queries} in your firewall{router}", server.address.port()));

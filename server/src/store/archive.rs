@@ -185,7 +185,7 @@ mod tests {
     /// Sends a whole match of so many reels, and returns whether there was a complaint before its end.
     fn send_match(archive: &mut Archive, path: &Path, reels: i64) -> bool {
         let level = Config::default().recipe().load().unwrap();
-        let header = Header::new("", (&level.rules, &level.weapons), Tick(0));
+        let header = Header::new("", &level.rules, &level.weapons, Tick(0));
         archive.begin(Place::File(path.into()), header, level.bundle.bytes);
         for tick in (0..reels).map(Tick) {
             let mut reel = Reel::default();

@@ -57,7 +57,11 @@ impl Place {
         for (path, about) in files {
             total += about.len();
             if total > *max_bytes && path != current && is_finished_replay(&path) {
-                std::fs::remove_file(path)?;
+                match std::fs::remove_file(path) {
+                    // Another server with the same folder was quicker.
+                    Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                    outcome => outcome?,
+                }
             }
         }
         Ok(())

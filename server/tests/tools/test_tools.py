@@ -72,6 +72,14 @@ class Queries(Case):
         self.assertEqual((len(set(names)), names[0]), (120, "Alder"))
         self.assertEqual(a2s.rules(said["queries"])["tick_rate"], "128")
 
+    def test_the_rules_are_those_of_the_entry_that_is_played(self):
+        config = Path(self.enterContext(tempfile.TemporaryDirectory())) / "server.toml"
+        config.write_text(
+            "version = 1\nmap = 'arena'\nrotation = [{ map = 'arena', frag_limit = 7 }]"
+        )
+        _, said = self.start("--config", config)
+        self.assertEqual(a2s.rules(said["queries"])["frag_limit"], "7")
+
     def test_a_password_hides_the_names_and_no_answer_without_a_challenge_is_longer(self):
         _, said = self.start("--bots", "3", "--password", "sesame")
         self.assertTrue(a2s.info(said["queries"]).password_protected)

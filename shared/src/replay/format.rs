@@ -53,7 +53,7 @@ pub struct Header {
 }
 
 impl Header {
-    pub fn new(server: &str, (rules, weapons): (&Rules, &str), start: Tick) -> Self {
+    pub fn new(server: &str, rules: &Rules, weapons: &str, start: Tick) -> Self {
         let (server, map, weapons) = (server.into(), rules.map.name.clone(), weapons.into());
         Self { began: 0, server, map, rate: rules.rate, start, weapons }
     }

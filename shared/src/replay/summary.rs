@@ -32,12 +32,7 @@ pub struct Scorecard {
 }
 
 impl Scorecard {
-    pub fn new(
-        standing: &Standing,
-        id: Option<KeyId>,
-        (shots, hits): (u32, u32),
-        damage: u32,
-    ) -> Self {
+    pub fn new(standing: &Standing, id: Option<KeyId>, shots: u32, hits: u32, damage: u32) -> Self {
         let Standing { name, team, score, kills, deaths, .. } = standing.clone();
         Self { name, id, team, score, kills, deaths, shots, hits, damage }
     }

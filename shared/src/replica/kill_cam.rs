@@ -47,7 +47,8 @@ impl KillCam {
         killer: PlayerId,
         moments: &[u8],
     ) {
-        let Ok(moments) = footage::unpack(rules, moments) else { return };
+        let unpacked = self.is_wanted.then(|| footage::unpack(rules, moments));
+        let Some(Ok(moments)) = unpacked else { return };
         let mut all = Footage::new(rules.clone());
         all.moments.extend(moments.into_iter().map(Arc::new));
         let projector = Projector::new(all);

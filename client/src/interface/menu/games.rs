@@ -1,6 +1,6 @@
 //! The title, the pause menu, and its list of players.
 
-use holdover_server::admin::Station;
+use holdover_server::admin::{Outside, Station};
 use holdover_shared::protocol::Role;
 
 use super::form::{Form, NAME};
@@ -96,15 +96,15 @@ fn reach(form: &mut Form, station: &Station) {
         server.address.port()
     );
     let (words, color) = match station.outside() {
-        None if server.address.ip().is_loopback() => {
+        Outside::Unasked if server.address.ip().is_loopback() => {
             ("Only this machine can join.".into(), faint())
         }
-        None => (by_hand, faint()),
-        Some(None) => ("Asking the router…".into(), PAPER),
-        Some(Some(Ok(address))) => {
+        Outside::Asking => ("Asking the router…".into(), PAPER),
+        Outside::Open(address) => {
             (format!("The router has opened {address}. Friends can join from anywhere."), PAPER)
         }
-        Some(Some(Err(why))) => (format!("There is no public address: {why}."), ORANGE),
+        Outside::Closed(why) => (format!("There is no public address: {why}."), ORANGE),
+        _ => (by_hand, faint()),
     };
     form.note(words, color);
     form.note(

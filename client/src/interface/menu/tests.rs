@@ -348,10 +348,15 @@ fn a_game_that_keeps_to_this_machine_is_joined_by_its_invitation_and_run_by_its_
     until("the pause shows", 0, "/pause", &|[_, friend]| {
         friend.get::<Connection>().frozen && friend.shows("Paused")
     });
-    let [host, _] = &mut both;
+    let [host, friend] = &mut both;
     host.choose("Players");
     host.choose("Bo");
     assert!(host.shows("Muted"));
+
+    host.app.world_mut().resource_mut::<Outgoing>().chat =
+        Some(Said { text: "/quit".into(), to_team: false });
+    host.reach("Server shut down");
+    friend.reach("Server shut down");
 }
 
 #[test]

@@ -21,8 +21,18 @@ const SOONEST: Duration = Duration::from_secs(1);
 /// How long giving the ports back is waited for.
 const LINGER: Duration = Duration::from_millis(800);
 
-/// The address at which the internet reaches the game, or why there is none. Neither is known at first.
-pub type Outside = Option<Result<SocketAddr, String>>;
+/// Whether the router lets the internet reach the game.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Outside {
+    /// The settings do not have it asked.
+    Unasked,
+    Asking,
+    /// At this address.
+    Open(SocketAddr),
+    /// For this reason.
+    Closed(String),
+}
 
 pub(super) struct Router {
     pub(super) outside: watch::Receiver<Outside>,
@@ -34,7 +44,7 @@ pub(super) struct Router {
 impl Router {
     pub(super) fn start(game: SocketAddr, query: Option<SocketAddr>) -> std::io::Result<Self> {
         let ((report, outside), (stop, stopped), (running, done)) =
-            (watch::channel(None), channel(), channel());
+            (watch::channel(Outside::Asking), channel(), channel());
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let ports = Vec::from_iter([game].into_iter().chain(query).map(|own| own.port()));
         super::spawn("router", move || {
@@ -83,16 +93,17 @@ async fn keep_open(
             }
             other => other,
         };
-        let outside = lease
-            .as_ref()
-            .map(|own| own.outside)
-            .map_err(|own| text::clean(own, 2 * MAX_LINE_CHARS));
-        if report.borrow().as_ref() != Some(&outside) {
-            match &outside {
-                Ok(address) => tracing::info!(event = "port_opened", address = address.to_string()),
-                Err(reason) => tracing::warn!(event = "port_not_opened", reason),
+        let outside = match &lease {
+            Ok(lease) => Outside::Open(lease.outside),
+            Err(reason) => Outside::Closed(text::clean(reason, 2 * MAX_LINE_CHARS)),
+        };
+        if *report.borrow() != outside {
+            if let Outside::Open(address) = &outside {
+                tracing::info!(event = "port_opened", address = address.to_string());
+            } else if let Outside::Closed(reason) = &outside {
+                tracing::warn!(event = "port_not_opened", reason);
             }
-            report.send_replace(Some(outside));
+            report.send_replace(outside);
         }
         let wait = lease.as_ref().map_or(RETRY, |own| (own.lasts / 2).max(SOONEST));
         if stop.recv_timeout(wait) != Err(RecvTimeoutError::Timeout) {
