@@ -127,7 +127,7 @@ fn a_pause_in_a_fight_stops_everything_and_causes_no_correction() -> Result<()> 
             assert!(
                 stage[ada].frame().prompt.as_ref().unwrap().title.starts_with("Play goes on in")
             );
-            stage.run(20.0);
+            stage.run(45.0);
         }
         stage.settle()?;
         let figures = stage.figures();
