@@ -46,6 +46,7 @@ fn main() -> ExitCode {
     // After a double click, nobody can read that. A script passes arguments, and is never kept waiting.
     #[cfg(windows)]
     if !has_console && std::env::args_os().len() == 1 {
+        use winsafe::prelude::Handle;
         let (text, look) = (format!("{error:#}"), winsafe::co::MB::ICONERROR);
         winsafe::HWND::NULL.MessageBox(&text, "Holdover", look).ok();
     }
