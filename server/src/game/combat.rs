@@ -131,12 +131,8 @@ impl Game {
         let (weapon, spec) = (player.state.weapon.slot, rules.weapon(player.state.weapon.slot));
         let eye = player.trail.at(stamp.own);
         let hidden = [stamp.view.from, stamp.view.to].map(|tick| history.hidden_from(id, tick));
-        let discharge = Discharge::new(
-            (id, &player.wake, hidden),
-            (sight, eye),
-            (weapon, round),
-            verdict.clone(),
-        );
+        let discharge =
+            Discharge::new(&player.wake, sight, eye, weapon, round, verdict.clone()).hiding(hidden);
         let scene =
             spec.projectile.is_none().then(|| history.scene(Some(id), stamp.view)).flatten();
         let volley = scene.map(|scene| {

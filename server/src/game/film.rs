@@ -12,11 +12,9 @@ impl Game {
         let glance = |player: &Player| {
             // This tick's veils are not drawn yet.
             let hidden = self.history.hidden_from(player.standing.id, tick - 1);
-            Glance::new(
-                (player.standing.id, &player.state, &player.wake),
-                (tick, player.last_step, player.view_lag),
-                (player.health, player.respawn_at, hidden),
-            )
+            let Player { state, wake, last_step, view_lag, health, respawn_at, .. } = player;
+            Glance::new(state, wake, tick, *last_step, *view_lag, *health, *respawn_at)
+                .hiding(hidden)
         };
         let is_due = Glance::is_due(self.rules.rate, tick);
         let glances = self.players.values().filter(|player| is_due && player.present).map(glance);

@@ -58,6 +58,10 @@ impl Wake {
         Self { outline, ..Self::new(owner) }
     }
 
+    pub(crate) fn owner(&self) -> PlayerId {
+        self.owner
+    }
+
     /// Forgets its owner's calls and projectiles.
     pub fn clear(&mut self) {
         *self = Self::with_outline(self.owner, self.outline);

@@ -61,15 +61,22 @@ pub struct Discharge {
 }
 
 impl Discharge {
-    /// `hidden` has a bit for each slot, in each of the two snapshots of the `sight`.
+    /// By the owner of `wake`, with the weapon in a slot.
     pub fn new(
-        (shooter, wake, hidden): (PlayerId, &Wake, [u128; 2]),
-        (sight, eye): (Sight, Eye),
-        (weapon, round): (u8, Round),
+        wake: &Wake,
+        sight: Sight,
+        eye: Eye,
+        weapon: u8,
+        round: Round,
         verdict: Verdict,
     ) -> Self {
-        let leads = wake.leads(sight.stamp).collect();
-        Self { shooter, weapon, sight, eye, round, hidden, leads, verdict }
+        let (shooter, leads) = (wake.owner(), wake.leads(sight.stamp).collect());
+        Self { shooter, weapon, sight, eye, round, hidden: [0; 2], leads, verdict }
+    }
+
+    /// With a bit for each slot that was hidden, in each of the two snapshots on the screen.
+    pub fn hiding(self, hidden: [u128; 2]) -> Self {
+        Self { hidden, ..self }
     }
 
     /// Once the shot has landed.

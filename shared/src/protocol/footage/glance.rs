@@ -70,16 +70,20 @@ impl Glance {
         tick.0 % i64::from((rate.hz() / PER_S).max(1)) == 0
     }
 
-    /// After the step `last_step`, at `tick`. `lag` is in ticks, and `hidden` has a bit for each slot.
+    /// Of the owner of `wake` at `tick`, after the step `last_step`. `lag` is in ticks.
     pub fn new(
-        (player, state, wake): (PlayerId, &PlayerState, &Wake),
-        (tick, last_step, lag): (Tick, Tick, f32),
-        (health, respawn_at, hidden): (u8, Option<Tick>, u128),
+        state: &PlayerState,
+        wake: &Wake,
+        tick: Tick,
+        last_step: Tick,
+        lag: f32,
+        health: u8,
+        respawn_at: Option<Tick>,
     ) -> Self {
         let (weapon, steps) =
             (&state.weapon, |value: f32, unit: f32| (value / unit).round() as i32);
         let look = state.aim.angles() + weapon.kick;
-        let [hidden_0, hidden_1, hidden_2, hidden_3] = super::split(hidden);
+        let (hidden_0, hidden_1, hidden_2, hidden_3) = Default::default();
         let call = wake.last_call();
         let numbers = Numbers {
             moment: 0,
@@ -107,7 +111,13 @@ impl Glance {
             hidden_2,
             hidden_3,
         };
-        Self { player, numbers }
+        Self { player: wake.owner(), numbers }
+    }
+
+    /// With a bit for each slot that is hidden from its player.
+    pub fn hiding(self, hidden: u128) -> Self {
+        let [hidden_0, hidden_1, hidden_2, hidden_3] = super::split(hidden);
+        Self { numbers: Numbers { hidden_0, hidden_1, hidden_2, hidden_3, ..self.numbers }, ..self }
     }
 
     /// The number of the step that it follows. This and the next two take its moment's tick.
@@ -132,11 +142,6 @@ impl Glance {
     pub(crate) fn hidden(&self) -> u128 {
         let Numbers { hidden_0, hidden_1, hidden_2, hidden_3, .. } = self.numbers;
         super::join([hidden_0, hidden_1, hidden_2, hidden_3])
-    }
-
-    pub(super) fn without_hidden(self) -> Self {
-        let (hidden_0, hidden_1, hidden_2, hidden_3) = Default::default();
-        Self { numbers: Numbers { hidden_0, hidden_1, hidden_2, hidden_3, ..self.numbers }, ..self }
     }
 
     /// Gives `state`, which has its weapon's slot, what it had `share` of the way to the `next` glance.

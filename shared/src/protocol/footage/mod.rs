@@ -55,7 +55,7 @@ impl Moment {
         Self {
             tick: self.tick,
             world: Arc::new(self.world.behind(&Veil::over(!shown))),
-            glances: Vec::from_iter(self.glance(viewer).map(|glance| glance.without_hidden())),
+            glances: Vec::from_iter(self.glance(viewer).map(|glance| glance.hiding(0))),
             shots: shots.map(|shot| Discharge { hidden: [0; 2], ..shot.clone() }).collect(),
         }
     }
