@@ -123,8 +123,17 @@ fn alter(file: &mut dyn TableLike, before: &toml::Table, after: &toml::Table) ->
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::Index;
+    use proptest::test_runner::RngSeed;
+
     use super::*;
     use crate::settings::{Action, Binding, Preset};
+
+    const SAMPLES: [&str; 2] = [
+        include_str!("../../../tests/samples/1/settings.toml"),
+        include_str!("../../../tests/samples/2/settings.toml"),
+    ];
 
     /// The file after `change` has been saved over `text`, and the folder.
     fn saved(text: &str, change: fn(&mut Settings)) -> (String, tempfile::TempDir) {
@@ -154,10 +163,7 @@ mod tests {
 
     #[test]
     fn settings_of_version_1_still_open_with_every_value() {
-        for sample in [
-            include_str!("../../../tests/samples/1/settings.toml"),
-            include_str!("../../../tests/samples/2/settings.toml"),
-        ] {
+        for sample in SAMPLES {
             let settings =
                 toml::Value::try_from(document::parse::<Settings>(sample).unwrap()).unwrap();
             for (key, stored) in sample.parse::<toml::Table>().unwrap() {
@@ -168,6 +174,44 @@ mod tests {
                     None => assert_eq!(settings[&key], stored),
                 }
             }
+        }
+    }
+
+    /// A sample in which a few values are those of other keys, or anything at all.
+    fn damaged() -> impl Strategy<Value = String> {
+        let lines = SAMPLES.iter().flat_map(|sample| sample.lines());
+        let values = Vec::from_iter(lines.filter_map(|line| Some(line.split_once('=')?.1)));
+        let value = prop_oneof![
+            prop::sample::select(values).prop_map(str::to_owned),
+            any::<f64>().prop_map(|number| format!("{number:?}").to_lowercase()),
+            "-?[0-9]{1,20}",
+            r##"'#?[0-9a-fé]{0,9}'|\['(Mouse|Pad|Key)?\PC{0,3}'\]|\['Mouse[0-9]{1,6}'\]|\PC{0,9}"##,
+        ];
+        let changes = prop::collection::vec((any::<Index>(), value), 0..3);
+        (prop::sample::select(&SAMPLES), changes).prop_map(|(sample, changes)| {
+            let mut lines = Vec::from_iter(sample.lines().map(str::to_owned));
+            for (index, value) in changes {
+                let line = index.get_mut(&mut lines);
+                line.replace_range(line.find('=').map_or(0, |at| at + 1).., &value);
+            }
+            lines.join("\n")
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_settings_are_saved_over_any_file_and_read_back(text in damaged(), other in damaged()) {
+            let folder = tempfile::tempdir().unwrap();
+            std::fs::write(folder.path().join("settings.toml"), &text).unwrap();
+            let (mut store, opened) = Store::open(folder.path(), &[]).unwrap();
+            let mut settings = document::parse(&other).unwrap_or(opened);
+            settings.input.invert = !store.saved.input.invert;
+            let aside = store.save(&settings).unwrap();
+            prop_assert_eq!(read(&store.path).unwrap().1, settings);
+            let kept = aside.map(|path| std::fs::read_to_string(path).unwrap());
+            prop_assert_eq!(kept, store.fault.map(|_| text));
         }
     }
 
