@@ -27,6 +27,7 @@ mod solid;
 mod spawns;
 mod sweep;
 mod terrain;
+mod turns;
 
 use std::collections::BTreeMap;
 
@@ -60,6 +61,7 @@ pub(crate) use self::spawns::fault as spawn_fault;
 pub(crate) use self::sweep::{Contact, Outline};
 pub(crate) use self::terrain::Obstacles;
 pub use self::terrain::Terrain;
+pub(crate) use self::turns::swing_to;
 use crate::document::{DocumentError, point, refuse, within};
 
 /// The most targets, doors and lifts in a map. Their number fits in a byte on the wire.

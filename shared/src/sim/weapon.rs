@@ -3,13 +3,14 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Quat, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 use rand::RngCore;
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
 use super::weapon_spec::{Burst, MAX_WEAPONS, Pellets};
 use super::{Body, Buttons, Command, FireMode, WeaponSpec, approach, decay, sin_cos};
+use crate::map::swing_to;
 use crate::time::TickRate;
 
 /// Recoil never turns the view farther than this on either axis, in radians.
@@ -90,7 +91,7 @@ impl Round {
             let out = ((f32::from(index) + 0.5) / f32::from(count)).sqrt();
             let pellet =
                 off_axis(spread.to_radians() * out, turn + GOLDEN_ANGLE * f32::from(index));
-            Quat::from_rotation_arc(Vec3::NEG_Z, self.direction) * pellet
+            swing_to(self.direction) * pellet
         })
     }
 }

@@ -326,8 +326,7 @@ fn placement_of(node: &Node) -> Affine3A {
 }
 
 fn compose(scale: Vec3, rotation: Quat, at: Vec3) -> Affine3A {
-    let rotation = Quat::from_vec4(glam::Vec4::from(rotation).normalize_or(glam::Vec4::W));
-    Affine3A::from_scale_rotation_translation(scale, rotation, at)
+    Affine3A::from_scale_rotation_translation(scale, super::turns::unit(rotation), at)
 }
 
 /// Where a node's mesh stands: once, or at each place that `EXT_mesh_gpu_instancing` lists.
