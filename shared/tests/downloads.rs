@@ -114,8 +114,8 @@ fn a_material_keeps_all_five_textures_from_a_webp_file() {
     let mesh = model.quad(WALL, Some(material));
     model.place(json!({ "mesh": mesh }));
     let map = load(&model).unwrap();
-    let textures = map.pieces.last().unwrap().material.textures();
-    assert!(textures.iter().all(|own| own.is_some_and(|own| own.file == file.get_ref()[..])));
+    let textures = map.pieces.last().unwrap().material.textures().flatten();
+    assert_eq!(Vec::from_iter(textures.map(|own| &own.file[..])), [&file.get_ref()[..]; 5]);
     assert_eq!(map.warnings, [""; 0]);
 }
 

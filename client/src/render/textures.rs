@@ -41,26 +41,30 @@ fn drop_anisotropy(
 }
 
 impl Textures {
-    /// In the order of [`Material::textures`]. One whose file is damaged is left out, with a warning.
-    pub(crate) fn of(
-        &mut self,
-        material: &Material,
-        images: &mut Assets<Image>,
-    ) -> [Option<Handle<Image>>; 5] {
-        let cut = match material.opacity {
+    /// A material with nothing but these textures. One whose file is damaged is left out, with a warning.
+    pub(crate) fn of(&mut self, own: &Material, images: &mut Assets<Image>) -> StandardMaterial {
+        let cut = match own.opacity {
             Opacity::CutOut(threshold) => Some((threshold * 255.0).ceil() as u8),
             Opacity::Opaque | Opacity::Blended => None,
         };
-        let (colors, numbers) = (TextureFormat::Rgba8UnormSrgb, (TextureFormat::Rgba8Unorm, None));
-        let (textures, uses) =
-            (material.textures(), [(colors, cut), numbers, numbers, numbers, (colors, None)]);
-        std::array::from_fn(|index| self.get(textures[index]?, uses[index], images))
+        let (colors, numbers) = (TextureFormat::Rgba8UnormSrgb, TextureFormat::Rgba8Unorm);
+        let mut get =
+            |texture: &Option<_>, format, cut| self.get(texture.as_ref()?, format, cut, images);
+        StandardMaterial {
+            base_color_texture: get(&own.texture, colors, cut),
+            normal_map_texture: get(&own.normal_texture, numbers, None),
+            occlusion_texture: get(&own.occlusion_texture, numbers, None),
+            metallic_roughness_texture: get(&own.roughness_texture, numbers, None),
+            emissive_texture: get(&own.glow_texture, colors, None),
+            ..default()
+        }
     }
 
     fn get(
         &mut self,
         texture: &Texture,
-        (format, cut): (TextureFormat, Option<u8>),
+        format: TextureFormat,
+        cut: Option<u8>,
         images: &mut Assets<Image>,
     ) -> Option<Handle<Image>> {
         let load = || match decode(&texture.file, cut) {

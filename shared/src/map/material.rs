@@ -11,8 +11,15 @@ pub struct Material {
     pub color: Vec4,
     pub pattern: Pattern,
     pub substance: Substance,
+    /// The colour. All of its textures are as glTF lays them out, and on the same coordinates.
     pub texture: Option<Texture>,
-    pub(super) details: Details,
+    pub normal_texture: Option<Texture>,
+    /// In red.
+    pub occlusion_texture: Option<Texture>,
+    /// Scales the roughness, in green, and the metalness, in blue.
+    pub roughness_texture: Option<Texture>,
+    /// Scales the glow.
+    pub glow_texture: Option<Texture>,
     pub opacity: Opacity,
     pub two_sided: bool,
     pub roughness: f32,
@@ -31,7 +38,10 @@ impl Default for Material {
             pattern: Pattern::Slabs,
             substance: Substance::Stone,
             texture: None,
-            details: Details::default(),
+            normal_texture: None,
+            occlusion_texture: None,
+            roughness_texture: None,
+            glow_texture: None,
             opacity: Opacity::Opaque,
             two_sided: true,
             roughness: 0.92,
@@ -43,21 +53,13 @@ impl Default for Material {
     }
 }
 
-/// Textures besides the colour's. See [`Material::textures`].
-#[derive(Clone, Debug, Default)]
-pub(super) struct Details {
-    pub(super) normal: Option<Texture>,
-    pub(super) occlusion: Option<Texture>,
-    pub(super) roughness: Option<Texture>,
-    pub(super) glow: Option<Texture>,
-}
-
 impl Material {
-    /// As glTF lays them out, all on the same coordinates: the colour; the normals; the occlusion, in
-    /// red; what scales the roughness, in green, and the metalness, in blue; and what scales the glow.
-    pub fn textures(&self) -> [Option<&Texture>; 5] {
-        let Details { normal, occlusion, roughness, glow } = &self.details;
-        [&self.texture, normal, occlusion, roughness, glow].map(Option::as_ref)
+    /// Every place for a texture, in the order of the fields.
+    pub fn textures(&self) -> impl Iterator<Item = Option<&Texture>> {
+        let Self { normal_texture, occlusion_texture, roughness_texture, glow_texture, .. } = self;
+        [&self.texture, normal_texture, occlusion_texture, roughness_texture, glow_texture]
+            .into_iter()
+            .map(Option::as_ref)
     }
 }
 

@@ -23,7 +23,7 @@ pub(super) fn by_material<'a>(
         let Material { pattern, opacity, two_sided, roughness, metallic, glow, .. } =
             &piece.material;
         let known = |own: &Texture| (own.file.as_ptr().addr(), own.wrap, own.crisp);
-        let textures = piece.material.textures().map(|own| own.map(known));
+        let textures = Vec::from_iter(piece.material.textures().map(|own| own.map(known)));
         let cut = if let Opacity::CutOut(threshold) = opacity { *threshold } else { -1.0 };
         let numbers = [cut, *roughness, *metallic, glow.x, glow.y, glow.z].map(f32::to_bits);
         let key = (*pattern as u8, textures, *two_sided, numbers);

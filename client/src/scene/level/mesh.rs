@@ -93,7 +93,7 @@ pub(super) fn mesh(material: &Material, faces: &[Face]) -> Mesh {
     mesh.insert_attribute(Mesh::ATTRIBUTE_NORMAL, Vec::from_iter(corners().map(|c| c.normal)));
     mesh.insert_attribute(Mesh::ATTRIBUTE_COLOR, Vec::from_iter(corners().map(|c| c.color)));
     let lightmap: Option<Vec<_>> = corners().map(|corner| corner.lightmap).collect();
-    if material.textures().iter().any(Option::is_some) || lightmap.is_some() {
+    if material.textures().any(|own| own.is_some()) || lightmap.is_some() {
         mesh.insert_attribute(Mesh::ATTRIBUTE_UV_0, Vec::from_iter(corners().map(|c| c.uv)));
     }
     lightmap.into_iter().for_each(|uvs| mesh.insert_attribute(Mesh::ATTRIBUTE_UV_1, uvs));

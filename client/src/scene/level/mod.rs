@@ -96,24 +96,12 @@ fn paint(
     textures: &mut Textures,
     images: &mut Assets<Image>,
 ) -> StandardMaterial {
-    let [
-        base_color_texture,
-        normal_map_texture,
-        occlusion_texture,
-        metallic_roughness_texture,
-        emissive_texture,
-    ] = textures.of(material, images);
     let alpha_mode = match material.opacity {
         Opacity::Opaque => AlphaMode::Opaque,
         Opacity::CutOut(threshold) => AlphaMode::Mask(threshold),
         Opacity::Blended => AlphaMode::Blend,
     };
     StandardMaterial {
-        base_color_texture,
-        normal_map_texture,
-        occlusion_texture,
-        metallic_roughness_texture,
-        emissive_texture,
         alpha_mode,
         // A leaf's normal stands for its whole crown, so it is the same from behind.
         double_sided: material.two_sided && !matches!(alpha_mode, AlphaMode::Mask(_)),
@@ -122,6 +110,6 @@ fn paint(
         perceptual_roughness: material.roughness,
         metallic: material.metallic,
         reflectance: 0.15,
-        ..default()
+        ..textures.of(material, images)
     }
 }

@@ -11,7 +11,6 @@ use gltf::json::{self, Index};
 use super::container::Container;
 use super::{find, role};
 use crate::document::DocumentError;
-use crate::map::material::Details;
 use crate::map::{Material, Opacity, Substance, Texture, Wrap};
 
 /// The opacity of a surface that lets all light through, such as Blender's glass.
@@ -36,24 +35,24 @@ pub(super) fn convert(
         _ => Opacity::Opaque,
     };
     let set = mapping(material).filter(|_| has_coordinates).map(|(set, _)| set);
-    let [normal, occlusion, roughness, glow] = details(material).map(|detail| {
-        let (index, _) = detail.filter(|&(_, own)| Some(own) == set)?;
-        texture(container, index).ok().flatten()
-    });
-    let details = Details { normal, occlusion, roughness, glow };
+    let [normal_texture, occlusion_texture, roughness_texture, glow_texture] = details(material)
+        .map(|detail| {
+            let (index, _) = detail.filter(|&(_, own)| Some(own) == set)?;
+            texture(container, index).ok().flatten()
+        });
     // A factor that only scales a texture which is left out would be wrong by itself.
     let plain = Material::default();
     let (roughness, metallic) = match (glossy(material), &pbr.metallic_roughness_texture) {
         (Some(own), _) if own.specular_glossiness_texture.is_none() => {
             (1.0 - own.glossiness_factor.0.clamp(0.0, 1.0), plain.metallic)
         }
-        (None, texture) if texture.is_some() == details.roughness.is_some() => {
+        (None, texture) if texture.is_some() == roughness_texture.is_some() => {
             (pbr.roughness_factor.0.clamp(0.0, 1.0), pbr.metallic_factor.0.clamp(0.0, 1.0))
         }
         _ => (plain.roughness, plain.metallic),
     };
     let glow = Vec3::from(material.emissive_factor.0).clamp(Vec3::ZERO, Vec3::ONE);
-    let glow = if material.emissive_texture.is_some() == details.glow.is_some() {
+    let glow = if material.emissive_texture.is_some() == glow_texture.is_some() {
         glow
     } else {
         plain.glow
@@ -69,7 +68,10 @@ pub(super) fn convert(
         pattern,
         substance,
         texture: texture.filter(|_| has_coordinates),
-        details,
+        normal_texture,
+        occlusion_texture,
+        roughness_texture,
+        glow_texture,
         opacity,
         two_sided,
         roughness,
@@ -89,7 +91,7 @@ fn base_texture(material: &json::Material) -> Option<&Info> {
     glossy(material).map_or(usual, |own| &own.diffuse_texture).as_ref()
 }
 
-/// In the order of [`Details`], each with its set of texture coordinates.
+/// The textures besides the colour's, in the order of [`Material`]'s fields, each with its set of texture coordinates.
 fn details(material: &json::Material) -> [Option<(Index<json::Texture>, u32)>; 4] {
     let of = |info: &Option<Info>| info.as_ref().map(|info| (info.index, placed(info).0));
     [
