@@ -5,7 +5,9 @@
 use glam::Vec3;
 use holdover_shared::map::Ray;
 use holdover_shared::protocol::{Discharge, Figure, Phase, Verdict, Void};
-use holdover_shared::sim::{Anchor, Command, Hit, Hole, PlayerId, Sight, Stamp, Victim};
+use holdover_shared::sim::{
+    Anchor, Command, Hit, Hole, PlayerId, Sight, Stamp, Surroundings, Victim,
+};
 use holdover_shared::time::{PredictedTime, Tick};
 use holdover_shared::view::{Impact, Scene};
 use rand::seq::SliceRandom;
@@ -106,8 +108,9 @@ impl Game {
         let meets =
             |tick, ray, reach| history.scene_near(now, tick).obstacle(&rules.map, id, ray, reach);
         let Player { state, wake, trail, .. } = player;
-        let next = (number, held.as_ref().map(|(command, _)| command));
-        let stepped = wake.step(rules, next, state, &mut self.runs, trail, &meets);
+        let among = Surroundings::new(rules, &mut self.runs).peopled(&meets);
+        let stepped =
+            wake.step(among, number, held.as_ref().map(|(command, _)| command), state, trail);
         trail.record_on(&rules.map, number, state);
         player.last_step = number;
         player.steps += 1;

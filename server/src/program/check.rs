@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use holdover_shared::bot::Graph;
 use holdover_shared::files::Recipe;
 use holdover_shared::map::{Duty, Effect, Feature, Mover, Trigger};
-use holdover_shared::sim::{Aim, EyeTrail, PlayerState, Rules, Runs, Wake};
+use holdover_shared::sim::{Aim, EyeTrail, PlayerState, Rules, Runs, Surroundings, Wake};
 use holdover_shared::time::Tick;
 
 use super::{Overrides, print};
@@ -129,7 +129,7 @@ fn loss(rules: &Rules, lift: &Mover) -> Option<String> {
     let (mut wake, mut runs) = (Wake::default(), Runs::new(rules));
     let trail = EyeTrail::new(0, Tick(0), &state);
     for number in 1..((lift.travel_s + 1.0) * rules.rate.hz() as f32) as i64 {
-        wake.step(rules, (Tick(number), None), &mut state, &mut runs, &trail, &|_, _, _| None);
+        wake.step(Surroundings::new(rules, &mut runs), Tick(number), None, &mut state, &trail);
     }
     let (end, to) = (state.body.feet, deck + lift.travel);
     (end.distance(to) > MISS_M)

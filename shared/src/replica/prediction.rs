@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use super::snapshots::Snapshots;
 use crate::protocol::{Capabilities, Snapshot};
-use crate::sim::{Command, Eye, EyeTrail, PlayerId, PlayerState, Round, Rules, Runs, Wake};
+use crate::sim::{
+    Command, Eye, EyeTrail, PlayerId, PlayerState, Round, Rules, Runs, Surroundings, Wake,
+};
 use crate::time::{PredictedTime, Tick};
 
 /// The most that is kept for a replay. No link with a longer round trip is playable.
@@ -167,8 +169,9 @@ impl Prediction {
         let meets = |tick: Tick, ray, reach| {
             snapshots.scene(tick.0 as f64, rules).1.obstacle(&rules.map, self.me, ray, reach)
         };
-        let (Moment { state, runs, wake }, next) = (&mut moment, (self.newest() + 1, command));
-        let round = wake.step(rules, next, state, runs, &self.trail, &meets).round;
+        let Moment { state, runs, wake } = &mut moment;
+        let among = Surroundings::new(rules, runs).peopled(&meets);
+        let round = wake.step(among, self.newest() + 1, command, state, &self.trail).round;
         (moment, round)
     }
 

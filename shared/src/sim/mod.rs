@@ -38,7 +38,7 @@ pub use self::projectile_spec::{BlastSpec, ProjectileModel, ProjectileSpec};
 pub(crate) use self::runs::Run;
 pub use self::runs::Runs;
 pub(crate) use self::slide::{FLOOR_NORMAL_Y, HEIGHT_M, walk_towards};
-pub use self::wake::{Meets, Stepped, Wake};
+pub use self::wake::{Stepped, Surroundings, Wake};
 pub use self::weapon::{Round, Weapon};
 pub(crate) use self::weapon_spec::MAX_PELLETS;
 pub use self::weapon_spec::{Design, FireMode, WeaponSpec};

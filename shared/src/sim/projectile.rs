@@ -6,7 +6,8 @@ use glam::{IVec3, Vec3};
 
 use super::projectile_spec::MAX_FUSE_S;
 use super::slide::FLOOR_NORMAL_Y;
-use super::{Meets, PlayerId, ProjectileSpec, Rules, Stamp, Victim};
+use super::wake::Meets;
+use super::{PlayerId, ProjectileSpec, Rules, Stamp, Victim};
 use crate::map::{Collision, Ray, Terrain};
 use crate::time::{PredictedTime, SUBTICKS, Tick};
 

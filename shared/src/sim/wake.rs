@@ -20,8 +20,27 @@ const MAX_LEGS: usize = 2 * MAX_FLYING;
 /// An ended leg is kept until every view has reached its end.
 const LINGER: Duration = Duration::from_millis(250);
 
-/// The first player or target, of those at a tick, that lies within a distance along a ray.
-pub type Meets<'a> = &'a dyn Fn(Tick, Ray, f32) -> Option<(f32, Victim)>;
+/// See [`Surroundings::peopled`].
+pub(super) type Meets<'a> = &'a dyn Fn(Tick, Ray, f32) -> Option<(f32, Victim)>;
+
+/// What a player's step takes place among.
+pub struct Surroundings<'a> {
+    rules: &'a Rules,
+    runs: &'a mut Runs,
+    meets: Meets<'a>,
+}
+
+impl<'a> Surroundings<'a> {
+    /// The level and its movers, with nobody else in it.
+    pub fn new(rules: &'a Rules, runs: &'a mut Runs) -> Self {
+        Self { rules, runs, meets: &|_, _, _| None }
+    }
+
+    /// `meets` finds the first player or target, of those at a tick, within a distance along a ray.
+    pub fn peopled(self, meets: &'a impl Fn(Tick, Ray, f32) -> Option<(f32, Victim)>) -> Self {
+        Self { meets, ..self }
+    }
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Wake {
@@ -70,13 +89,13 @@ impl Wake {
     /// Like [`PlayerState::step`], for the command with a number. `trail` is of the steps before it.
     pub fn step(
         &mut self,
-        rules: &Rules,
-        (number, command): (Tick, Option<&Command>),
+        among: Surroundings,
+        number: Tick,
+        command: Option<&Command>,
         state: &mut PlayerState,
-        runs: &mut Runs,
         trail: &EyeTrail,
-        meets: Meets,
     ) -> Stepped {
+        let Surroundings { rules, runs, meets } = among;
         self.forget(rules, number);
         let command = state.obey(command);
         if state.alive {

@@ -15,7 +15,7 @@ use crate::sim::PlayerId;
 /// The most things in a level at once.
 pub const MAX_THINGS: usize = 2048;
 /// The most kinds in a level.
-pub const MAX_KINDS: usize = 64;
+const MAX_KINDS: usize = 64;
 /// The farthest that a thing lies from the origin, in metres: past the edge of any map.
 const MAX_REACH_M: f32 = 10_000.0;
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use holdover_shared::files::Loaded;
 use holdover_shared::map::Bundle;
 use holdover_shared::sim::{
-    Aim, Command, Detonation, EyeTrail, PlayerId, PlayerState, Rules, Runs, Sight, Stamp, Wake,
+    Aim, Command, Detonation, EyeTrail, PlayerId, PlayerState, Rules, Runs, Sight, Stamp,
+    Surroundings, Wake,
 };
 use holdover_shared::time::{PredictedTime, Tick, ViewTime};
 
@@ -53,7 +54,7 @@ impl Walker {
             let command = Command { sight: Some(Sight { aim: command.aim, stamp }), ..command };
             *tick = *tick + 1;
             let stepped =
-                wake.step(rules, (*tick, Some(&command)), state, runs, trail, &|_, _, _| None);
+                wake.step(Surroundings::new(rules, runs), *tick, Some(&command), state, trail);
             detonations.extend(stepped.detonations);
             trail.record(*tick, state);
             *state
