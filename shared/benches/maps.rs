@@ -17,7 +17,7 @@ fn terrain(triangles: u32) -> Vec<u8> {
     let side = (triangles / 2).isqrt() + 1;
     let grid = || (0..=side).flat_map(|z| (0..=side).map(move |x| [x as f32, z as f32]));
     let positions: Vec<_> =
-        grid().map(|[x, z]| [x, (x * 0.3).sin() + (z * 0.2).cos() - 3.0, z]).collect();
+        grid().map(|[x, z]| [x, libm::sinf(x * 0.3) + libm::cosf(z * 0.2) - 3.0, z]).collect();
     let square = |corner| [0, side + 1, 1, 1, side + 1, side + 2].map(|offset| corner + offset);
     let indices = (0..side * side).flat_map(|cell| square(cell / side * (side + 1) + cell % side));
 

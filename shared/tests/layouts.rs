@@ -81,7 +81,7 @@ fn walk(rules: &Rules, mut state: PlayerState, cell: [i32; 2]) -> Option<PlayerS
         if way.length() < 0.17 && state.body.grounded {
             return Some(state);
         }
-        let aim = Aim::from_degrees((-way.x).atan2(-way.y).to_degrees(), 0.0);
+        let aim = Aim::from_degrees(libm::atan2f(-way.x, -way.y).to_degrees(), 0.0);
         state.step(rules, Some(&Command { forward: 127, aim, ..Command::default() }));
         if state.body.feet.distance(before) < 0.02 {
             break;
@@ -142,7 +142,7 @@ fn no_spawn_of_a_map_for_matches_faces_a_wall() {
     let maps = ["arena", "foundry", "harbour"].map(|name| load(name).rules.map.clone());
     for (map, spawn) in maps.iter().flat_map(|map| map.spawns.iter().map(move |own| (map, own))) {
         let (eye, yaw) = (spawn.at + Vec3::Y * 1.66, spawn.yaw.to_radians());
-        let ahead = eye - Vec3::new(yaw.sin(), 0.0, yaw.cos()) * 4.5;
+        let ahead = eye - Vec3::new(libm::sinf(yaw), 0.0, libm::cosf(yaw)) * 4.5;
         assert!(map.collision.is_clear(eye, ahead), "{spawn:?}");
     }
 }

@@ -73,7 +73,7 @@ impl Gunner {
 }
 
 fn degrees_off(round: &Round) -> f32 {
-    round.direction.truncate().length().asin().to_degrees()
+    libm::asinf(round.direction.truncate().length()).to_degrees()
 }
 
 fn mean_degrees_off(rounds: &[Round]) -> f32 {

@@ -17,8 +17,11 @@ pub(super) fn unit(turn: Quat) -> Quat {
 /// The shortest turn from -Z to `direction`.
 pub(crate) fn swing_to(direction: Vec3) -> Quat {
     let cosine = Vec3::NEG_Z.dot(direction);
-    // Straight ahead or behind, glam normalises nothing.
     if cosine.abs() > 1.0 - 2.0 * f32::EPSILON {
+        #[expect(
+            clippy::disallowed_methods,
+            reason = "straight ahead or behind, it adds nothing"
+        )]
         return Quat::from_rotation_arc(Vec3::NEG_Z, direction);
     }
     let arc = Quat::from_vec4(Vec3::NEG_Z.cross(direction).extend(1.0 + cosine));

@@ -168,7 +168,8 @@ mod tests {
         let after = |seconds: f32| {
             let runner = |slot: u8| {
                 let heading = f32::from(slot) * TAU / 128.0;
-                let feet = Vec3::new(heading.sin(), 0.0, heading.cos()) * -RUN_SPEED * seconds;
+                let feet =
+                    Vec3::new(libm::sinf(heading), 0.0, libm::cosf(heading)) * -RUN_SPEED * seconds;
                 let gait = TAU * seconds / skeleton::cycle_s(1.0);
                 let pose = Pose { feet, heading, gait, pace: 1.0, ..Pose::default() };
                 Figure { id: PlayerId(slot), alive: true, pose, ..Figure::default() }

@@ -95,7 +95,7 @@ impl Flights {
             let smoothing = last.get(&name).map_or(Vec3::ZERO, |was| {
                 let revised =
                     leg_at(was.time).map_or(was.position, |leg| leg.at(rules, was.time).0);
-                let kept = (-CORRECTION_DECAY * seconds_since(was.time.ticks()).max(0.0)).exp();
+                let kept = libm::expf(-CORRECTION_DECAY * seconds_since(was.time.ticks()).max(0.0));
                 (was.smoothing + was.position - revised) * kept
             });
             let (position, velocity) = leg.at(rules, time);

@@ -239,7 +239,7 @@ impl Play {
         let (before, blend) = own.split();
         let [from, to] = [before, before + 1].map(|n| self.prediction.state_at(n).weapon.sights);
         let elapsed = now.saturating_sub(std::mem::replace(&mut self.last_frame, now));
-        self.smoothing *= (-CORRECTION_DECAY * elapsed.as_secs_f32()).exp();
+        self.smoothing *= libm::expf(-CORRECTION_DECAY * elapsed.as_secs_f32());
         let (eye, stamp) = (self.prediction.eye(own), Stamp { own, view });
         View {
             rules: self.rules.clone(),
