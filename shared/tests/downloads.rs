@@ -135,11 +135,14 @@ fn with_lamps(names: &[&str]) -> Model {
 fn what_is_left_out_or_taken_for_something_else_is_said_and_a_strangers_property_is_not() {
     let mut model = with_lamps(&["Point"]);
     let mesh = model.quad(WALL, None);
-    model.place(json!({ "name": "target_practice", "mesh": mesh }));
+    for name in ["target_practice", "Spawn Room", "spawn blue", "@Dorr"] {
+        model.place(json!({ "name": name, "translation": [0, 0, 3], "mesh": mesh }));
+    }
     model.place(json!({ "name": "Crate", "mesh": mesh, "extras": { "tape": 3 } }));
     model.add("animations", json!({ "channels": [], "samplers": [] }));
     let warnings = load(&model).unwrap().warnings;
-    let said = ["lose their meshes (1, such as", "animations (1)", "lamps (1)"];
+    let said =
+        ["did you mean `@door`", "lose their meshes (2, such as", "animations (1)", "lamps (1)"];
     assert_eq!(warnings.len(), said.len(), "{warnings:#?}");
     assert!(warnings.iter().zip(said).all(|(own, part)| own.contains(part)), "{warnings:#?}");
 }

@@ -160,9 +160,11 @@ fn a_faulty_feature_is_refused_with_its_line_or_warned_of() {
         let message = Map::from_toml(&[YARD, table].concat()).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
-    let rules = yard("pickup = [{ at = [0, 1, -9], gives = 'Railgun' }]", 128);
-    let warnings = rules.map.warnings.join("\n");
-    assert!(warnings.contains("inside a wall") && warnings.contains("\"railgun\""), "{warnings}");
+    let tables = "pickup = [{ at = [0, 1, -9], gives = 'Railgun' }]\nflag = [{ at = [0, 0, 0], team = 'red' }]";
+    let warnings = yard(tables, 128).map.warnings.join("\n");
+    for part in ["inside a wall", "\"railgun\"", "condor, heron", "only one team has a flag"] {
+        assert!(warnings.contains(part), "{warnings}");
+    }
 }
 
 #[test]

@@ -139,16 +139,16 @@ fn a_watcher_follows_the_map_its_props_and_the_weapons_through_a_faulty_save() {
 }
 
 #[test]
-fn the_manuals_toml_map_loads_without_a_warning() {
+fn the_manuals_toml_examples_make_one_map_without_a_warning() {
     let disk = Disk::new();
     disk.write("props/shed.glb", include_bytes!("maps/custom-properties.glb"));
-    let example =
-        include_str!("../../docs/maps.md").split("```").find_map(|part| part.strip_prefix("toml"));
-    let map = recipe(&disk.write("a.toml", example.unwrap())).load().unwrap().rules.map.clone();
+    let blocks = include_str!("../../docs/maps.md").split("```");
+    let examples = String::from_iter(blocks.filter_map(|part| part.strip_prefix("toml")));
+    let map = recipe(&disk.write("a.toml", examples)).load().unwrap().rules.map.clone();
+    assert_eq!(map.warnings, [""; 0]);
+    assert_eq!((map.spawns.len(), map.features.len(), map.movers.len()), (2, 7, 2));
     assert_eq!(
-        (map.spawns.len(), map.targets.len(), map.warnings.len()),
-        (2, 2, 0),
-        "{:?}",
-        map.warnings
+        (map.drills.len(), map.light.lamps.len(), map.life.spare_magazines),
+        (2, 1, Some(2))
     );
 }

@@ -103,12 +103,14 @@ fn missing_textures_and_unknown_entities_are_one_warning_each() {
     let walls = [(0, "brick"), (64, "moss"), (128, "../../secret")];
     let walls = walls.map(|(x, skin)| brush([x, 0, 0], [x + 32, 32, 32], skin)).concat();
     let monsters = entity("monster_ogre", "origin 0 0 64", "").repeat(2);
-    let level = load_with((yard(&walls) + &monsters).as_bytes(), &["floor.jpg"]).unwrap();
+    let astray = entity("trigger_teleport", "origin 0 99 24, target exti", "");
+    let level = load_with((yard(&walls) + &monsters + &astray).as_bytes(), &["floor.jpg"]).unwrap();
     let [textures, entities] = &level.rules.map.warnings[..] else {
         panic!("{:#?}", level.rules.map.warnings)
     };
     assert!(textures.contains("brick") && !textures.contains("floor"), "{textures}");
     assert!(entities.contains("monster_ogre (2)"), "{entities}");
+    assert!(entities.contains("\"exti\", which is not there"), "{entities}");
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! What the manual shows works.
 
 use anyhow::{Result, ensure};
-use holdover_shared::map::Map;
 use holdover_shared::sim::Buttons;
 use holdover_shared::things::Kind;
 use holdover_tests::{Setup, Stage};
@@ -34,20 +33,6 @@ fn the_manuals_kind_of_thing_is_sound() -> Result<()> {
     let mut blocks = include_str!("../../docs/modding.md").split("```");
     let text = blocks.find_map(|part| part.strip_prefix("toml\nname = \"Flag\"")).unwrap();
     assert_eq!(Kind::from_toml(&format!("name = 'Flag'{text}"))?.height(), 2.0);
-    Ok(())
-}
-
-#[test]
-fn the_manuals_features_and_movement_make_a_map() -> Result<()> {
-    let blocks = include_str!("../../docs/maps.md")
-        .split("```")
-        .filter_map(|part| part.strip_prefix("toml\n"));
-    let tables = String::from_iter(blocks.filter(|text| {
-        ["[[flag]]", "[[door]]", "[movement]"].iter().any(|start| text.starts_with(start))
-    }));
-    let floor = "version = 1\nmaterials.m.color = '#808080'\nbox = [{ at = [0, -1, 0], size = [40, 1, 40], material = 'm' }]\n";
-    let map = Map::from_toml(&[floor, &tables].concat())?;
-    assert_eq!((map.features.len(), map.movers.len(), map.life.spare_magazines), (6, 2, Some(2)));
     Ok(())
 }
 

@@ -87,7 +87,10 @@ impl Recipe {
         let specs = WeaponSpec::from_toml(&weapons)
             .map_err(|error| FileError::new(self.weapons.clone().unwrap_or_default(), error))?;
         place_spawns(&mut map);
-        map.warnings.extend(unknown_weapons(&map, &specs));
+        let on_request = LAUNCHER_NAMES.iter().filter(|_| self.weapons.is_none());
+        let known =
+            specs.iter().map(|own| plain(&own.name)).chain(on_request.map(|&own| own.into()));
+        map.warnings.extend(unknown_weapons(&map, &known.collect()));
         let rules = Arc::new(Rules { rate: self.rate, map: Arc::new(map), weapons: specs });
         Ok(Loaded { map: self.map.clone(), rules, bundle, weapons, watched: watched.clone() })
     }
@@ -110,9 +113,11 @@ impl Recipe {
     }
 }
 
+const LAUNCHER_NAMES: [&str; 2] = ["condor", "puffin"];
+
 /// The launchers are among them only if the map names one, since the first release cannot read them.
 fn built_in_weapons(map: &Map) -> String {
-    let is_wanted = named_weapons(map).iter().any(|name| ["condor", "puffin"].contains(&&**name));
+    let is_wanted = named_weapons(map).iter().any(|name| LAUNCHER_NAMES.contains(&&**name));
     let launchers = LAUNCHERS.split_once("version = 1").filter(|_| is_wanted);
     [BUILT_IN_WEAPONS, launchers.map_or("", |(_, tables)| tables)].concat()
 }
@@ -130,13 +135,10 @@ fn plain(name: &str) -> String {
 }
 
 /// A warning for each weapon that a map names and the weapons' file lacks.
-fn unknown_weapons(map: &Map, specs: &[WeaponSpec]) -> Vec<String> {
-    let (named, known) =
-        (named_weapons(map), Vec::from_iter(specs.iter().map(|own| plain(&own.name))));
-    let unknown = named.into_iter().filter(|name| !known.contains(name)).take(16);
-    unknown
-        .map(|name| format!("there is no weapon {name:?} to give, only {}", known.join(", ")))
-        .collect()
+fn unknown_weapons(map: &Map, known: &BTreeSet<String>) -> Vec<String> {
+    let all = Vec::from_iter(known.iter().map(String::as_str)).join(", ");
+    let warning = |name| format!("there is no weapon {name:?} to give, only {all}");
+    named_weapons(map).difference(known).take(16).map(warning).collect()
 }
 
 fn load_from_disk(path: &Path, watched: &mut Watched) -> Result<(Map, Bundle), DocumentError> {

@@ -295,6 +295,12 @@ impl Draft {
                 self.warn(|| format!("{what} {} at {:.2} is {fault}", feature.word(), feature.at));
             }
         }
+        let has_flag = |team| {
+            features.iter().any(|own| matches!(own.effect, Effect::Flag(own) if own == team))
+        };
+        if has_flag(Team::Blue) != has_flag(Team::Red) {
+            self.warn(|| "only one team has a flag, so the other's stands on a spawn".into());
+        }
         let spawns_are_guessed = spawns.is_empty();
         if spawns_are_guessed {
             self.warn(|| "there is no spawn, so players start all over the largest floor: to choose where, add an object named spawn, or a [[spawn]]".into());

@@ -17,6 +17,8 @@ const MAX_SIZE_M: f32 = 64.0;
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Kind {
+    #[serde(default, rename = "version", deserialize_with = "document::version::<_, 1>")]
+    _version: u32,
     pub name: String,
     #[serde(default, rename = "part")]
     pub parts: Vec<Part>,

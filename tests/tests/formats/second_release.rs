@@ -162,7 +162,10 @@ fn projectiles_keep_their_values_and_their_defaults() -> Result<()> {
 
 #[test]
 fn a_kind_of_thing_has_all_its_parts() -> Result<()> {
-    let kind = Kind::from_toml(&std::fs::read_to_string(second("thing.toml"))?)?;
+    let text = std::fs::read_to_string(second("thing.toml"))?;
+    let later = Kind::from_toml(&text.replace("version = 1", "version = 2")).unwrap_err();
+    assert!(later.to_string().contains("version 2 is unknown"), "{later}");
+    let kind = Kind::from_toml(&text)?;
     assert_eq!(
         (&*kind.name, kind.prompt.as_deref(), kind.marked, kind.spin),
         ("Chest", Some("Open"), true, 30.0)

@@ -1,6 +1,6 @@
 //! Tells a mapper what of a model is left out, or is taken for something else.
 
-use super::role::Role;
+use super::role::{self, Role};
 use super::schema::Root;
 use super::{Object, lamp, material};
 use crate::map::draft::Draft;
@@ -16,11 +16,19 @@ pub(super) fn add(root: &Root, objects: &[Object], draft: &mut Draft) {
     let has_light = |object: &Object, kind: &str| {
         lamp::light(root, node(object)).is_some_and(|own| own["type"] == kind)
     };
+    // A spawn's placeholder is called no more than a spawn.
+    let is_like_scenery = |object: &Object| {
+        let words = role::words(node(object).name.as_deref());
+        let is_plain = |word: &String| ["spawn", "point", "blue", "red"].contains(&word.as_str());
+        words.starts_with(&["spawn".into()]) && !words.iter().all(is_plain)
+    };
     note(
-        "objects are taken for targets by their names, and lose their meshes",
-        &|object| {
-            matches!(object.role, Role::Target { is_meant: false, .. })
-                && node(object).mesh.is_some()
+        "objects are taken for targets or spawns by their names, and lose their meshes",
+        &|object| match object.role {
+            _ if node(object).mesh.is_none() => false,
+            Role::Target { is_meant, .. } => !is_meant,
+            Role::Spawn(_) => is_like_scenery(object),
+            _ => false,
         },
         "to keep one, rename it or set its `kind` to scenery",
     );

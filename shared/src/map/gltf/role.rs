@@ -253,6 +253,13 @@ pub(super) fn of(
                 is_meant,
             }
         }
+        Some(unknown) if is_meant && !KINDS.contains(&unknown) => {
+            let guess = likely(&format!("{unknown:.20}"), KINDS);
+            let guess =
+                guess.map(|meant| format!(": did you mean `@{meant}`?")).unwrap_or_default();
+            (properties.warn)(format!("`@{unknown:.20}` is unknown, so it is scenery{guess}"));
+            Role::Scenery
+        }
         _ => Role::Scenery,
     };
     let by_name = [

@@ -63,7 +63,10 @@ pub(crate) fn convert(
             "textures that are missing from the textures folder, and drawn as plain colours",
             textures.missing(),
         ),
-        listed("kinds of entity that have no counterpart, or are past a limit", left_out.collect()),
+        listed(
+            "kinds of entity that have no counterpart, lead nowhere or are past a limit",
+            left_out.collect(),
+        ),
     ];
     let (head, model) = (head(entry, world, &entities), model.glb(textures)?);
     if head.len() + model.len() + 64 > MAX_BUNDLE_BYTES {

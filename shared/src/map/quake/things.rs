@@ -12,6 +12,7 @@ use super::{GRAVITY, Level, UNITS_PER_M};
 use crate::document::{DocumentError, linear};
 use crate::map::PAD_ARC_M;
 use crate::map::budget::Budget;
+use crate::text;
 
 /// Quake's yaw of an object that is not turned.
 const UNTURNED: f64 = 90.0;
@@ -38,7 +39,14 @@ impl Level<'_> {
             None => None,
         };
         if is_added.is_none() {
-            *self.left_out.entry(entity.class.clone()).or_default() += 1;
+            let target = entity.text("target").unwrap_or_default();
+            let what =
+                if entity.kind == Some(Kind::Teleporter) && !self.targets.contains_key(target) {
+                    format!("{} to {:?}, which is not there", entity.class, text::clean(target, 32))
+                } else {
+                    entity.class.clone()
+                };
+            *self.left_out.entry(what).or_default() += 1;
         }
         Ok(())
     }
