@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use holdover_shared::protocol::{
-    Cause, Goodbye, Hello, MAX_SERVER_MESSAGE_BYTES, ToClient, ToServer,
+    Binding, Cause, Goodbye, Hello, Key, MAX_SERVER_MESSAGE_BYTES, Packet, ToClient, ToServer,
 };
 use holdover_shared::quic::{self, Dialled, Reactor};
+use holdover_shared::replica::Replica;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -42,8 +43,15 @@ pub fn churn(server: SocketAddr, joins: u32, progress: impl Fn()) -> Result<()> 
 async fn visit(server: SocketAddr, ticket: u64) -> Result<()> {
     let Dialled { connection, .. } = Dialled::connect(&server.into(), None).await?;
     let (mut writer, mut reader) = connection.open_bi().await?;
-    quic::write_message(&mut writer, Hello { ticket, ..Hello::new("Visitor", "") }.encode())
-        .await?;
+    let mut binding = Binding::default();
+    ensure!(connection.export_keying_material(&mut binding.0, Binding::LABEL, &[]).is_ok());
+    let (hello, key) = (
+        Hello { ticket, ..Hello::new("Visitor", "") },
+        Key::from_words(&format!("visitor {ticket}")),
+    );
+    if let Some(Packet::Message(hello)) = Replica::with_key(&hello, &key, binding).poll_transmit() {
+        quic::write_message(&mut writer, hello).await?;
+    }
     let serial = loop {
         if let ToClient::Level(level) =
             ToClient::decode(&quic::read_message(&mut reader, MAX_SERVER_MESSAGE_BYTES).await?)?

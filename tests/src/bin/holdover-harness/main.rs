@@ -7,8 +7,10 @@ use std::io::Write;
 use std::net::SocketAddr;
 use std::process::ExitCode;
 
+use anyhow::Context;
 use clap::{CommandFactory, Parser, Subcommand};
 use holdover_shared::query::{self, Found};
+use holdover_shared::quic::Address;
 use holdover_tests::scenarios::{self, Outcome};
 use holdover_tests::{report, stress};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -52,8 +54,8 @@ enum Command {
         after_help = "Example:\n  holdover-harness churn --connect 127.0.0.1:27115 --joins 5000"
     )]
     Churn {
-        #[arg(help = "127.0.0.1:PORT or [::1]:PORT")]
-        #[arg(long, value_name = "ADDR")]
+        /// 127.0.0.1, ::1 or localhost, with a port or without
+        #[arg(long, value_name = "ADDR", value_parser = socket)]
         connect: SocketAddr,
         /// Up to 1000000
         #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
@@ -64,8 +66,8 @@ enum Command {
         after_help = "Example:\n  holdover-harness flood --connect 127.0.0.1:27115 --seconds 30"
     )]
     Flood {
-        #[arg(help = "127.0.0.1:PORT or [::1]:PORT")]
-        #[arg(long, value_name = "ADDR")]
+        /// 127.0.0.1, ::1 or localhost, with a port or without
+        #[arg(long, value_name = "ADDR", value_parser = socket)]
         connect: SocketAddr,
         #[arg(long, value_name = "S", value_parser = seconds)]
         seconds: f64,
@@ -149,6 +151,13 @@ fn progress(label: &str) -> ProgressBar {
     let style = ProgressStyle::with_template("{spinner} {msg}: {played} s played");
     let style = style.expect("the template is sound").with_key("played", played);
     ProgressBar::no_length().with_style(style).with_message(label.to_owned())
+}
+
+/// It looks up no name.
+fn socket(text: &str) -> anyhow::Result<SocketAddr> {
+    let Address { host, port, .. } = text.parse()?;
+    let ip = if host == "localhost" { "127.0.0.1" } else { &host };
+    Ok(SocketAddr::new(ip.parse().context("give 127.0.0.1, ::1 or localhost")?, port))
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {

@@ -63,6 +63,9 @@ pub(crate) struct Run {
 
 impl Run {
     pub(crate) fn execute(self) -> Result<ExitCode> {
+        for path in self.report.iter().chain(&self.record) {
+            File::create(path).with_context(|| format!("cannot write {}", path.display()))?;
+        }
         let outcomes = self.play_all()?;
         let code = super::show(&outcomes, self.seed, self.json)?;
         if let Some(path) = &self.report {
@@ -117,9 +120,6 @@ impl Run {
         let progress = bars.add(super::progress(scenario.name));
         let mut setup = Setup { progress: progress.clone(), ..self.setup(scenario) };
         setup.server.record_file.clone_from(&self.record);
-        if let Some(path) = &self.record {
-            File::create(path).with_context(|| format!("cannot write {}", path.display()))?;
-        }
         let outcome = scenario.play(setup);
         progress.finish_and_clear();
         let mut outcome = outcome?;
