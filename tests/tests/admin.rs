@@ -53,6 +53,7 @@ fn the_console_speaks_changes_the_game_and_kicks_by_the_longest_name() -> Result
         ("kick #2", "that is a bot"),
         ("kick Eve", "see status"),
         ("kick", "kick PLAYER"),
+        ("/kick 7", "as #7"),
         ("map attic", "no such map"),
         ("mode ctf", "team-deathmatch"),
         ("bots 999", "0 to 128"),
@@ -163,6 +164,12 @@ fn the_game_reads_a_servers_name_map_and_players_from_the_port_after_its_own() -
         ("Zoë’s", "Arena", 3, 3, 16)
     );
     Ok(())
+}
+
+#[test]
+fn visitors_have_ids_and_play_any_level() -> Result<()> {
+    let (_stage, station, _folder) = start("map = 'harbour'\nplayers.require_id = true")?;
+    stress::churn(station.server.address, 2, || {})
 }
 
 #[test]
@@ -279,6 +286,10 @@ fn set_team_and_nextmap_change_what_they_name_and_drain_waits_for_the_end_of_the
         ("set name 1984", "It is \"1984\"."),
         ("set frag_limit = 5", "It is 5, from the next match or restart."),
         ("set frag_limt 5", "error: \"frag_limt\" cannot be set here"),
+        ("set overtime_minutes 0.1", "It is 0.1,"),
+        ("set overtime_minutes 0", "It is 0.0,"),
+        ("set capture_limit 3", "error: write it as modes.capture-the-flag.capture_limit"),
+        ("set players.admins 0123abcd", "error: write a list as"),
         ("set votes.seconds 1", "error: "),
         ("set rcon_password", "error: "),
         ("nextmap gen:4", "Next: Shoot house 4."),
@@ -298,6 +309,8 @@ fn set_team_and_nextmap_change_what_they_name_and_drain_waits_for_the_end_of_the
     );
 
     station.console.run("drain");
+    let status = station.console.run("status");
+    assert!(status.contains(" left, Blue 0 Red 0, draining\n"), "{status}");
     assert!(refusal(&mut stage, "")?.text.contains("clos"));
     let (reactor, patience) = (Reactor::start()?, Duration::from_millis(10));
     let has_quit =

@@ -77,6 +77,8 @@ fn a_ban_follows_the_id_of_one_who_has_left_and_spares_the_address_unless_it_is_
             && refusal(&mut stage, key("Eve"))?.is_empty()
     );
 
+    let slip = station.console.run("mute Eve for 30m");
+    assert!(slip.contains("It is for good"), "{slip}");
     assert!(station.console.run(&format!("banip {}", id("Eve"))).contains("127.0.0.1/32"));
     assert_eq!(goodbye(&mut stage, ada)?.cause, Cause::Banned);
     assert!(refusal(&mut stage, key("A new key"))?.contains("banned"));

@@ -285,6 +285,9 @@ fn the_sample_opens_whole() {
         (&*best.name, best.kills, best.damage, replay.highlights().len()),
         ("Player 2", 2, 200, 2)
     );
+    let mut card = best.clone();
+    card.team = Some(holdover_shared::protocol::Team::Red);
+    assert_eq!(serde_json::json!(card)["team"], "red");
     assert_eq!((audit.shots, audit.confirmed, audit.fault), (67, 67, None));
     let mut playback = Playback::new(replay);
     playback.sit_in(Some(holdover_shared::sim::PlayerId(0)));

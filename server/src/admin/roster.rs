@@ -25,6 +25,7 @@ pub(super) struct Roster {
     pub(super) status: Status,
     pub(super) tick: Tick,
     pub(super) is_paused: bool,
+    pub(super) is_draining: bool,
     pub(super) match_id: Option<String>,
     pub(super) members: Vec<Member>,
 }
@@ -61,6 +62,7 @@ impl Roster {
             status: host.status().clone(),
             tick: host.tick(),
             is_paused: host.is_paused(),
+            is_draining: host.drained.is_some(),
             match_id: host.match_id().map(str::to_owned),
             members: host.players().values().map(member).collect(),
         }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use holdover_shared::bot::Skill;
-use holdover_shared::document::{self, within};
+use holdover_shared::document::{self, DocumentError, within};
 use holdover_shared::files::{self, FileError, Recipe};
 use holdover_shared::map::ModeName;
 use holdover_shared::protocol::Hello;
@@ -255,11 +255,35 @@ impl Default for Config {
     }
 }
 
+/// The table that a key belongs in, which is empty for one at the top.
+fn table_of(key: &str) -> Option<&'static str> {
+    let mut table = "";
+    for line in DEFAULT_CONFIG.lines().map(|line| line.trim_start_matches("# ")) {
+        table = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(table);
+        if line.split_once(" = ").is_some_and(|(own, _)| own == key) {
+            return Some(table);
+        }
+    }
+    None
+}
+
+/// A key that is added at the end of a file lands in its last table.
+fn explained(error: &DocumentError) -> String {
+    let message = error.to_string();
+    let (place, rest) = message.split_once("unknown field `").unwrap_or_default();
+    let key = rest.split('`').next().unwrap_or_default();
+    match table_of(key) {
+        Some("") => format!("{place}`{key}` belongs at the top, above the first [table]"),
+        Some(table) => format!("{place}`{key}` belongs under [{table}]"),
+        None => message,
+    }
+}
+
 impl Config {
     pub fn load(path: &Path) -> Result<Self, FileError> {
         let text = files::read(path)?;
         let mut config: Self =
-            document::parse(&text).map_err(|error| FileError::new(path, error))?;
+            document::parse(&text).map_err(|error| FileError::new(path, explained(&error)))?;
         let folder = path.parent().unwrap_or(Path::new(""));
         config.weapons = config.weapons.map(|weapons| folder.join(weapons));
         let record = config.record.filter(|record| !record.as_os_str().is_empty());
@@ -344,6 +368,20 @@ mod tests {
         let config = load("map = 'yard.toml'\nweapons = 'guns.toml'").unwrap();
         assert_eq!(Path::new(&config.map), std::env::temp_dir().join("yard.toml"));
         assert_eq!(config.weapons, Some(std::env::temp_dir().join("guns.toml")));
+    }
+
+    #[test]
+    fn a_key_in_the_wrong_table_is_told_its_own() {
+        for (text, remedy) in [
+            (
+                "[votes]\nkill_cam = false",
+                "line 2, column 1, in `kill_cam`: `kill_cam` belongs at the top",
+            ),
+            ("admins = []", "belongs under [players]"),
+        ] {
+            let message = load(text).unwrap_err().to_string();
+            assert!(message.contains(remedy), "{message}");
+        }
     }
 
     #[test]

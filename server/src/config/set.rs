@@ -3,7 +3,7 @@
 use holdover_shared::{document, text};
 use toml::{Table, Value};
 
-use super::Config;
+use super::{Config, table_of};
 
 /// The keys and the tables that need no file to be loaded and no port to be opened.
 const LIVE: [&str; 15] = [
@@ -29,7 +29,10 @@ impl Config {
     pub(crate) fn get(&self, key: &str) -> Result<String, String> {
         let mut all = self.table()?;
         let (table, key) = Self::find(&mut all, key)?;
-        table.get(&key).map(Value::to_string).ok_or("it is not set".into())
+        Ok(match table.get(&key).ok_or("it is not set")? {
+            &Value::Float(number) => format!("{:?}", number as f32),
+            value => value.to_string(),
+        })
     }
 
     pub(crate) fn with(&self, key: &str, typed: &str) -> Result<Self, String> {
@@ -40,6 +43,9 @@ impl Config {
             (Some(Value::String(_)), value, _) => value.filter(Value::is_str),
             (Some(Value::Boolean(_)), _, "true" | "on" | "yes" | "1") => Some(true.into()),
             (Some(Value::Boolean(_)), _, "false" | "off" | "no" | "0") => Some(false.into()),
+            (Some(Value::Array(_)), None | Some(Value::String(_)), _) => {
+                return Err("write a list as [\"one\", \"two\"], or as [] for none".into());
+            }
             (_, value, _) => value,
         };
         table.insert(key, value.unwrap_or_else(|| typed.into()));
@@ -60,10 +66,14 @@ impl Config {
             Vec::from_iter(is_limit.then_some("deathmatch").into_iter().chain(key.split('.')));
         if !LIVE.contains(&path[0]) || path.len() > 3 {
             let key = text::clean(&key, 40);
-            return Err(format!(
-                "{key:?} cannot be set here, only these and their keys: {}",
-                LIVE.join(", ")
-            ));
+            return Err(match table_of(&key) {
+                Some("") => format!("{key:?} needs `reload`, a new start or a command of its own"),
+                Some(table) => format!("write it as {table}.{key}"),
+                None => format!(
+                    "{key:?} cannot be set here, only these, of which `set deathmatch` and the like list the keys: {}",
+                    LIVE.join(", ")
+                ),
+            });
         }
         let last = path.pop().unwrap_or_default().to_owned();
         let table = path.into_iter().try_fold(all, |table, part| {

@@ -24,7 +24,7 @@ use crate::host::Host;
 use crate::store::Sanctions;
 
 #[derive(Debug, thiserror::Error)]
-#[error("cannot listen on {protocol} port {} of {}: {fault}", address.port(), address.ip())]
+#[error("cannot listen on {protocol} port {}, at {address}: {fault}", address.port())]
 pub struct ListenError {
     protocol: &'static str,
     address: SocketAddr,

@@ -26,6 +26,9 @@ pub(super) fn config(file: &Path, json: bool, overrides: Overrides) -> Result<()
         // No error, since a service has the password in its own environment.
         eprintln!("warning: RCON has an address, so the server will need HOLDOVER_RCON_PASSWORD");
     }
+    if config.deathmatch.min_players > config.max_players {
+        eprintln!("warning: `min_players` is above `max_players`, so a match may never start");
+    }
     if json {
         return print(&serde_json::to_string_pretty(&config)?);
     }

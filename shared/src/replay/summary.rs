@@ -3,7 +3,7 @@
 use std::cmp::{Ordering, Reverse};
 use std::time::{Duration, SystemTime};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::format::{Header, PackedReel};
 use crate::protocol::{KeyId, Malformed, Phase, Standing, Status, Team, require};
@@ -20,6 +20,7 @@ pub struct Scorecard {
     pub name: String,
     /// Bots have none, and nor have clients that cannot prove one.
     pub id: Option<KeyId>,
+    #[serde(serialize_with = "as_typed")]
     pub team: Option<Team>,
     pub score: i32,
     pub kills: u32,
@@ -29,6 +30,15 @@ pub struct Scorecard {
     pub hits: u32,
     /// The health that they took from opponents.
     pub damage: u32,
+}
+
+/// In JSON a team is in lower case, as in maps and commands.
+fn as_typed<S: Serializer>(team: &Option<Team>, out: S) -> Result<S::Ok, S::Error> {
+    if out.is_human_readable() {
+        team.map(|team| ["blue", "red"][team as usize]).serialize(out)
+    } else {
+        team.serialize(out)
+    }
 }
 
 impl Scorecard {

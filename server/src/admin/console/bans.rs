@@ -66,7 +66,11 @@ impl Desk<'_> {
         } else {
             String::new()
         };
-        Ok(format!("{} {}{}.{count}", participle(kind), ban.subject(), ban.terms()))
+        let is_time = |word: &str| humantime::parse_duration(&word.to_lowercase()).is_ok();
+        let is_slip = length.is_none() && reason.split_whitespace().any(is_time);
+        let warning =
+            if is_slip { " It is for good: a time goes right after the name." } else { "" };
+        Ok(format!("{} {}{}.{count}{warning}", participle(kind), ban.subject(), ban.terms()))
     }
 
     /// By an id, an address or a range, or by the name that it was made under, or that its player has now.

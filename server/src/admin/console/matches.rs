@@ -47,7 +47,10 @@ impl Desk<'_> {
         let skill = if skill.is_empty() { self.roster.config.bot_skill } else { choice(skill)? };
         let (counts, done) = match fills {
             true => ([0, count], format!("Bots make up {count} players, as room allows.")),
-            false => ([count, 0], format!("{count} bots, as room allows.")),
+            false => (
+                [count, 0],
+                format!("{count} bot{}, as room allows.", if count == 1 { "" } else { "s" }),
+            ),
         };
         self.act(&done, move |driver| driver.host.choose_bots(counts, skill))
     }

@@ -27,7 +27,7 @@ pub(super) const MAX_COMMAND_BYTES: usize = 4096;
 const MAX_CHAT_LINES: usize = 40;
 /// A command whose usage has no brackets takes nothing, and one with a word outside them needs something.
 const HELP: &str = "\
-status [PAGE|all]            the map, the match, and each player's number and id
+status [PAGE|all]            the map, the match, and each player's number, score and id
 say TEXT                     a line to everyone
 tell PLAYER TEXT             a line to one. PLAYER is a number such as #3, an id, or a name, in quotes if need be
 kick PLAYER [REASON]         drops a player, who can come back
@@ -43,7 +43,7 @@ team PLAYER blue|red         puts a player on a side
 start                        ends the warm-up, whoever is ready
 pause                        stops the match's clock
 resume                       lets it go on, after three seconds
-map MAP                      range, arena, gen:SEED or a file
+map MAP                      range, arena, harbour, foundry, gen:SEED or a file
 nextmap [MAP]                the map that follows this one
 mode MODE                    a mode such as deathmatch, or map for each map's own
 restart                      this map again, from zero
@@ -131,15 +131,16 @@ impl Console {
     fn obey(&self, caller: Caller, line: &str) -> Result<String> {
         ensure!(line.len() <= MAX_COMMAND_BYTES, "a command is at most {MAX_COMMAND_BYTES} bytes");
         let (command, rest) = first_word(line);
-        let command = command.to_lowercase();
+        let command = command.trim_start_matches('/').to_lowercase();
         if let Some(usage) = HELP.lines().find(|own| first_word(own).0 == command) {
-            let takes = usage.split_once("  ").map_or("", |(form, _)| first_word(form).1);
+            let (form, about) = usage.split_once("  ").unwrap_or_default();
+            let takes = first_word(form).1;
             let fits = if rest.is_empty() {
                 takes.is_empty() || takes.starts_with('[')
             } else {
                 !takes.is_empty()
             };
-            ensure!(fits, "write it as: {}", text::clean(usage, MAX_LINE_CHARS));
+            ensure!(fits, "write it as: {form} ({})", about.trim());
         }
         let files = &mut *self.files.lock().unwrap_or_else(PoisonError::into_inner);
         let roster = Roster::of(&self.server).context("the server has stopped")?;
@@ -188,7 +189,12 @@ impl Desk<'_> {
             "restart" => self.act("Restarted.", |driver| driver.host.restart()),
             "bots" => self.bots(rest),
             "set" => self.set(rest),
-            "reload" => self.reload().context("the running settings are kept"),
+            "reload" => {
+                let log = |error: &anyhow::Error| {
+                    tracing::warn!(event = "reload_failed", error = error.to_string())
+                };
+                self.reload().inspect_err(log).context("the running settings are kept")
+            }
             "drain" => self.drain(rest),
             "quit" => {
                 self.console.quit.notify_one();

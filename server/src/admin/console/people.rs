@@ -2,17 +2,27 @@
 
 use anyhow::{Context, Result, ensure};
 use holdover_shared::protocol::{Cause, Goodbye, Role, Team};
+use holdover_shared::replay::clock_time;
 use holdover_shared::text::{self, MAX_LINE_CHARS};
+use holdover_shared::time::Tick;
 
 use super::{Desk, subject};
-use crate::admin::roster::Member;
+use crate::admin::roster::{Member, Roster};
 
 impl Desk<'_> {
     pub(super) fn status(&self) -> Vec<String> {
-        let (info, phase) = (self.roster.info(), self.roster.status.phase);
-        let paused = if self.roster.is_paused { ", paused" } else { "" };
+        let Roster { config, status, tick, is_paused, is_draining, .. } = &self.roster;
+        let seconds_to = |end: Tick| (end.0 - tick.0) as f64 / f64::from(config.tick_rate.hz());
+        let state = [
+            Some(format!("{:?}", status.phase)),
+            status.until.map(|end| format!("{} left", clock_time(seconds_to(end)))),
+            status.team_scores.map(|[blue, red]| format!("Blue {blue} Red {red}")),
+            is_paused.then(|| "paused".into()),
+            is_draining.then(|| "draining".into()),
+        ];
+        let (info, state) = (self.roster.info(), Vec::from_iter(state.into_iter().flatten()));
         let heading = [
-            format!("{}: {} on {}, {phase:?}{paused}", info.name, info.mode, info.map),
+            format!("{}: {} on {}, {}", info.name, info.mode, info.map, state.join(", ")),
             format!("{} of {} players, {} of them bots", info.players, info.max_players, info.bots),
         ];
         let line = |Member { standing: own, id, connection, stay }: &Member| {

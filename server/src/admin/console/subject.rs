@@ -64,6 +64,7 @@ pub(super) fn find<'a>(
         (None, _, Some(_)) => bail!("several who have left had that name: take an id from recent"),
         (None, Some((member, rest)), None) => Ok((Subject::Player(member), rest)),
         (None, None, None) if number.is_some() => bail!("there is no player {word}: see status"),
+        (None, None, None) if word.parse::<u8>().is_ok() => bail!("write a number as #{word}"),
         (None, None, None) => {
             bail!("nobody has that name, and it is no id, address or range: see status")
         }
