@@ -56,6 +56,7 @@ impl Layout {
         let name = match binding {
             Binding::Key(key) if self.letters.contains_key(&key) => &self.letters[&key],
             Binding::Key(KeyCode::ControlLeft) => "Ctrl",
+            Binding::Key(KeyCode::ShiftLeft) => "Shift",
             Binding::Key(KeyCode::Escape) => "Esc",
             Binding::Mouse(MouseButton::Left) => "Left button",
             Binding::Mouse(MouseButton::Right) => "Right button",
@@ -80,7 +81,7 @@ impl Layout {
     }
 }
 
-/// `ShiftLeft` as "Shift left".
+/// `ShiftRight` as "Shift right".
 fn spaced(name: &str) -> String {
     let word = |(index, letter): (usize, char)| match letter.is_uppercase() && index > 0 {
         true => format!(" {}", letter.to_ascii_lowercase()),

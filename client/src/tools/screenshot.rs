@@ -94,6 +94,7 @@ impl Screenshot {
         if self.is_placed() || !shoot.view.is_spectating() {
             shoot.go_to(viewpoint, Buttons::SIGHTS.when(self.sights))?;
         }
+        shoot.flown_to.take_if(|_| !self.is_placed());
         if self.use_it {
             shoot.use_it()?;
         }

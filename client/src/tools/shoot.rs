@@ -28,7 +28,7 @@ pub(super) struct Shoot {
     usable: Option<Usable>,
     held: Buttons,
     /// On someone else's server the player cannot be moved, so the camera is: to these feet.
-    flown_to: Option<Vec3>,
+    pub(super) flown_to: Option<Vec3>,
 }
 
 impl Shoot {
@@ -94,6 +94,13 @@ impl Shoot {
     pub(super) fn draw(&mut self, slot: u8) -> Result<()> {
         let count = self.view.rules.weapons.len();
         ensure!(usize::from(slot) < count, "there are only {count} weapons");
+        // The first is asked for by default, whatever a life starts with.
+        let is_carried = slot == 0 || self.view.state.weapon.carries(slot);
+        ensure!(
+            is_carried,
+            "a life on this map starts without the {}",
+            self.view.rules.weapon(slot).name
+        );
         if slot != self.view.state.weapon.slot {
             self.frame(Intent { draw: Some(slot), ..Intent::default() })?;
             self.wait(SETTLE_S)?;

@@ -151,6 +151,16 @@ fn team_mates_are_named_and_on_the_minimap_and_opponents_are_neither() {
 }
 
 #[test]
+fn a_scoreboard_that_cannot_list_everyone_says_how_many_more_play() {
+    let mut shoot = play(false, |config| {
+        (config.map, config.bots, config.max_players) = ("arena".into(), 19, 20);
+    });
+    shoot.until(|view| view.standings.len() == 20);
+    shoot.studio.app.insert_resource(ScoresWanted(true));
+    shoot.says("crowded-scores", &["more playing"]);
+}
+
+#[test]
 fn a_spectator_looks_through_one_players_eyes_after_another_then_over_a_shoulder_and_flies() {
     let mut shoot = arena(ModeName::Deathmatch, true);
     shoot.until(|view| view.status.phase == Phase::Playing);

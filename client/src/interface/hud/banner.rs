@@ -6,10 +6,10 @@ use holdover_shared::replica::Death;
 use holdover_shared::sim::Zone;
 
 use super::block::{Block, block, card, row, text};
-use super::{BODY, GAP, HEADING, LARGE, SMALL, faint, name, seconds_left};
+use super::{BODY, GAP, HEADING, LARGE, SMALL, faint, seconds_left};
 use crate::frame::{Connection, CurrentFrame, Focus, Notice, ScoresWanted};
 use crate::input::Prompts;
-use crate::palette::{BRASS, ORANGE, PAPER, TEAL};
+use crate::palette::{BRASS, FOE, ORANGE, PAPER, TEAL, of_player};
 use crate::settings::Action;
 
 #[rustfmt::skip]
@@ -60,8 +60,10 @@ fn obituary(frame: &CurrentFrame) -> Vec<Block> {
                     .health(killer)
                     .map(|left| text(format!("{left} health left"), BODY, PAPER)),
             ];
+            // A kill-cam has the killer's colours, and the card is the victim's.
+            let color = if frame.is_kill_cam() { FOE } else { of_player(frame, killer) };
             vec![
-                row(1.0, [words("Killed by"), name(frame, killer, HEADING)]),
+                row(1.0, [words("Killed by"), text(frame.name(killer), HEADING, color)]),
                 row(2.5, facts.into_iter().flatten()),
             ]
         }

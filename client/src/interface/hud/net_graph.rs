@@ -53,8 +53,12 @@ fn spawn(mut commands: Commands, hud: Single<Entity, With<Hud>>) {
     commands.spawn((columns, ChildOf(graph), children![label(NAMES, SMALL, faint()), figures]));
 }
 
-/// The share of snapshots lost between two moments. If none came at all, that is all of them.
+/// The share of snapshots lost between two moments. If none came at all, that is all of them, unless
+/// the game stood still and sent nothing either.
 fn loss(then: &Stats, now: &Stats) -> f64 {
+    if now.bytes_out == then.bytes_out {
+        return 0.0;
+    }
     let received = (now.snapshots_received - then.snapshots_received) as f64;
     (1.0 - received / ((now.snapshots_sent - then.snapshots_sent) as f64).max(1.0)).max(0.0)
 }
@@ -74,7 +78,7 @@ fn draw(
     samples.retain(|(_, old)| {
         counts(old).into_iter().zip(counts(&stats)).all(|(old, new)| old <= new)
     });
-    if samples.front().is_some_and(|&(last, _)| now < last + SAMPLE_S) {
+    if frame.is_paused || samples.front().is_some_and(|&(last, _)| now < last + SAMPLE_S) {
         return;
     }
     samples.push_front((now, stats));
@@ -107,4 +111,17 @@ fn draw(
         }),
     ];
     figures.into_inner().set_if_neq(Text(lines.join("\n")));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_blackout_is_loss_and_a_frozen_game_is_none() {
+        let (then, mut now) = (Stats::default(), Stats::default());
+        assert_eq!(loss(&then, &now), 0.0);
+        now.bytes_out = 60;
+        assert_eq!(loss(&then, &now), 1.0);
+    }
 }

@@ -13,7 +13,7 @@ use crate::input::Prompts;
 use crate::palette::{BRASS, PAPER, TEAL, of_player, of_team};
 use crate::settings::Action;
 
-/// The leaders that fit on the screen, of all teams together. The player's own row is always added.
+/// The leaders that fit on the screen, of all teams together. The player's own row is always added, with its rank.
 const MAX_ROWS: usize = 14;
 const COLUMNS: [&str; 5] = ["SCORE", "KILLS", "DEATHS", "ACCURACY", "PING"];
 
@@ -47,16 +47,22 @@ pub(super) fn view(
         Some(scores) => sides(&frame).map(|side| heading(scores, side)).into(),
         None => vec![(None, text("PLAYER", SMALL, faint()))],
     };
+    let (most, mut unlisted) = (MAX_ROWS / sides.len(), 0);
     for (side, heading) in &sides {
         let added = frame.columns.iter().map(|column| column.title.to_uppercase());
         let heading = line(heading.clone(), COLUMNS.map(String::from), added, |title| {
             text(title, SMALL, faint())
         });
         lines.push(heading.with(|node| node.margin.top = px(GAP)));
-        let members = ranked.iter().filter(|own| own.team == *side).enumerate();
-        let listed =
-            members.filter(|(rank, own)| *rank < MAX_ROWS / sides.len() || own.id == frame.me);
-        lines.extend(listed.map(|(_, own)| standing(&frame, own)));
+        for (rank, own) in (1..).zip(ranked.iter().filter(|own| own.team == *side)) {
+            if rank <= most {
+                lines.push(standing(&frame, own, &own.name));
+            } else if own.id == frame.me {
+                lines.push(standing(&frame, own, &format!("{rank}. {}", own.name)));
+            } else {
+                unlisted += 1;
+            }
+        }
     }
     let left = status.until.filter(|_| over).map(|until| seconds_left(&frame, until));
     let next = left.map(|left| format!("Next: {}, in {left} s", status.next_map));
@@ -64,7 +70,8 @@ pub(super) fn view(
     let watching =
         watching.iter().filter(|own| frame.hindsight.is_none() || own.id != frame.me).count();
     let watching = (watching > 0).then(|| format!("{watching} watching"));
-    let mut footer = Vec::from_iter(next.into_iter().chain(watching));
+    let unlisted = (unlisted > 0).then(|| format!("{unlisted} more playing"));
+    let mut footer = Vec::from_iter([next, unlisted, watching].into_iter().flatten());
     let is_in_play = !over && frame.hindsight.is_none();
     if let Some(side) = frame.standing().and_then(|own| own.team).filter(|_| is_in_play) {
         footer.push(format!("{} joins {:?}", prompts.of(Action::ChangeSides), side.other()));
@@ -88,7 +95,7 @@ fn line(
     row(0.0, [name.cell(32.0, JustifyContent::Start)].into_iter().chain(numbers))
 }
 
-fn standing(frame: &CurrentFrame, own: &Standing) -> Block {
+fn standing(frame: &CurrentFrame, own: &Standing, name: &str) -> Block {
     let color = if own.id == frame.me { TEAL } else { PAPER };
     let numbers = [
         own.score.to_string(),
@@ -97,10 +104,8 @@ fn standing(frame: &CurrentFrame, own: &Standing) -> Block {
         own.accuracy.map_or("–".into(), |percent| format!("{percent}%")),
         if own.role == Role::Bot { "BOT".into() } else { own.ping_ms.to_string() },
     ];
-    let name = row(
-        1.0,
-        [chip(GAP / 2.0, 2.0 * GAP, of_player(frame, own.id)), text(&own.name, BODY, color)],
-    );
+    let name =
+        row(1.0, [chip(GAP / 2.0, 2.0 * GAP, of_player(frame, own.id)), text(name, BODY, color)]);
     let added =
         frame.columns.iter().map(|column| column.counts.get(&own.id).unwrap_or(&0).to_string());
     line(name, numbers, added, |number| text(number, BODY, color))

@@ -57,7 +57,7 @@ impl Default for Draft {
 impl Draft {
     pub(super) fn against_bots(&mut self, form: &mut Form, desk: &mut Desk) -> &'static str {
         let go = form.button("Play");
-        form.help("No port is opened: nobody else can join.");
+        form.help("Nobody else can join.");
         self.rows(form, MAX_PLAYERS as u8 - 1);
         if go {
             let mut config = self.config();
