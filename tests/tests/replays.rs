@@ -276,6 +276,17 @@ fn a_flood_of_chat_in_a_pause_spoils_no_replay_and_leaves_nobody_deaf() -> Resul
 }
 
 #[test]
+fn one_whose_last_reel_is_damaged_is_listed_as_far_as_it_plays() -> Result<()> {
+    let (mut bytes, file) = (sample().to_vec(), tempfile::NamedTempFile::new()?);
+    let in_the_last_reel = bytes.len() - 20;
+    bytes[in_the_last_reel] ^= 1;
+    std::fs::write(&file, bytes)?;
+    let summary = files::read_summary(file.path())?;
+    assert!(!summary.is_complete && summary == *files::read_replay(file.path())?.summary());
+    Ok(())
+}
+
+#[test]
 fn the_sample_opens_whole() {
     let replay = read(&sample());
     let (summary, audit) = (replay.summary().clone(), replay.audit(|_| {}));

@@ -41,15 +41,19 @@ fn summary(path: &Path) -> io::Result<Summary> {
             records.push((head, start));
         }
     }
-    let mut payload = |kind| {
-        let record = records.iter().rfind(|(head, _)| head.kind == Some(kind));
+    let mut payload = |kind, from_the_end| {
+        let record =
+            records.iter().filter(|(head, _)| head.kind == Some(kind)).nth_back(from_the_end);
         let &(head, start) = record.ok_or(io::Error::other(cut_short()))?;
         let mut bytes = vec![0; head.length.min(MAX_RECORD_BYTES)];
         file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut bytes))?;
         head.check(kind, &bytes).map(|()| bytes).map_err(|fault| io::Error::other(damaged(fault)))
     };
-    let (header, last) = (payload(Kind::Header)?, payload(Kind::Reel)?);
-    let is_complete = records.last().is_some_and(|(head, _)| head.kind == Some(Kind::End));
+    let (header, last) = (payload(Kind::Header, 0)?, payload(Kind::Reel, 0));
+    let is_complete =
+        last.is_ok() && records.last().is_some_and(|(head, _)| head.kind == Some(Kind::End));
+    // A loss of power can leave the last reel whole in length alone.
+    let last = last.or_else(|fault| payload(Kind::Reel, 1).or(Err(fault)))?;
     let read =
         || Summary::of(&Header::read(&header)?, &PackedReel::read(last.into())?, is_complete);
     read().map_err(|fault| io::Error::other(damaged(fault)))
