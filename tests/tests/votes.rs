@@ -46,6 +46,13 @@ fn joining_again_during_the_vote_is_no_escape_from_a_kick() -> Result<()> {
 }
 
 #[test]
+fn help_offers_only_the_votes_that_are_on() -> Result<()> {
+    let (mut stage, [ada]) = gather("votes.restart = true", Faults::NONE)?;
+    assert!(say(&mut stage, ada, "!help").ends_with("PLAYER\nSay !vote restart."));
+    Ok(())
+}
+
+#[test]
 fn a_vote_that_runs_out_fails_and_its_caller_waits() -> Result<()> {
     let (mut stage, [ada, bo]) = gather(OPEN, Faults::NONE)?;
     say(&mut stage, ada, "!vote restart");

@@ -9,10 +9,7 @@ use holdover_shared::text::{self, likeness};
 
 use super::{Host, PeerId};
 
-const HELP: [&str; 2] = [
-    "!ready, !unready, !nextmap, !id, !ignore PLAYER, !unignore PLAYER",
-    "!vote kick PLAYER, !vote restart, !vote map MAP; then !yes or !no",
-];
+const HELP: &str = "!ready, !unready, !nextmap, !id, !ignore PLAYER, !unignore PLAYER";
 /// Those of the console's commands that a player might try.
 const FOR_ADMINS: [&str; 12] = [
     "kick", "ban", "banip", "map", "mode", "restart", "pause", "resume", "team", "set", "status",
@@ -129,7 +126,7 @@ impl Host {
             ("ignore", _) | ("mute", None) => self.ignore(peer, rest, true),
             ("unignore", _) | ("unmute", None) => self.ignore(peer, rest, false),
             ("nextmap", None) => Ok(format!("Next: {}.", self.rotation.next_name())),
-            ("help", None) => Ok(HELP.join("\n")),
+            ("help", None) => Ok(format!("{HELP}\n{}", self.votes_on_offer())),
             (_, Some(by)) => match self
                 .orders
                 .as_ref()

@@ -238,21 +238,21 @@ impl Host {
                 })?;
                 Ok((Motion::Map(index), format!("Change to {name}?")))
             }
-            _ => {
-                let all = [
-                    (rules.kick, "!vote kick PLAYER"),
-                    (rules.restart, "!vote restart"),
-                    (rules.map, "!vote map MAP"),
-                ];
-                let offered = Vec::from_iter(
-                    all.into_iter().filter_map(|(is_on, usage)| is_on.then_some(usage)),
-                );
-                Err(if offered.is_empty() {
-                    "No vote can be called on this server.".into()
-                } else {
-                    format!("Say {}.", offered.join(", or "))
-                })
-            }
+            _ => Err(self.votes_on_offer()),
+        }
+    }
+
+    pub(super) fn votes_on_offer(&self) -> String {
+        let rules = &self.config.votes;
+        let all = [
+            (rules.kick, "!vote kick PLAYER"),
+            (rules.restart, "!vote restart"),
+            (rules.map, "!vote map MAP"),
+        ];
+        let offered = all.into_iter().filter_map(|(is_on, usage)| is_on.then_some(usage));
+        match &Vec::from_iter(offered)[..] {
+            [] => "No vote can be called on this server.".into(),
+            offered => format!("Say {}.", offered.join(", or ")),
         }
     }
 
