@@ -135,8 +135,8 @@ fn with_lamps(names: &[&str]) -> Model {
 fn what_is_left_out_or_taken_for_something_else_is_said_and_a_strangers_property_is_not() {
     let mut model = with_lamps(&["Point"]);
     let mesh = model.quad(WALL, None);
-    for name in ["target_practice", "Spawn Room", "spawn blue", "@Dorr"] {
-        model.place(json!({ "name": name, "translation": [0, 0, 3], "mesh": mesh }));
+    for (name, z) in [("target_practice", 0), ("Spawn Room", 2), ("spawn blue", 4), ("@Dorr", 6)] {
+        model.place(json!({ "name": name, "translation": [0, 0, z], "mesh": mesh }));
     }
     model.place(json!({ "name": "Crate", "mesh": mesh, "extras": { "tape": 3 } }));
     model.add("animations", json!({ "channels": [], "samplers": [] }));

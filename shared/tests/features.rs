@@ -192,5 +192,6 @@ fn objects_in_blender_become_features_only_if_they_say_so() {
     let Effect::Pickup(pickup) = &pickup.effect else { panic!() };
     assert_eq!((&pickup.gift, pickup.seconds), (&Gift::Weapon("heron".into()), 45.0));
     assert!(!map.collision.is_clear(Vec3::new(-9.0, 1.0, 1.0), Vec3::new(-9.0, 1.0, -1.0)));
-    assert!(matches!(&map.warnings[..], [only] if only.contains("left out")), "{:?}", map.warnings);
+    let [astray, lone] = &map.warnings[..] else { panic!("{:?}", map.warnings) };
+    assert!(astray.contains("left out") && lone.contains("only one team"), "{astray} {lone}");
 }
